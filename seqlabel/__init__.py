@@ -1,0 +1,45 @@
+"""Sequence labelling for Chinese and English: neural accuracy at dictionary speed.
+
+What `__all__` lists is the public interface. The subpackages are internal.
+"""
+
+import functools
+
+from seqlabel.errors import (
+    InputError,
+    MissingExtraError,
+    ModelError,
+    OptionError,
+    OutputError,
+    SeqlabelError,
+    TrainingError,
+)
+from seqlabel.evaluation import evaluate
+from seqlabel.model import Model, load
+from seqlabel.text.span import Span
+from seqlabel.training import train
+from seqlabel.version import __version__
+
+__all__ = [
+    "InputError",
+    "MissingExtraError",
+    "Model",
+    "ModelError",
+    "OptionError",
+    "OutputError",
+    "SeqlabelError",
+    "Span",
+    "TrainingError",
+    "__version__",
+    "evaluate",
+    "load",
+    "train",
+    "words",
+]
+
+_bundled = functools.cache(load)
+
+
+def words(text: str) -> list[str]:
+    """The words of Chinese text, by the model `zh-words`. White space separates and is dropped."""
+    return _bundled("zh-words").split(text)

@@ -1,0 +1,54 @@
+"""Names for the array types that the layers pass around, and the index arithmetic they share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+Arrays = Mapping[str, NDArray[Any]]
+
+
+def offsets_of(lengths: Ints) -> Ints:
+    """Where each of some consecutive stretches begins, and then where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """`range(start, start + length)` for each pair, end to end."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def compact(values: Ints) -> Ints:
+    """Non-negative values in the smallest type that holds them, for storage."""
+    return values.astype(np.min_scalar_type(int(values.max(initial=0))))
+
+
+def nest(prefix: str, arrays: Arrays) -> dict[str, NDArray[Any]]:
+    """The arrays with `prefix.` before each name."""
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
+def unnest(prefix: str, arrays: Arrays) -> dict[str, NDArray[Any]]:
+    """The arrays whose names start with `prefix.`, without it."""
+    start = prefix + "."
+    return {name[len(start) :]: array for name, array in arrays.items() if name.startswith(start)}
+
+
+def stored_indices(arrays: Arrays, *names: str) -> list[Ints]:
+    """The named vectors of a file, which must be all of `arrays`, unsigned and equally long."""
+    if sorted(arrays) != sorted(names):
+        raise ValueError(f"found the arrays {sorted(arrays)}, expected {sorted(names)}")
+    for name in names:
+        array = arrays[name]
+        if array.dtype.kind != "u" or array.itemsize > 4 or array.ndim != 1:
+            raise ValueError(f"{name} is not a vector of unsigned integers")
+        if len(array) != len(arrays[names[0]]):
+            raise ValueError(f"{name} and {names[0]} differ in length")
+    return [arrays[name] for name in names]

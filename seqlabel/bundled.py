@@ -1,0 +1,23 @@
+"""Finds the models, recipes and tables that come with the package."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+# The folder is inside an installed package, and beside the package in a checkout.
+_ROOT = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent) / "resources"
+
+TABLES = _ROOT / "tables"
+
+
+def models() -> dict[str, Path]:
+    return {path.stem: path for path in (_ROOT / "models").glob("*.safetensors")}
+
+
+def recipes() -> dict[str, Path]:
+    return {path.stem: path for path in (_ROOT / "recipes").glob("*.toml")}
+
+
+def table(name: str) -> list[str]:
+    """The lines of a character table, without its comments."""
+    lines = (TABLES / name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if not line.startswith("#")]

@@ -1,0 +1,1 @@
+"""Reads what users have: text files, annotated corpora and word lists."""

@@ -1,0 +1,115 @@
+"""Looks a segmented corpus over before anything is trained on it or scored against it."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from seqlabel.arrays import Bools, Ints
+from seqlabel.corpus.segmented import Corpus, Sentence
+from seqlabel.errors import InputError, excerpt
+from seqlabel.text import marks as marking
+from seqlabel.text.protect import protect
+from seqlabel.text.units import code_points
+
+_UNCUT = re.compile(r"(?<!\S)(?=\S*[\u3400-\u9fff])\S{12,}")
+_OBVIOUSLY_UNCUT = re.compile(r"[\u3400-\u9fff][，。；！？][\u3400-\u9fff]{4}")
+_TAGS = re.compile(r"[^\x00-\x7f]/[A-Za-z]+ \S+/[A-Za-z]+(?: |$)")
+
+
+@dataclass(frozen=True)
+class Report:
+    file: str
+    format: str
+    sha256: str  # of what was read, so the same for every encoding and line end
+    counts: dict[str, int]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """Gold words beside the protected runs, for each character that is not white space."""
+
+    raw: Ints
+    lengths: Ints  # [sequence]
+    marks: Ints
+    starts: Bools  # where a gold word begins
+
+    @property
+    def conflicts(self) -> Bools:
+        is_settled = self.marks != marking.FREE
+        return is_settled & (self.starts != (self.marks == marking.CUT))  # type: ignore[no-any-return]
+
+
+def align(sentences: Sequence[Sentence]) -> Alignment:
+    text = "\n".join(sentence.text for sentence in sentences)
+    marks = protect(text)
+    is_unit, lengths = marking.sequences(marks)
+    is_gap = code_points("".join(" " + sentence.segmented for sentence in sentences)) == ord(" ")
+    starts = is_gap[:-1][~is_gap[1:]]
+    return Alignment(code_points(text)[is_unit], lengths, marking.view(marks)[is_unit], starts)
+
+
+def check_words(corpus: Corpus) -> Report:
+    sentences = corpus.sentences
+    gold = align(sentences)
+    counts = {
+        "sentences": len(sentences),
+        "words": int(gold.starts.sum()),
+        "distinct_words": len(vocabulary_of(sentences)),
+        "characters": len(gold.raw),
+        "conflicts": int(gold.conflicts.sum()),
+    }
+    in_long_words = sum(len(word) for each in sentences for word in _UNCUT.findall(each.segmented))
+    if 2 * in_long_words > counts["characters"] or counts["words"] == len(sentences) > 2:
+        raise InputError(
+            f"{corpus.name}, line {sentences[0].line}: the text does not look segmented "
+            f"({excerpt(sentences[0].segmented)}). Expected a sentence a line, with spaces "
+            "between its words. To segment raw text, use `seqlabel words`."
+        )
+    digest = hashlib.sha256()
+    for sentence in sentences:
+        digest.update(f"{sentence.text}\t{sentence.segmented}\n".encode(errors="surrogatepass"))
+    warnings = [*_conflicts(sentences, gold), *_oddities(sentences)]
+    return Report(corpus.name, corpus.format, digest.hexdigest(), counts, warnings)
+
+
+def vocabulary_of(sentences: Sequence[Sentence]) -> set[str]:
+    return {word for sentence in sentences for word in sentence.words}
+
+
+def overlap(first: Corpus, second: Corpus) -> list[int]:
+    """The lines of `second` whose text is in `first` too, but for short ones, which recur by chance."""
+    seen = {sentence.text for sentence in first.sentences}
+    return [each.line for each in second.sentences if len(each.words) > 5 and each.text in seen]
+
+
+def at_lines(lines: Sequence[int]) -> str:
+    shown = ", ".join(map(str, lines[:3]))
+    more = f" and {len(lines) - 3:,} more" if len(lines) > 3 else ""
+    return f"line{'s' if len(lines) > 1 else ''} {shown}{more}"
+
+
+def _conflicts(sentences: Sequence[Sentence], gold: Alignment) -> Iterator[str]:
+    if gold.conflicts.any():
+        ends = np.cumsum([len(each.segmented) - each.segmented.count(" ") for each in sentences])
+        owners = np.unique(np.searchsorted(ends, np.flatnonzero(gold.conflicts), side="right"))
+        yield (
+            f"{at_lines([sentences[owner].line for owner in owners])}: the gold disagrees with a "
+            "protected run, such as a number. Training follows the gold; prediction does not."
+        )
+
+
+def _oddities(sentences: Sequence[Sentence]) -> Iterator[str]:
+    tests: dict[str, Callable[[str], object]] = {
+        "a word runs on over punctuation. Is the line segmented?": _OBVIOUSLY_UNCUT.search,
+        "words end in what looks like /tag. Are formats mixed?": _TAGS.search,
+        "found U+FFFD, which a failed conversion leaves. Convert the original again.": (
+            lambda segmented: "\ufffd" in segmented
+        ),
+    }
+    for message, test in tests.items():
+        if lines := [sentence.line for sentence in sentences if test(sentence.segmented)]:
+            yield f"{at_lines(lines)}: {message}"

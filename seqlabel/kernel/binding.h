@@ -1,0 +1,43 @@
+/* What the files that face Python share. */
+#ifndef SEQLABEL_BINDING_H
+#define SEQLABEL_BINDING_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "kernel.h"
+
+typedef struct {
+    PyObject_HEAD
+    Trie trie;
+} TrieObject;
+
+extern PyTypeObject TrieType, NetworkType;
+
+typedef enum { UINT8, INT16, INT32, UINT32, INT64, FLOAT64 } Element;
+
+/* The buffers that a call, or an object, has borrowed and must give back. */
+typedef struct {
+    Py_buffer views[8 + 3 * MAX_TEMPLATES];
+    size_t count;
+} Loans;
+
+/* The data of a C-contiguous array with one or two axes, or NULL with an exception set. A size of
+ * ANY in `shape` is filled in; any other must match. */
+#define ANY SIZE_MAX
+void *borrow(Loans *loans, PyObject *array, Element element, bool writable, int axes, size_t *shape);
+void give_back(Loans *loans);
+
+/* The lengths of sequences, each positive, that sum to `total`. */
+const int64_t *borrow_lengths(Loans *loans, PyObject *array, size_t total, size_t *count);
+
+/* Sets ValueError unless `condition` holds, and returns it. */
+bool require(bool condition, const char *message);
+
+INLINE Text text_of(PyObject *string) {
+    return (Text){PyUnicode_DATA(string), PyUnicode_KIND(string), (size_t)PyUnicode_GET_LENGTH(string)};
+}
+
+PyObject *tokens_of(PyObject *string, const uint8_t *marks);
+
+#endif

@@ -1,0 +1,56 @@
+"""The types of what `module.c` offers. Arrays are C-contiguous; their element types are noted."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from seqlabel.arrays import Floats, Ints
+
+
+class Trie(Protocol):
+    def matches(self, text: str, /) -> bytearray:
+        """Every occurrence of a word, as uint32 triples: start, length, value."""
+
+
+class Network(Protocol):
+    def resolve(self, text: str, marks: bytearray, /) -> None:
+        """Turn each FREE mark into JOIN or CUT, as the best S/B/I/E path has it."""
+
+    def score(self, text: str, lengths: Ints, out: Floats, /) -> None:
+        """Fill `out` (float64 [unit, tag]) for sequences of `lengths` (int64) laid end to end."""
+
+
+# A trie, whether it reads the raw text, its n-gram order (0 for a lexicon), its rows (int16), the
+# weights that project them (int16; None where they are folded), and each source's first row (int64).
+Template = tuple[Trie, bool, int, Ints, Ints | None, Ints | None]
+
+
+class Kernel(Protocol):
+    instruction_set: str
+
+    def Trie(self, parents: Ints, codes: Ints, values: Ints, /) -> Trie:
+        """Three uint32 arrays with an entry per node but the root, as in `text.trie`."""
+
+    def Network(
+        self,
+        normaliser: Ints,  # uint32 [code point]
+        templates: Sequence[Template],
+        size: int,
+        bias: Ints,  # int16 [hidden]
+        output: Ints,  # int16 [tag, hidden]
+        output_bias: Floats,  # float64 [tag]
+        scale: float,
+        transitions: Floats,  # float64 [previous tag, tag], with a last row and column for the edge
+        /,
+    ) -> Network: ...
+
+    def mark(self, text: str, classes: bytes, /) -> bytearray:
+        """The marks of `text.protect`, with UNSURE where plain classes do not settle them."""
+
+    def tokens(self, text: str, marks: bytearray, /) -> list[str]:
+        """The substrings that resolved marks delimit."""
+
+    def viterbi(self, scores: Floats, lengths: Ints, transitions: Floats, out: Ints, /) -> None:
+        """Fill `out` (int32) with the best tags; float64 scores and transitions, int64 lengths."""
+
+    def forward(self, weights: Floats, lengths: Ints, transitions: Floats, out: Floats, /) -> None:
+        """Fill `out` as `chain.posterior._forward` describes; float64, with int64 lengths."""

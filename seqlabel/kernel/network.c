@@ -1,0 +1,113 @@
+/* Runs a folded window network over a text. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel.h"
+
+enum { S, B, I, E, TAGS }; /* as in text/scheme.py */
+enum { CACHE_LINE = 64 };
+
+/* A block's units add to the sums of this many positions past its end. */
+static size_t overhang(const Network *network) { return network->size - 1 + MAX_MATCH - 1; }
+
+static void *allocate_sums(const Network *network, int16_t **sums) {
+    char *memory = malloc((BLOCK + overhang(network)) * network->hidden * sizeof **sums + CACHE_LINE);
+    if (memory) *sums = (int16_t *)(memory + -(uintptr_t)memory % CACHE_LINE);
+    return memory;
+}
+
+static void add_template(const Network *network, const Template *template, const uint32_t *codes,
+                         size_t count, size_t available, int16_t *sums) {
+    size_t hidden = network->hidden, span = network->size * hidden;
+    Walk walk;
+    walk_begin(&walk, template->trie, codes, count, available);
+    if (!template->order) {
+        while (walk_step(&walk)) loops->add_matches(sums, hidden, span, template, &walk);
+        return;
+    }
+    uint32_t ids[BLOCK];
+    memset(ids, 0, count * sizeof *ids);
+    while (walk_step(&walk))
+        for (size_t match = 0; match < walk.found; match++)
+            ids[walk.found_start[match]] = walk.found_value[match];
+    (template->projection ? loops->add_projected : loops->add_rows)(sums, hidden, span, template,
+                                                                    ids, count);
+}
+
+/* Row `r` of `sums` belongs to the position `block + r - lag`: a unit's row starts with what it
+ * adds to the earliest position whose window sees it. */
+static void score_sequence(const Network *network, Text text, size_t start, size_t length,
+                           int16_t *sums, double *scores) {
+    size_t hidden = network->hidden, lag = (network->size - 1) / 2, carried = 0;
+    uint32_t raw[BLOCK + MAX_MATCH - 1], normalised[BLOCK + MAX_MATCH - 1];
+    for (size_t block = 0; block < length; block += BLOCK) {
+        size_t count = MIN(BLOCK, length - block);
+        size_t available = MIN(BLOCK + MAX_MATCH - 1, length - block);
+        for (size_t unit = 0; unit < available; unit++) {
+            raw[unit] = character_at(text, start + block + unit);
+            normalised[unit] = network->normaliser[raw[unit]];
+        }
+        size_t rows = available + network->size - 1;
+        for (size_t row = carried; row < rows; row++)
+            for (size_t at = 0; at < hidden; at += LANES)
+                memcpy(sums + row * hidden + at, network->bias + at, LANES * sizeof *sums);
+
+        for (size_t index = 0; index < network->template_count; index++) {
+            const Template *template = network->templates + index;
+            add_template(network, template, template->reads_raw ? raw : normalised, count,
+                         available, sums);
+        }
+
+        size_t first = block ? 0 : lag, last = block + count == length ? count + lag : count;
+        loops->output(network, sums + first * hidden, last - first,
+                      scores + (block + first - lag) * network->tags);
+        carried = rows - count;
+        memmove(sums, sums + count * hidden, carried * hidden * sizeof *sums);
+    }
+}
+
+bool network_score(const Network *network, Text text, const int64_t *lengths, size_t sequences,
+                   double *scores) {
+    int16_t *sums = NULL;
+    void *memory = allocate_sums(network, &sums);
+    if (!memory) return false;
+    for (size_t sequence = 0, start = 0; sequence < sequences; start += (size_t)lengths[sequence++])
+        score_sequence(network, text, start, (size_t)lengths[sequence], sums,
+                       scores + start * network->tags);
+    free(memory);
+    return true;
+}
+
+static void resolve_sequence(const Network *network, size_t length, double *scores, int32_t *path,
+                             uint8_t *marks) {
+    static const double penalties[][TAGS] = {
+        [FREE] = {0},
+        [JOIN] = {[S] = -INFINITY, [B] = -INFINITY},
+        [CUT] = {[I] = -INFINITY, [E] = -INFINITY},
+    };
+    for (size_t unit = 1; unit < length; unit++)
+        for (size_t tag = 0; tag < TAGS; tag++)
+            scores[unit * TAGS + tag] += penalties[MIN(marks[unit], CUT)][tag];
+    loops->viterbi(scores, length, TAGS, network->transitions, path);
+    for (size_t unit = 0; unit < length; unit++) marks[unit] = path[unit] <= B ? CUT : JOIN;
+}
+
+bool network_resolve(const Network *network, Text text, uint8_t *marks) {
+    int16_t *sums = NULL;
+    void *memory = allocate_sums(network, &sums);
+    double *scores = malloc((text.length + 1) * TAGS * sizeof *scores);
+    int32_t *path = malloc((text.length + 1) * sizeof *path);
+    bool has_memory = memory && scores && path;
+    for (size_t start = 0, length; has_memory && start < text.length; start += length + 1) {
+        const uint8_t *space = memchr(marks + start, SPACE, text.length - start);
+        length = space ? (size_t)(space - marks) - start : text.length - start;
+        if (!length) continue;
+        score_sequence(network, text, start, length, sums, scores);
+        resolve_sequence(network, length, scores, path, marks + start);
+    }
+    free(memory);
+    free(scores);
+    free(path);
+    return has_memory;
+}

@@ -1,0 +1,154 @@
+/* The Python type Network. See interface.py. No id that its tries hold may lie outside its rows. */
+#include "binding.h"
+
+enum {
+    MAX_SIZE = 255, /* a window's first half must lie within the first block */
+    MAX_HIDDEN = 1 << 16,
+    LONG_TEXT = 128, /* for less, handing over the GIL costs more than it gains */
+};
+
+typedef struct {
+    PyObject_HEAD
+    Network network;
+    PyObject *templates; /* keeps the tries alive */
+    Loans loans;
+} NetworkObject;
+
+static bool check_ngram(const Template *template, size_t rows) {
+    return require(template->order <= MAX_MATCH && template->trie->longest <= template->order &&
+                       template->trie->max_value < rows,
+                   "an n-gram has no row");
+}
+
+static bool check_lexicon(Template *template, size_t rows, const int64_t *first_rows) {
+    const Trie *trie = template->trie;
+    bool fits = !template->projection && trie->shortest >= 2 && trie->longest <= MAX_MATCH &&
+                template->sources >= 1 && template->sources <= MAX_SOURCES;
+    for (size_t source = 0; fits && source < MAX_SOURCES; source++) {
+        /* A source that is not there reads the first one's rows of grade 0. */
+        int64_t first = first_rows[source < template->sources ? source : 0];
+        size_t needed = ((size_t)trie->max_grade[source] + 1) * BANDS * PLACES;
+        fits = first >= 0 && (uint64_t)first + needed <= rows;
+        template->first_row[source] = (size_t)first;
+    }
+    return require(fits, "a word of a lexicon has no rows");
+}
+
+static bool read_template(NetworkObject *self, PyObject *tuple, Template *template) {
+    PyObject *trie, *rows, *projection, *first_rows;
+    int reads_raw;
+    Py_ssize_t order;
+    if (!require(PyTuple_Check(tuple), "a template is not a tuple") ||
+        !PyArg_ParseTuple(tuple, "O!pnOOO", &TrieType, &trie, &reads_raw, &order, &rows,
+                          &projection, &first_rows))
+        return false;
+    *template = (Template){&((TrieObject *)trie)->trie, reads_raw, (size_t)order, .sources = ANY};
+
+    size_t span = self->network.size * self->network.hidden;
+    size_t shape[2] = {ANY, projection == Py_None ? span : ANY};
+    if (!(template->rows = borrow(&self->loans, rows, INT16, false, 2, shape))) return false;
+    template->width = shape[1];
+    if (projection != Py_None &&
+        !(require(template->width % GROUP == 0, "projected rows are not padded") &&
+          (template->projection =
+               borrow(&self->loans, projection, INT16, false, 2, (size_t[]){shape[1], span}))))
+        return false;
+    if (order) return check_ngram(template, shape[0]);
+    const int64_t *firsts = borrow(&self->loans, first_rows, INT64, false, 1, &template->sources);
+    return firsts && check_lexicon(template, shape[0], firsts);
+}
+
+static bool read_network(NetworkObject *self, PyObject *arguments) {
+    Network *network = &self->network;
+    Loans *loans = &self->loans;
+    PyObject *normaliser, *templates, *bias, *output, *output_bias, *transitions;
+    Py_ssize_t size;
+    if (!PyArg_ParseTuple(arguments, "OOnOOOdO", &normaliser, &templates, &size, &bias, &output,
+                          &output_bias, &network->scale, &transitions))
+        return false;
+    network->size = (size_t)size;
+    network->hidden = network->tags = ANY;
+    bool fits =
+        (network->normaliser = borrow(loans, normaliser, UINT32, false, 1, (size_t[]){CODE_POINTS})) &&
+        (network->bias = borrow(loans, bias, INT16, false, 1, &network->hidden)) &&
+        (network->output_bias = borrow(loans, output_bias, FLOAT64, false, 1, &network->tags)) &&
+        (network->output =
+             borrow(loans, output, INT16, false, 2, (size_t[]){network->tags, network->hidden})) &&
+        (network->transitions = borrow(loans, transitions, FLOAT64, false, 2,
+                                       (size_t[]){network->tags + 1, network->tags + 1})) &&
+        require(size >= 1 && size <= MAX_SIZE && network->tags >= 1 && network->hidden >= 1 &&
+                    network->hidden <= MAX_HIDDEN && network->hidden % LANES == 0,
+                "the network's sizes are out of range") &&
+        (self->templates = PySequence_Tuple(templates)) &&
+        require(PyTuple_GET_SIZE(self->templates) <= MAX_TEMPLATES, "too many templates");
+    for (Py_ssize_t index = 0; fits && index < PyTuple_GET_SIZE(self->templates); index++)
+        fits = read_template(self, PyTuple_GET_ITEM(self->templates, index),
+                             network->templates + network->template_count++);
+    return fits;
+}
+
+static PyObject *network_new(PyTypeObject *type, PyObject *arguments, PyObject *Py_UNUSED(keywords)) {
+    NetworkObject *self = (NetworkObject *)type->tp_alloc(type, 0);
+    if (self && !read_network(self, arguments)) Py_CLEAR(self);
+    return (PyObject *)self;
+}
+
+static void network_dealloc(PyObject *self) {
+    give_back(&((NetworkObject *)self)->loans);
+    Py_XDECREF(((NetworkObject *)self)->templates);
+    Py_TYPE(self)->tp_free(self);
+}
+
+static PyObject *resolve(PyObject *self, PyObject *arguments) {
+    const Network *network = &((NetworkObject *)self)->network;
+    PyObject *string;
+    Py_buffer marks;
+    if (!PyArg_ParseTuple(arguments, "Uw*", &string, &marks)) return NULL;
+    Text text = text_of(string);
+    if (require((size_t)marks.len == text.length, "the marks do not fit the text") &&
+        require(network->tags == 4, "the tags are not S/B/I/E")) {
+        PyThreadState *thread = text.length >= LONG_TEXT ? PyEval_SaveThread() : NULL;
+        bool is_done = network_resolve(network, text, marks.buf);
+        if (thread) PyEval_RestoreThread(thread);
+        if (!is_done) PyErr_NoMemory();
+    }
+    PyBuffer_Release(&marks);
+    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+}
+
+static PyObject *score(PyObject *self, PyObject *arguments) {
+    const Network *network = &((NetworkObject *)self)->network;
+    PyObject *string, *lengths_array, *out;
+    if (!PyArg_ParseTuple(arguments, "UOO", &string, &lengths_array, &out)) return NULL;
+    Text text = text_of(string);
+    Loans loans;
+    loans.count = 0;
+    size_t sequences;
+    const int64_t *lengths;
+    double *scores;
+    if ((lengths = borrow_lengths(&loans, lengths_array, text.length, &sequences)) &&
+        (scores = borrow(&loans, out, FLOAT64, true, 2, (size_t[]){text.length, network->tags}))) {
+        PyThreadState *thread = PyEval_SaveThread();
+        bool is_done = network_score(network, text, lengths, sequences, scores);
+        PyEval_RestoreThread(thread);
+        if (!is_done) PyErr_NoMemory();
+    }
+    give_back(&loans);
+    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+}
+
+static PyMethodDef network_methods[] = {
+    {"resolve", resolve, METH_VARARGS, NULL},
+    {"score", score, METH_VARARGS, NULL},
+    {0},
+};
+
+PyTypeObject NetworkType = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "_seqlabel_kernel.Network",
+    .tp_basicsize = sizeof(NetworkObject),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_new = network_new,
+    .tp_dealloc = network_dealloc,
+    .tp_methods = network_methods,
+};

@@ -1,0 +1,69 @@
+/* The Python type Trie. See interface.py. */
+#include "binding.h"
+
+static PyObject *trie_new(PyTypeObject *type, PyObject *arguments, PyObject *Py_UNUSED(keywords)) {
+    PyObject *arrays[3];
+    if (!PyArg_ParseTuple(arguments, "OOO", arrays, arrays + 1, arrays + 2)) return NULL;
+    Loans loans = {.count = 0};
+    size_t count = ANY;
+    const uint32_t *parents, *codes, *values;
+    TrieObject *self = NULL;
+    if ((parents = borrow(&loans, arrays[0], UINT32, false, 1, &count)) &&
+        (codes = borrow(&loans, arrays[1], UINT32, false, 1, &count)) &&
+        (values = borrow(&loans, arrays[2], UINT32, false, 1, &count)) &&
+        (self = (TrieObject *)type->tp_alloc(type, 0))) {
+        TrieStatus status = trie_build(&self->trie, parents, codes, values, count);
+        if (status == TRIE_NO_MEMORY) PyErr_NoMemory();
+        require(status != TRIE_NOT_A_TREE, "the nodes are not a tree of characters");
+        if (status != TRIE_OK) Py_CLEAR(self);
+    }
+    give_back(&loans);
+    return (PyObject *)self;
+}
+
+static void trie_dealloc(PyObject *self) {
+    free(((TrieObject *)self)->trie.slots);
+    Py_TYPE(self)->tp_free(self);
+}
+
+static bool append_found(PyObject *triples, const Walk *walk, size_t block) {
+    Py_ssize_t size = PyByteArray_GET_SIZE(triples);
+    uint32_t triple[3] = {0, (uint32_t)walk->length, 0};
+    if (PyByteArray_Resize(triples, size + (Py_ssize_t)(walk->found * sizeof triple)) < 0) return false;
+    for (size_t match = 0; match < walk->found; match++) {
+        triple[0] = (uint32_t)block + walk->found_start[match];
+        triple[2] = walk->found_value[match];
+        memcpy(PyByteArray_AS_STRING(triples) + size + match * sizeof triple, triple, sizeof triple);
+    }
+    return true;
+}
+
+static PyObject *trie_matches(PyObject *self, PyObject *arguments) {
+    PyObject *string;
+    if (!PyArg_ParseTuple(arguments, "U", &string)) return NULL;
+    size_t length = text_of(string).length;
+    if (!require(length <= UINT32_MAX, "the text is too long")) return NULL;
+    Py_UCS4 *codes = PyUnicode_AsUCS4Copy(string);
+    PyObject *triples = codes ? PyByteArray_FromStringAndSize(NULL, 0) : NULL;
+    for (size_t block = 0; triples && block < length; block += BLOCK) {
+        Walk walk;
+        walk_begin(&walk, &((TrieObject *)self)->trie, codes + block, MIN(BLOCK, length - block),
+                   length - block);
+        while (triples && walk_step(&walk))
+            if (!append_found(triples, &walk, block)) Py_CLEAR(triples);
+    }
+    PyMem_Free(codes);
+    return triples;
+}
+
+static PyMethodDef trie_methods[] = {{"matches", trie_matches, METH_VARARGS, NULL}, {0}};
+
+PyTypeObject TrieType = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "_seqlabel_kernel.Trie",
+    .tp_basicsize = sizeof(TrieObject),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_new = trie_new,
+    .tp_dealloc = trie_dealloc,
+    .tp_methods = trie_methods,
+};

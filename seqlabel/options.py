@@ -1,0 +1,61 @@
+"""Reads a table of a recipe into a frozen dataclass, strictly."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from seqlabel.errors import OptionError, suggest
+
+T = TypeVar("T")
+
+_NOUNS = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "a string",
+    tuple: "a list of strings",
+}
+
+
+def between(low: T, high: T, *, default: T) -> T:
+    """A numeric field with its inclusive range."""
+    return dataclasses.field(default=default, metadata={"range": (low, high)})
+
+
+def read_options(cls: type[T], table: Mapping[str, Any], where: str) -> T:
+    """Check `table` against the fields of `cls`. A field has the type of its default.
+
+    `where` is the table's dotted name. Further checks belong in `cls.__post_init__`, which
+    raises OptionError with a message that starts with the field's name.
+    """
+    fields = {field.name: field for field in dataclasses.fields(cls)}  # type: ignore[arg-type]
+    for key in table:
+        if key not in fields:
+            raise OptionError(f"unknown key {where}.{key}. {suggest(key, fields)}")
+    try:
+        return cls(**{key: _read_value(fields[key], value) for key, value in table.items()})
+    except OptionError as error:
+        raise OptionError(f"{where}.{error}") from None
+
+
+def look_up(table: Mapping[str, T], name: object, what: str) -> T:
+    """`table[name]`, or an error that lists the choices."""
+    if not isinstance(name, str) or name not in table:
+        raise OptionError(f"unknown {what} {name!r}. {suggest(str(name), table)}")
+    return table[name]
+
+
+def _read_value(field: "dataclasses.Field[Any]", value: Any) -> Any:
+    kind = type(field.default)
+    if kind is tuple and isinstance(value, list | tuple):
+        fits = all(isinstance(item, str) for item in value)
+    else:
+        fits = type(value) is kind or (kind is float and type(value) is int)
+    expected = _NOUNS[kind]
+    if "range" in field.metadata:
+        low, high = field.metadata["range"]
+        fits = fits and low <= value <= high
+        expected += f" from {low} to {high}"
+    if not fits:
+        raise OptionError(f"{field.name} is {value!r}; expected {expected}.")
+    return kind(value)

@@ -1,0 +1,1 @@
+"""Runs trained networks. Window networks are folded, and need no torch."""

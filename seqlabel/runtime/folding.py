@@ -1,0 +1,131 @@
+"""Turns the weights of a window network into tables of 16-bit integers.
+
+The first layer is linear in the embeddings:
+
+    hidden[t] = relu(b + sum over offsets k, and the ids i of unit t + k, of W[k] e[i])
+
+so `W[k] e[i]` can be worked out ahead of time, and prediction becomes a sum of table rows. An
+id's row holds what it adds to each of the `size` positions that see it, the earliest first.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from seqlabel.arrays import Floats, Ints
+from seqlabel.features import Feature
+from seqlabel.features.lexicon import Lexicon
+from seqlabel.features.ngram import Ngram
+from seqlabel.store.contents import Contents
+
+_LANES, _GROUP = 32, 8  # the kernel's
+_INT16 = 32767
+
+# The rows of a larger vocabulary, such as bigrams, would be slow to make and miss the cache.
+# They stay narrow, and are multiplied by W when they are used.
+_MAX_FOLDED = 1 << 22  # values
+
+# Room is left for this many ids of a lexicon on each unit of a window, all pulling the same way.
+_BAG = 4
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: Ints  # [id, size * hidden], or [id, width] with a projection
+    projection: Ints | None  # [width, size * hidden]; each product keeps its upper 16 bits
+
+    def folded_rows(self, ids: Ints) -> Ints:
+        if self.projection is None:
+            return self.rows[ids]
+        rows = np.zeros((len(ids), self.projection.shape[1]), np.int16)
+        for factors, weights in zip(
+            self.rows[ids].T.astype(np.int32), self.projection, strict=True
+        ):
+            rows += (factors[:, None] * weights >> 16).astype(np.int16)
+        return rows
+
+
+@dataclass(frozen=True)
+class Folded:
+    """scores = relu(bias + rows) @ output.T * scale + output_bias"""
+
+    size: int
+    tables: dict[str, Table]  # by embedder
+    bias: Ints  # [hidden]
+    output: Ints  # [tag, hidden]
+    output_bias: Floats  # [tag]
+    scale: float
+
+
+def fold(contents: Contents, tags: int) -> Folded:
+    """Raises ValueError where the weights do not fit the recipe."""
+    size, hidden = (contents.recipe.encoder.options[key] for key in ("size", "hidden"))
+    widths = [feature.options.width for feature in contents.features.values()]
+    layer = contents.weight("encoder.layer.weight", hidden, size * sum(widths))
+    padding = -hidden % _LANES
+
+    # [width, position * hidden]: the last offset of a window is seen from the earliest position.
+    layer = np.pad(layer.reshape(hidden, size, -1), ((0, padding), (0, 0), (0, 0)))
+    layer = layer[:, ::-1].transpose(2, 1, 0).reshape(sum(widths), -1)
+    bias = np.pad(contents.weight("encoder.layer.bias", hidden), (0, padding))
+    parts = {}
+    shares = np.split(layer, np.cumsum(widths)[:-1])
+    for index, (name, feature) in enumerate(contents.features.items()):
+        vectors = contents.weight(f"embedders.{index}.vectors", feature.size, widths[index])
+        parts[name] = _Embedder(feature, vectors, shares[index])
+    reach = np.abs(bias) + sum(part.reach.reshape(size, -1).sum(axis=0) for part in parts.values())
+    hidden_scale = _scale(0.99 * _INT16, reach.max())
+
+    # No sum of products with these can overflow 32 bits.
+    output = np.pad(contents.weight("output.weight", tags, hidden), ((0, 0), (0, padding)))
+    output_scale = _scale(_INT16, np.abs(output).sum(axis=1).max())
+    return Folded(
+        size,
+        {name: part.table(hidden_scale) for name, part in parts.items()},
+        _rounded(bias, hidden_scale),
+        _rounded(output, output_scale),
+        contents.weight("output.bias", tags),
+        1 / (hidden_scale * output_scale),
+    )
+
+
+class _Embedder:
+    """An embedder's vectors with its share of the first layer."""
+
+    def __init__(self, feature: Feature, vectors: Floats, layer: Floats) -> None:
+        self.vectors, self.layer = vectors, layer
+        self.rows: Floats | None = None
+        is_single = isinstance(feature, Ngram)
+        if is_single and len(vectors) * layer.shape[1] > _MAX_FOLDED:
+            longest = np.sqrt(np.einsum("iw,iw->i", vectors, vectors).max())
+            # Twice the bound, so that the projection fits 16 bits too.
+            self.reach = 2 * longest * np.linalg.norm(layer, axis=0)
+        else:
+            self.rows = np.einsum("iw,ws->is", vectors, layer)  # BLAS would start threads for this
+            if isinstance(feature, Lexicon):
+                self.rows[feature.ids_of_grade_zero] = 0  # the kernel adds them for absent words
+            self.reach = np.abs(self.rows).max(axis=0) * (1 if is_single else _BAG)
+
+    def table(self, scale: float) -> Table:
+        if self.rows is not None:
+            return Table(_rounded(self.rows, scale), None)
+        padding = -len(self.layer) % _GROUP
+        vector_scale = _scale(_INT16, np.abs(self.vectors).max())
+        return Table(
+            _rounded(np.pad(self.vectors, ((0, 0), (0, padding))), vector_scale),
+            _rounded(np.pad(self.layer, ((0, padding), (0, 0))), scale * 65536 / vector_scale),
+        )
+
+
+def _scale(limit: float, largest: float) -> float:
+    return float(limit / max(largest, 1e-9))
+
+
+def _rounded(values: Floats, scale: float) -> Ints:
+    """Aligned to a cache line, as a vector load that crosses one costs double."""
+    memory = np.empty(2 * values.size + 64, np.uint8)
+    start = -memory.ctypes.data % 64
+    rounded = memory[start : start + 2 * values.size].view(np.int16).reshape(values.shape)
+    scaled = values * scale
+    rounded[...] = np.rint(scaled, out=scaled)
+    return rounded

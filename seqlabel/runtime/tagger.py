@@ -1,0 +1,44 @@
+"""What a task needs of a trained network, whichever way it is run."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from seqlabel import chain
+from seqlabel.arrays import Bools, Floats, Ints, offsets_of
+from seqlabel.text import marks as marking
+from seqlabel.text import scheme
+from seqlabel.text.units import code_points
+
+
+class Tagger(ABC):
+    transitions: Floats  # as `chain` takes them, with the scheme's constraints
+
+    @abstractmethod
+    def scores(self, raw: Ints, lengths: Ints) -> Floats:
+        """[unit, tag], for sequences of code points."""
+
+    def resolve(self, text: str, marks: bytearray) -> None:
+        """Turn each FREE mark into JOIN or CUT, as the best path has it."""
+        self._decode(text, marks)
+
+    def resolve_and_weigh(self, text: str, marks: bytearray) -> Floats:
+        """Resolve the marks, and give each character a factor of its token's probability."""
+        is_unit, lengths, scores, tags = self._decode(text, marks)
+        factors = np.ones(len(text))
+        if len(tags):
+            posterior = chain.Posterior(scores, lengths, self.transitions)
+            factors[is_unit] = posterior.step_probabilities(tags, scheme.OPENS[tags])
+        return factors
+
+    def _decode(self, text: str, marks: bytearray) -> tuple[Bools, Ints, Floats, Ints]:
+        is_unit, lengths = marking.sequences(marks)
+        if not len(lengths):
+            return is_unit, lengths, np.zeros(0), lengths
+        settled = marking.view(marks)[is_unit]
+        settled[offsets_of(lengths)[:-1]] = marking.CUT  # a window may open inside a protected run
+        scores = self.scores(code_points(text)[is_unit], lengths)
+        scores = np.where(scheme.allowed_tags(settled), scores, -np.inf)
+        tags = chain.viterbi(scores, lengths, self.transitions)
+        marking.view(marks)[is_unit] = np.where(scheme.OPENS[tags], marking.CUT, marking.JOIN)
+        return is_unit, lengths, scores, tags

@@ -1,0 +1,92 @@
+"""The one kind of file that holds models and checkpoints: safetensors with a JSON header.
+
+The metadata has one key, `seqlabel`, whose value is a JSON object with the file's `kind`, its
+`format` number, a `header`, and a `sha256` of those three and of the arrays.
+"""
+
+import contextlib
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from seqlabel.arrays import Arrays
+from seqlabel.corpus.lines import AnyPath
+from seqlabel.errors import ModelError, OptionError
+from seqlabel.store.atomic import replacing
+
+FORMATS = {"model": 1, "checkpoint": 1}
+
+_KEY = "seqlabel"
+
+
+@dataclass(frozen=True)
+class Archive:
+    kind: str
+    header: dict[str, Any]
+    arrays: Arrays
+
+    @property
+    def checksum(self) -> str:
+        names = sorted(self.arrays)
+        layout = [(name, self.arrays[name].dtype.name, self.arrays[name].shape) for name in names]
+        described = [self.kind, FORMATS[self.kind], self.header, layout]
+        digest = hashlib.sha256(json.dumps(described).encode())
+        for name in names:
+            digest.update(np.ascontiguousarray(self.arrays[name]).data)
+        return digest.hexdigest()
+
+    def write(self, path: AnyPath) -> None:
+        envelope = {
+            "kind": self.kind,
+            "format": FORMATS[self.kind],
+            "sha256": self.checksum,
+            "header": self.header,
+        }
+        arrays = {name: np.asarray(array, order="C") for name, array in self.arrays.items()}
+        content = safetensors.numpy.save(arrays, {_KEY: json.dumps(envelope)})
+        with replacing(path) as stream:
+            stream.write(content)
+
+    @classmethod
+    def read(cls, path: AnyPath, kind: str) -> "Archive":
+        name = os.fspath(path)
+        with checking(name, kind), safetensors.safe_open(name, "numpy") as file:
+            metadata = file.metadata() or {}
+            if _KEY not in metadata:
+                raise ValueError("it is a safetensors file of another program")
+            envelope = json.loads(metadata[_KEY])
+            if envelope["kind"] != kind:
+                raise ValueError(f"it is a {envelope['kind']} file")
+            if envelope["format"] > FORMATS[kind]:
+                raise ModelError(
+                    f"{name}: the {kind} has format {envelope['format']}; this seqlabel reads "
+                    f"formats up to {FORMATS[kind]}. Upgrade seqlabel."
+                )
+            arrays = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
+            archive = cls(kind, envelope["header"], arrays)
+            if (envelope["format"], envelope["sha256"]) != (FORMATS[kind], archive.checksum):
+                raise ValueError("its checksum does not match")
+        return archive
+
+
+@contextlib.contextmanager
+def checking(name: str, kind: str) -> Iterator[None]:
+    """Blame the file for whatever goes wrong while its content is taken apart."""
+    malformed = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
+    try:
+        yield
+    except OSError as error:
+        raise ModelError(f"{name}: cannot read the {kind}: {error}.") from None
+    except (*malformed, OptionError, safetensors.SafetensorError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
+        raise ModelError(
+            f"{name}: this is not a seqlabel {kind}, or it is damaged: {cause}. "
+            f"Get a whole copy, or train again."
+        ) from error

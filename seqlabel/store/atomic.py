@@ -1,0 +1,66 @@
+"""Writes a file whole or not at all."""
+
+import contextlib
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from seqlabel.corpus.lines import AnyPath
+from seqlabel.errors import OutputError
+
+
+@contextlib.contextmanager
+def replacing(path: AnyPath) -> Iterator[BinaryIO]:
+    """A stream whose content takes the place of `path` if the block ends well."""
+    with _reporting(path):
+        if os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as stream:  # a pipe or a device has nothing to replace
+                yield stream
+            return
+        target = Path(os.path.realpath(path))
+        with _draft_beside(target) as (draft, stream):
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+            stream.close()
+            if target.exists():
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            draft.replace(target)
+
+
+def check_writable(path: AnyPath) -> None:
+    """Fail now, rather than after the work that is to be saved."""
+    with _reporting(path):
+        if os.path.isdir(path):
+            raise IsADirectoryError(0, "it is a folder")
+        with _draft_beside(Path(os.path.realpath(path))):
+            pass
+
+
+@contextlib.contextmanager
+def _draft_beside(target: Path) -> Iterator[tuple[Path, BinaryIO]]:
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(0, "it is read-only")
+    draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
+    try:
+        with open(draft, "xb") as stream:
+            yield draft, stream
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def _reporting(path: AnyPath) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        cause = (
+            "its folder does not exist" if isinstance(error, FileNotFoundError) else error.strerror
+        )
+        raise OutputError(
+            f"cannot write {os.fspath(path)}: {cause}. Name a file in a writable folder with room."
+        ) from None

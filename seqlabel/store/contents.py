@@ -1,0 +1,70 @@
+"""What a model file holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from seqlabel.arrays import Arrays, Bools, Floats, nest, unnest
+from seqlabel.features import FEATURES, Feature
+from seqlabel.store.archive import Archive
+from seqlabel.store.recipe import Recipe
+from seqlabel.text.normalise import Normaliser
+
+
+@dataclass(frozen=True)
+class Contents:
+    recipe: Recipe  # with every default written out
+    normaliser: Normaliser
+    features: Mapping[str, Feature]  # in the order of the recipe's embedders
+    weights: Arrays  # the network's state dict, in half precision
+    vocabulary: bytes  # the training words as written, a line each, for OOV figures
+    card: Mapping[str, Any]
+
+    def weight(self, name: str, *shape: int) -> Floats:
+        """Raises ValueError unless the weights have the shape that the recipe calls for."""
+        weight = self.weights[name]
+        if weight.shape != shape:
+            raise ValueError(f"the weights {name} have the shape {weight.shape}, not {shape}")
+        return weight.astype(np.float64)
+
+    def transitions(self, allowed: Bools) -> Floats:
+        """The objective's transition scores, if it learns any, under a scheme's constraints."""
+        name = "objective.transitions"
+        scores = self.weight(name, *allowed.shape) if name in self.weights else 0.0
+        return np.where(allowed, scores, -np.inf)
+
+    def training_words(self) -> set[str]:
+        return set(self.vocabulary.decode().split())
+
+    def archive(self) -> Archive:
+        arrays = nest("normaliser", self.normaliser.arrays()) | nest("weights", self.weights)
+        for name, feature in self.features.items():
+            arrays |= nest(f"features.{name}", feature.arrays())
+        arrays["vocabulary"] = np.frombuffer(self.vocabulary, np.uint8)
+        return Archive("model", {"recipe": self.recipe.table(), "card": self.card}, arrays)
+
+    @classmethod
+    def of(cls, archive: Archive) -> "Contents":
+        """To be called within `archive.checking`."""
+        arrays = archive.arrays
+        recipe = Recipe.of(archive.header["recipe"])
+        features = {}
+        for name, part in recipe.embedders.items():
+            kind, options = part.resolve(FEATURES, f"embedders.{name}")
+            features[name] = kind.restore(options, unnest(f"features.{name}", arrays))
+
+        prefixes = ("normaliser.", "weights.", *(f"features.{name}." for name in features))
+        if strays := [
+            name for name in arrays if name != "vocabulary" and not name.startswith(prefixes)
+        ]:
+            raise ValueError(f"nothing uses its array {strays[0]}")
+        weights = unnest("weights", arrays)
+        for name, weight in weights.items():
+            if weight.dtype != np.float16 or not np.isfinite(weight).all():
+                raise ValueError(f"the weights {name} are not finite half-precision numbers")
+        vocabulary = arrays["vocabulary"].tobytes()
+        vocabulary.decode()
+        normaliser = Normaliser.restore(unnest("normaliser", arrays))
+        return cls(recipe, normaliser, features, weights, vocabulary, {**archive.header["card"]})

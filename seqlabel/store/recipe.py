@@ -1,0 +1,156 @@
+"""Recipes: small TOML files that name a task and its parts, and say how to train them."""
+
+import dataclasses
+import json
+import os
+import re
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from seqlabel import bundled
+from seqlabel.corpus.lines import AnyPath, read_lines
+from seqlabel.errors import InputError, OptionError, suggest
+from seqlabel.options import between, look_up, read_options
+
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+
+
+@dataclass(frozen=True)
+class Part:
+    """An embedder, encoder or objective. Whoever builds it checks its options."""
+
+    kind: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    def resolve(self, kinds: Mapping[str, Any], where: str) -> tuple[Any, Any]:
+        """The class that `kinds` has for this part, and an instance of its `Options`."""
+        kind = look_up(kinds, self.kind, f"{where}.kind")
+        return kind, read_options(kind.Options, self.options, where)
+
+    def spelled_out(self, kinds: Mapping[str, Any], where: str) -> "Part":
+        options = dataclasses.asdict(self.resolve(kinds, where)[1])
+        return Part(self.kind, json.loads(json.dumps(options)))  # as a model file returns them
+
+    def table(self) -> dict[str, Any]:
+        return {"kind": self.kind, **self.options}
+
+
+@dataclass(frozen=True)
+class Training:
+    epochs: int = between(1, 10_000, default=8)
+    learning_rate: float = between(1e-9, 10.0, default=0.006)
+    init_learning_rate: float = between(1e-9, 10.0, default=0.002)
+    weight_decay: float = between(0.0, 10.0, default=0.01)
+    batch_units: int = between(1, 1_000_000, default=4096)
+    min_batches: int = between(1, 1_000_000, default=150)
+    max_length: int = between(8, 100_000, default=128)
+    holdout: float = between(0.0, 0.5, default=0.1)
+    refit: bool = False
+    seed: int = between(0, 2**32 - 1, default=0)
+
+
+@dataclass(frozen=True)
+class Card:
+    description: str = ""
+    terms: str = ""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    task: str
+    embedders: Mapping[str, Part]
+    encoder: Part
+    objective: Part
+    training: Training = Training()
+    card: Card = Card()
+
+    @classmethod
+    def of(cls, table: Mapping[str, Any]) -> "Recipe":
+        known = [each.name for each in dataclasses.fields(cls)]
+        for key in table:
+            if key not in known:
+                raise OptionError(f"unknown key {key}. {suggest(key, known)}")
+        for key in ("task", "embedders", "encoder", "objective"):
+            if not table.get(key):
+                raise OptionError(
+                    f"the key {key} is missing. `seqlabel info words-fast` shows one."
+                )
+        embedders = {}
+        for name, part in _table(table, "embedders").items():
+            if not _NAME.fullmatch(name):
+                raise OptionError(
+                    f"an embedder is named {name!r}; expected letters, digits, - or _."
+                )
+            embedders[name] = _part(part, f"embedders.{name}", name)
+        return cls(
+            table["task"],
+            embedders,
+            _part(table["encoder"], "encoder"),
+            _part(table["objective"], "objective"),
+            read_options(Training, _table(table, "training"), "training"),
+            read_options(Card, _table(table, "card"), "card"),
+        )
+
+    def table(self) -> dict[str, Any]:
+        return {
+            "task": self.task,
+            "embedders": {name: part.table() for name, part in self.embedders.items()},
+            "encoder": self.encoder.table(),
+            "objective": self.objective.table(),
+            "training": dataclasses.asdict(self.training),
+            "card": dataclasses.asdict(self.card),
+        }
+
+
+def read_recipe(source: AnyPath, settings: Mapping[str, Any] | None = None) -> Recipe:
+    """A bundled recipe or a TOML file, with `settings` in place of the values at dotted keys."""
+    recipes = bundled.recipes()
+    path = recipes.get(source, source) if isinstance(source, str) else source
+    if not os.path.exists(path):
+        raise OptionError(f"no such file or bundled recipe. {suggest(os.fspath(source), recipes)}")
+    try:
+        table = parse_toml("\n".join(read_lines(path, option=None)))
+    except InputError as error:
+        raise OptionError(str(error).removeprefix(os.fspath(path)).lstrip(":, ")) from None
+    except (ValueError, RecursionError) as error:
+        raise OptionError(f"the recipe is not valid TOML: {error}. Mend that line.") from None
+    for key, value in (settings or {}).items():
+        _set(table, key, value)
+    return Recipe.of(table)
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+    return tomllib.loads(text)
+
+
+def _set(table: dict[str, Any], dotted: str, value: Any) -> None:
+    *path, last = dotted.split(".")
+    for key in path:
+        if key in ("encoder", "objective") and isinstance(table.get(key), str):
+            table[key] = {"kind": table[key]}
+        table = table.setdefault(key, {})
+        if not isinstance(table, dict):
+            raise OptionError(f"cannot set {dotted}: {key} is a value, not a table.")
+    table[last] = value
+
+
+def _table(parent: Mapping[str, Any], key: str) -> dict[str, Any]:
+    value = parent.get(key, {})
+    if not isinstance(value, dict):
+        raise OptionError(f"{key} is {value!r}; expected a table, under the heading [{key}].")
+    return value
+
+
+def _part(value: Any, where: str, default_kind: str | None = None) -> Part:
+    if isinstance(value, str):
+        return Part(value)
+    options = dict(value) if isinstance(value, dict) else None
+    if options is None or not isinstance(kind := options.pop("kind", default_kind), str):
+        raise OptionError(f"{where} is {value!r}; expected a name, or a table with the key kind.")
+    return Part(kind, options)

@@ -1,0 +1,6 @@
+"""A task says how text becomes units and tags, and how tags become spans."""
+
+from seqlabel.tasks.base import Task
+from seqlabel.tasks.words import Words
+
+TASKS: dict[str, type[Task]] = {"words": Words}

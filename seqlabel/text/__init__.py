@@ -1,0 +1,1 @@
+"""Text as the models see it: spans, tag schemes, normalisation, protected runs, word lists."""

@@ -1,0 +1,45 @@
+"""User words that always come out whole."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from seqlabel.text.marks import JOIN, isolate
+from seqlabel.text.trie import Trie
+
+MAX_LENGTH = 1000
+
+_BLOCK = 1 << 14
+
+
+class ForcedWords:
+    def __init__(self, words: Collection[str]) -> None:
+        """`words` are distinct, and none starts or ends with white space."""
+        self._trie = Trie.of(list(words), np.ones(len(words), np.uint32))
+
+    def force(self, text: str, marks: bytearray) -> None:
+        """Make a token of each occurrence that splits no protected run.
+
+        Of two that overlap the longer wins, and of equals the earlier.
+        """
+        for block in range(0, len(text), _BLOCK):
+            # A long text is matched in blocks that reach far enough on to see what overlaps.
+            reach = text[block : block + _BLOCK + 4 * MAX_LENGTH]
+            found = self._trie.find(reach)
+            found.sort(key=lambda match: (-match[1], match[0]))
+            taken = bytearray(len(reach))
+            chosen = []
+            for start, length, _ in found:
+                end = start + length
+                # Whatever is taken is at least as long, so it would cover one of the ends.
+                is_free = not (taken[start] or taken[end - 1])
+                if is_free and _may_cut(marks, block + start) and _may_cut(marks, block + end):
+                    taken[start:end] = b"\1" * length
+                    chosen.append((start, end))
+            for start, end in chosen:
+                if start < _BLOCK:
+                    isolate(marks, block + start, block + end)
+
+
+def _may_cut(marks: bytearray, position: int) -> bool:
+    return position == len(marks) or marks[position] != JOIN

@@ -1,0 +1,55 @@
+"""What is settled about a character: whether a token begins at it.
+
+A text has one mark per character, in a bytearray. Protected runs and user words set some of
+them; decoding resolves the FREE ones; tokens are then read off. The kernel shares the values.
+"""
+
+import numpy as np
+
+from seqlabel import kernel
+from seqlabel.arrays import Bools, Ints
+
+FREE = 0  # the model decides
+JOIN = 1  # continues the token before it
+CUT = 2  # begins a token
+SPACE = 3  # separates tokens and belongs to none; the mark after it is SPACE or CUT
+UNSURE = 4  # only on the way out of `kernel.mark`
+
+
+def view(marks: bytearray) -> Ints:
+    return np.frombuffer(marks, np.uint8)
+
+
+def join(marks: bytearray, start: int, end: int) -> None:
+    """Forbid every cut inside `[start, end)`."""
+    marks[start + 1 : end] = bytes([JOIN]) * (end - start - 1)
+
+
+def isolate(marks: bytearray, start: int, end: int) -> None:
+    """Make `[start, end)` a token of its own."""
+    marks[start] = CUT
+    join(marks, start, end)
+    if end < len(marks) and marks[end] != SPACE:
+        marks[end] = CUT
+
+
+def sequences(marks: bytearray) -> tuple[Bools, Ints]:
+    """Which characters are units, and the lengths of the sequences that SPACE divides them into."""
+    is_unit = view(marks) != SPACE
+    edges = np.flatnonzero(np.diff(is_unit, prepend=False, append=False))
+    return is_unit, edges[1::2] - edges[::2]
+
+
+def bounds(marks: bytearray) -> tuple[Ints, Ints]:
+    """The starts and the ends of the tokens that resolved marks delimit."""
+    values = view(marks)
+    edges = np.append(np.flatnonzero(values != JOIN), len(marks))
+    is_token = values[edges[:-1]] != SPACE
+    return edges[:-1][is_token], edges[1:][is_token]
+
+
+def tokens(text: str, marks: bytearray) -> list[str]:
+    if kernel.native:
+        return kernel.native.tokens(text, marks)
+    starts, ends = bounds(marks)
+    return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]

@@ -1,0 +1,83 @@
+"""Maps characters one to one before a model sees them, so offsets never move.
+
+A model stores its own table: a later Unicode version or Python changes none of its answers.
+"""
+
+import unicodedata
+
+import numpy as np
+
+from seqlabel import bundled
+from seqlabel.arrays import Arrays, Ints, compact, ranges, stored_indices
+from seqlabel.text.units import CODE_POINTS, Units, code_points, text_of
+
+_LOOK_ALIKES = {"〇": "○", "·": "•‧・･", "“": "「", "”": "」", "‘": "『", "’": "』", "—": "―─"}
+_HAN_NAMES = ("CJK", "IDEOGRAPHIC")
+# The planes that hold scripts and symbols, and the tag characters. The others are Han or empty.
+_SCANNED = (range(0x3400), range(0xA000, 0x20000), range(0xE0000, 0xE01F0))
+
+
+class Normaliser:
+    def __init__(self, table: Ints) -> None:
+        self.table = table  # uint32 [code point]
+
+    @classmethod
+    def fit(cls, codes: Ints) -> "Normaliser":
+        """Fold width and script, make every digit `0` and every letter `a`, and replace each
+        punctuation mark or symbol that `codes` has at most once by a common one of its kind.
+
+        Without that last step an unseen symbol would share its vector with unseen Han characters,
+        and be glued to its neighbours as they are.
+        """
+        table = np.arange(CODE_POINTS, dtype=np.uint32)
+        symbols: dict[str, list[int]] = {"Ps": [], "Pe": [], "": []}  # opening, closing, other
+        for code in (code for block in _SCANNED for code in block):
+            character = chr(code)
+            category = unicodedata.category(character)
+            if category == "Nd":
+                table[code] = ord("0")
+            elif category[0] in "LM" and not unicodedata.name(character, "").startswith(_HAN_NAMES):
+                table[code] = ord("a")
+            elif category[0] in "PSC" or category == "No":
+                symbols[category if category in symbols else ""].append(code)
+        table[0xFF01:0xFF5F] = table[0x21:0x7F]
+        for pair in bundled.table("simplified.txt"):
+            table[ord(pair[0])] = ord(pair[1])
+        for usual, others in _LOOK_ALIKES.items():
+            table[code_points(others)] = ord(usual)
+
+        counts = np.bincount(table[codes], minlength=CODE_POINTS)
+        for members in map(np.array, symbols.values()):
+            seen = counts[table[members]]
+            if seen.max() > 1:
+                table[members[seen <= 1]] = table[members[seen.argmax()]]
+        return cls(table)
+
+    def units(self, raw: Ints, lengths: Ints) -> Units:
+        return Units(raw, self.table[raw], lengths)
+
+    def __call__(self, text: str) -> str:
+        return text_of(self.table[code_points(text)])
+
+    def arrays(self) -> Arrays:
+        """Runs of consecutive characters that map to the same one."""
+        changed = np.flatnonzero(self.table != np.arange(CODE_POINTS))
+        targets = self.table[changed].astype(np.int64)
+        is_first = (np.diff(changed, prepend=-2) != 1) | (np.diff(targets, prepend=-1) != 0)
+        firsts = np.flatnonzero(is_first)
+        return {
+            "starts": compact(changed[firsts]),
+            "lengths": compact(np.diff(firsts, append=len(changed))),
+            "targets": compact(targets[firsts]),
+        }
+
+    @classmethod
+    def restore(cls, arrays: Arrays) -> "Normaliser":
+        stored = stored_indices(arrays, "starts", "lengths", "targets")
+        starts, lengths, targets = (array.astype(np.int64) for array in stored)
+        limits = np.append(starts[1:], CODE_POINTS)
+        if np.any(starts + lengths > limits) or np.any(targets >= CODE_POINTS):
+            raise ValueError("the normaliser's runs overlap or leave Unicode")
+        table = np.arange(CODE_POINTS, dtype=np.uint32)
+        table[ranges(starts, lengths)] = np.repeat(targets, lengths)
+        return cls(table)

@@ -1,0 +1,146 @@
+"""A set of strings with a value for each, which finds all its members in a text.
+
+It holds n-gram vocabularies, lexicons and user words alike. Node 0 is the root; the others are
+numbered by depth, then parent, then character. So their keys (parent, character) are sorted,
+and NumPy can advance every position of a text by one level with a single binary search.
+"""
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from seqlabel import kernel
+from seqlabel.arrays import Arrays, Ints, compact, offsets_of, stored_indices
+from seqlabel.text.units import CODE_POINTS, code_points
+
+if TYPE_CHECKING:
+    from seqlabel.kernel import interface
+
+_CODE_BITS = 21
+
+
+class Matches(NamedTuple):
+    starts: Ints
+    lengths: Ints
+    values: Ints
+
+
+class Trie:
+    def __init__(self, parents: Ints, codes: Ints, values: Ints) -> None:
+        """Entry `i` describes node `i + 1`. A value of 0 means that no string ends there."""
+        self.parents = parents.astype(np.uint32, copy=False)
+        self.codes = codes.astype(np.uint32, copy=False)
+        self.values = values.astype(np.uint32, copy=False)
+
+    @classmethod
+    def of(cls, words: Sequence[str], values: Ints) -> "Trie":
+        """`words` are distinct and not empty."""
+        lengths = np.fromiter(map(len, words), np.int64, len(words))
+        text = code_points("".join(words))
+        starts = offsets_of(lengths)[:-1]
+        nodes = np.zeros(len(words), np.int64)
+        levels = [np.zeros(0, np.int64)]
+        count = 0
+        active = np.arange(len(words))
+        for depth in range(lengths.max(initial=0)):
+            active = active[lengths[active] > depth]
+            steps = nodes[active] << _CODE_BITS | text[starts[active] + depth]
+            level, ranks = np.unique(steps, return_inverse=True)
+            nodes[active] = count + 1 + ranks
+            levels.append(level)
+            count += len(level)
+        keys = np.concatenate(levels)
+        node_values = np.zeros(count, np.uint32)
+        node_values[nodes - 1] = values
+        return cls(keys >> _CODE_BITS, keys & (1 << _CODE_BITS) - 1, node_values)
+
+    def items(self) -> Iterator[tuple[str, int]]:
+        prefixes = [""]
+        nodes = zip(self.parents.tolist(), self.codes.tolist(), self.values.tolist(), strict=True)
+        for parent, code, value in nodes:
+            prefixes.append(prefixes[parent] + chr(code))
+            if value:
+                yield prefixes[-1], value
+
+    def matches(self, codes: Ints, lengths: Ints) -> Matches:
+        """Every occurrence of a member within one of the sequences, the shorter ones first."""
+        limits = np.repeat(np.cumsum(lengths), lengths)
+        starts = np.arange(len(codes))
+        nodes = np.zeros(len(codes), np.int64)
+        found = [(starts[:0], starts[:0], self.values[:0])]
+        length = 0
+        while len(starts) and len(self.codes):
+            steps = nodes << _CODE_BITS | codes[starts + length]
+            entries = np.searchsorted(self._keys, steps).clip(max=len(self.codes) - 1)
+            exists = self._keys[entries] == steps
+            starts, entries = starts[exists], entries[exists]
+            length += 1
+            ends_word = self.values[entries] != 0
+            hits = starts[ends_word]
+            found.append((hits, np.full(len(hits), length), self.values[entries[ends_word]]))
+            has_room = starts + length < limits[starts]
+            starts, nodes = starts[has_room], entries[has_room] + 1
+        return Matches(*map(np.concatenate, zip(*found, strict=True)))
+
+    def look_up(self, words: Sequence[str]) -> Ints:
+        """The value of each word, or 0."""
+        lengths = np.fromiter(map(len, words), np.int64, len(words))
+        found = self.matches(code_points("".join(words)), lengths)
+        owners = np.repeat(np.arange(len(words)), lengths)[found.starts]
+        is_whole = found.lengths == lengths[owners]
+        values = np.zeros(len(words), np.uint32)
+        values[owners[is_whole]] = found.values[is_whole]
+        return values
+
+    def find(self, text: str) -> list[list[int]]:
+        """The start, length and value of every occurrence of a member, in no fixed order."""
+        if kernel.native:
+            rows = np.frombuffer(self.compiled.matches(text), np.uint32).reshape(-1, 3)
+        else:
+            rows = np.column_stack(self.matches(code_points(text), np.array([len(text)])))
+        return rows.tolist()  # type: ignore[no-any-return]
+
+    @functools.cached_property
+    def compiled(self) -> "interface.Trie":
+        assert kernel.native
+        return kernel.native.Trie(self.parents, self.codes, self.values)
+
+    @functools.cached_property
+    def depths(self) -> range:
+        """The lengths from the shortest member's to the longest path's."""
+        members = np.flatnonzero(self.values)
+        return (
+            range(self._depth(members[0] + 1), self._depth(len(self.codes)) + 1)
+            if len(members)
+            else range(0)
+        )
+
+    def _depth(self, node: int) -> int:
+        depth = 0
+        while node:
+            node, depth = int(self.parents[node - 1]), depth + 1
+        return depth
+
+    @functools.cached_property
+    def _keys(self) -> Ints:
+        return self.parents.astype(np.int64) << _CODE_BITS | self.codes
+
+    def arrays(self) -> Arrays:
+        steps = np.diff(self.parents.astype(np.int64), prepend=0)  # small, as parents ascend
+        return {
+            "steps": compact(steps),
+            "codes": compact(self.codes),
+            "values": compact(self.values),
+        }
+
+    @classmethod
+    def restore(cls, arrays: Arrays) -> "Trie":
+        steps, codes, values = stored_indices(arrays, "steps", "codes", "values")
+        parents = np.cumsum(steps, dtype=np.int64)
+        is_sorted = np.all((steps[1:] != 0) | (codes[1:] > codes[:-1]))
+        is_tree = np.all(parents <= np.arange(len(parents)))
+        if not (is_sorted and is_tree and int(codes.max(initial=0)) < CODE_POINTS):
+            raise ValueError("a vocabulary is not a sorted tree of characters")
+        return cls(parents, codes, values)

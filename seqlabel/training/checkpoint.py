@@ -1,0 +1,56 @@
+"""Where a run stands after an epoch, and the file that lets it go on from there."""
+
+import contextlib
+import os
+from dataclasses import dataclass, field
+from typing import Any
+
+from seqlabel.arrays import Arrays, nest, unnest
+from seqlabel.corpus.lines import AnyPath
+from seqlabel.errors import OptionError
+from seqlabel.store.archive import Archive, checking
+
+
+@dataclass
+class Checkpoint:
+    """A run first chooses the best epoch on dev, and may then refit on all the data."""
+
+    inputs: dict[str, Any]  # a run may resume only with the same
+    stage: str = "choose"
+    epoch: int = 0  # the last one finished in this stage
+    best_epoch: int = 0
+    best_scores: dict[str, float] = field(default_factory=dict)
+    best_weights: Arrays = field(default_factory=dict)
+    learner: Arrays = field(default_factory=dict)
+
+    def write(self, path: AnyPath) -> None:
+        names = ("inputs", "stage", "epoch", "best_epoch", "best_scores")
+        arrays = nest("best", self.best_weights) | nest("learner", self.learner)
+        Archive("checkpoint", {name: getattr(self, name) for name in names}, arrays).write(path)
+
+    @classmethod
+    def read(cls, path: AnyPath, inputs: dict[str, Any]) -> "Checkpoint":
+        archive = Archive.read(path, "checkpoint")
+        with checking(os.fspath(path), "checkpoint"):
+            arrays = archive.arrays
+            checkpoint = cls(
+                **archive.header,
+                best_weights=unnest("best", arrays),
+                learner=unnest("learner", arrays),
+            )
+            changed = [key for key in inputs if checkpoint.inputs[key] != inputs[key]]
+        if changed:
+            raise OptionError(
+                f"{os.fspath(path)}: the checkpoint comes from a run with another {changed[0]}. "
+                "Repeat that run's arguments, or train without resuming."
+            )
+        return checkpoint
+
+
+def path_beside(output: AnyPath) -> str:
+    return os.fspath(output) + ".checkpoint"
+
+
+def discard(path: AnyPath) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        os.remove(path)

@@ -1,0 +1,145 @@
+"""A network with its optimiser and its examples, trained an epoch at a time."""
+
+import contextlib
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import torch
+
+from seqlabel.arrays import Arrays, unnest
+from seqlabel.corpus.check import vocabulary_of
+from seqlabel.corpus.segmented import Sentence
+from seqlabel.errors import TrainingError
+from seqlabel.features import FEATURES
+from seqlabel.features.base import UNKNOWN, TrainingText
+from seqlabel.nn.network import Network
+from seqlabel.store.contents import Contents
+from seqlabel.store.recipe import Recipe
+from seqlabel.tasks import TASKS
+from seqlabel.text.normalise import Normaliser
+from seqlabel.training.examples import Examples
+
+_WARM_UP = 0.1  # the share of training over which the learning rate rises; it then falls to 0
+_MOMENTS = ("step", "exp_avg", "exp_avg_sq")
+
+
+class Learner:
+    """Each epoch's randomness comes from the seed and the epoch's number alone, so the weights
+    and the optimiser's moments are all that a checkpoint needs."""
+
+    def __init__(
+        self,
+        recipe: Recipe,
+        sentences: Sequence[Sentence],
+        base: Contents | None,
+        device: torch.device,
+    ) -> None:
+        self.recipe = recipe
+        self.device = device
+        task = TASKS[recipe.task]
+        gold = task.label(sentences)
+        self.normaliser = base.normaliser if base else Normaliser.fit(gold.raw)
+        text = TrainingText(
+            self.normaliser.units(gold.raw, gold.lengths), gold.starts, self.normaliser
+        )
+        self.features, bags = {}, {}
+        for name, part in recipe.embedders.items():
+            kind, options = part.resolve(FEATURES, f"embedders.{name}")
+            self.features[name], bags[name] = kind.fit(options, text, base and base.features[name])
+        self.examples = Examples(gold, bags, recipe.training)
+        self.words = frozenset(
+            vocabulary_of(sentences) | (base.training_words() if base else set())
+        )
+
+        with self._seeded(0):
+            self.network = Network(recipe, self.features, task.allowed_transitions)
+        if base:
+            self.network.load_weights(_grown(base.weights, self.network.weights()))
+        self.network.to(device)
+        self.peak_rate = (
+            recipe.training.init_learning_rate if base else recipe.training.learning_rate
+        )
+        self.optimiser = torch.optim.AdamW(
+            self.network.parameters(), weight_decay=recipe.training.weight_decay, fused=True
+        )
+
+    def run_epoch(self, epoch: int, epochs: int, advance: Callable[[float], None]) -> float:
+        """Train epoch `epoch` (from 1) of `epochs`. Returns the mean loss per unit."""
+        total_loss, total_units = 0.0, 0
+        with self._seeded(epoch) as random:
+            batches = self.examples.deal(random)
+            for index, pieces in enumerate(batches):
+                done = (epoch - 1 + (index + 0.5) / len(batches)) / epochs
+                rate = self.peak_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+                self.optimiser.param_groups[0]["lr"] = rate
+                batch = self.examples.batch(pieces, self.device)
+                scores = self.network(batch.inputs).masked_fill(~batch.allowed, -torch.inf)
+                loss = self.network.objective(scores, batch.tags, batch.inputs.lengths)
+                total_loss += loss.item()
+                total_units += batch.units
+                if not math.isfinite(total_loss):
+                    raise _diverged(f"the loss became {total_loss} in epoch {epoch}")
+                self.optimiser.zero_grad()
+                (loss / batch.units).backward()
+                self.optimiser.step()
+                advance(1 / len(batches))
+        return total_loss / total_units
+
+    def weights(self) -> Arrays:
+        weights = self.network.weights()
+        if not all(np.isfinite(array).all() for array in weights.values()):
+            raise _diverged("the weights grew past what a model file can hold")
+        return weights
+
+    def contents(self, weights: Arrays) -> Contents:
+        vocabulary = "\n".join(sorted(self.words)).encode(errors="replace")
+        return Contents(self.recipe, self.normaliser, self.features, weights, vocabulary, {})
+
+    def state(self) -> Arrays:
+        tensors = {}
+        for name, parameter in self.network.named_parameters():
+            tensors[f"weights.{name}"] = parameter
+            tensors |= {f"{key}.{name}": self.optimiser.state[parameter][key] for key in _MOMENTS}
+        return {name: tensor.detach().cpu().numpy() for name, tensor in tensors.items()}
+
+    def restore(self, state: Arrays) -> None:
+        expected = {name: tuple(each.shape) for name, each in self.network.named_parameters()}
+        for key in ("weights", *_MOMENTS[1:]):
+            if {name: array.shape for name, array in unnest(key, state).items()} != expected:
+                raise ValueError("its arrays do not fit the network")
+        self.network.load_weights(unnest("weights", state))
+        moments = {
+            index: {key: torch.tensor(state[f"{key}.{name}"]) for key in _MOMENTS}
+            for index, name in enumerate(expected)
+        }
+        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
+
+    @contextlib.contextmanager
+    def _seeded(self, epoch: int) -> Iterator[np.random.Generator]:
+        """Seed torch for a while, and leave the caller's generators and settings as they were."""
+        random = np.random.default_rng([self.recipe.training.seed, epoch])
+        seed = int(random.integers(2**63))
+        is_cuda = self.device.type == "cuda"
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(torch.random.fork_rng([self.device] if is_cuda else []))
+            stack.enter_context(torch.enable_grad())  # type: ignore[no-untyped-call]
+            torch.default_generator.manual_seed(seed)
+            if is_cuda:
+                stack.enter_context(torch.cuda.device(self.device))
+                stack.enter_context(torch.backends.cudnn.flags(enabled=True, deterministic=True))
+                torch.cuda.manual_seed(seed)
+            yield random
+
+
+def _grown(old: Arrays, fresh: Arrays) -> Arrays:
+    """A base model's weights in the shapes of `fresh`. A new id starts as the unknown one was."""
+    weights = {**fresh}
+    for name in old.keys() & fresh.keys():
+        added = len(fresh[name]) - len(old[name])
+        weights[name] = np.concatenate([old[name], old[name][[UNKNOWN] * added]])
+    return weights
+
+
+def _diverged(what: str) -> TrainingError:
+    return TrainingError(f"training diverged: {what}. Lower training.learning_rate.")

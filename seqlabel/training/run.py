@@ -1,0 +1,187 @@
+"""A training run: choose the best epoch on dev, refit on all the data if asked, save."""
+
+import dataclasses
+import os
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from seqlabel.corpus.lines import AnyPath
+from seqlabel.corpus.segmented import Sentence
+from seqlabel.errors import OptionError, OutputError
+from seqlabel.model import Model
+from seqlabel.nn.network import choose_device, spelled_out
+from seqlabel.options import look_up
+from seqlabel.store.archive import checking
+from seqlabel.store.atomic import check_writable
+from seqlabel.store.contents import Contents
+from seqlabel.store.recipe import Recipe, read_recipe
+from seqlabel.tasks import TASKS
+from seqlabel.training import checkpoint
+from seqlabel.training.checkpoint import Checkpoint
+from seqlabel.training.data import Data
+from seqlabel.training.learner import Learner
+from seqlabel.training.progress import Progress
+from seqlabel.version import __version__
+
+# These options change how a network is trained, but not what its weights mean.
+_FREE_TO_CHANGE = {"dropout", "min_count", "folds"}
+
+
+class Run:
+    def __init__(
+        self,
+        recipe: Recipe,
+        base: Contents | None,
+        output: AnyPath | None,
+        device: str | None,
+        progress: bool,
+    ) -> None:
+        self.recipe = recipe
+        self.task = TASKS[recipe.task]
+        self.base = base
+        self.output = output
+        self.checkpoint_path = None if output is None else checkpoint.path_beside(output)
+        self.device = choose_device(device)
+        self.progress = Progress(progress)
+
+    def train(
+        self,
+        paths: Sequence[AnyPath],
+        dev_path: AnyPath | None,
+        format: str | None,
+        encoding: str | None,
+        resume: bool,
+    ) -> Model:
+        self._check_output([*paths] if dev_path is None else [*paths, dev_path])
+        data = Data.read(self.task, paths, dev_path, format, encoding)
+        for note in data.notes():
+            self.progress.note(note)
+        state = self._first_state(data, resume)
+
+        options = self.recipe.training
+        train, dev = data.split(options.holdout)
+        is_held_out = bool(dev) and dev_path is None
+        if state.stage == "choose":
+            which = f"{len(dev):,} held-out" if is_held_out else f"{len(dev):,} dev"
+            choice = f"; choosing the best epoch on {which} sentences" if dev else ", with no dev"
+            self.progress.note(f"training on {len(train):,} sentences ({self.device}){choice}")
+            contents = self._fit(state, train, dev, options.epochs)
+            if is_held_out and options.refit:
+                state = dataclasses.replace(state, stage="refit", epoch=0, best_weights={})
+        if state.stage == "refit":
+            self.progress.note(f"refitting on all {len(train) + len(dev):,} sentences")
+            contents = self._fit(state, data.everything, [], state.best_epoch)
+
+        model = Model(dataclasses.replace(contents, card=self._card(data, state)))
+        if self.output is not None and self.checkpoint_path:
+            model.save(self.output)
+            checkpoint.discard(self.checkpoint_path)
+            self.progress.note(f"saved {os.fspath(self.output)} (epoch {state.best_epoch})")
+        return model
+
+    def _fit(
+        self, state: Checkpoint, train: Sequence[Sentence], dev: Sequence[Sentence], epochs: int
+    ) -> Contents:
+        """Run what is left of a stage. Keeps the best epoch, or the last if there is no dev."""
+        learner = Learner(self.recipe, train, self.base, self.device)
+        if state.epoch:
+            with checking(str(self.checkpoint_path), "checkpoint"):
+                learner.restore(state.learner)
+        main = self.task.main_score
+        with self.progress.bar("training", state.epoch, epochs) as advance:
+            for epoch in range(state.epoch + 1, epochs + 1):
+                began = time.monotonic()
+                summary = f"loss {learner.run_epoch(epoch, epochs, advance):.4f}"
+                weights = learner.weights()
+                if dev:
+                    scores = Model(learner.contents(weights))._task.score(dev, learner.words)
+                    summary += f", dev {main} {scores[main]:.2f}"
+                    if scores[main] >= state.best_scores.get(main, 0):
+                        state.best_epoch, state.best_scores = epoch, scores
+                else:
+                    state.best_epoch = epochs
+                if state.best_epoch == epoch:
+                    state.best_weights = weights
+                state.epoch, state.learner = epoch, learner.state()
+                if self.checkpoint_path:
+                    state.write(self.checkpoint_path)
+                seconds = time.monotonic() - began
+                self.progress.note(f"epoch {epoch}/{epochs}: {summary} ({seconds:.0f} s)")
+        return learner.contents(state.best_weights)
+
+    def _check_output(self, inputs: Sequence[AnyPath]) -> None:
+        if self.output is None or self.checkpoint_path is None:
+            return
+        check_writable(self.output)
+        check_writable(self.checkpoint_path)
+        for path in inputs:
+            if (
+                os.path.exists(path)
+                and os.path.exists(self.output)
+                and os.path.samefile(path, self.output)
+            ):
+                raise OutputError(
+                    f"the output {os.fspath(path)} is also an input. Name another file."
+                )
+
+    def _first_state(self, data: Data, resume: bool) -> Checkpoint:
+        inputs = {
+            "recipe": self.recipe.table(),
+            "corpus": [[each["role"], each["sha256"]] for each in data.describe()],
+            "starting model": self.base and self.base.archive().checksum,
+        }
+        path = self.checkpoint_path
+        if path and os.path.exists(path):
+            if resume:
+                state = Checkpoint.read(path, inputs)
+                self.progress.note(f"resuming from {path}, after epoch {state.epoch}")
+                return state
+            self.progress.note(f"starting afresh; to go on from {path}, stop now and pass --resume")
+        elif resume:
+            self.progress.note(f"found no {path}; starting afresh")
+        return Checkpoint(inputs)
+
+    def _card(self, data: Data, state: Checkpoint) -> dict[str, Any]:
+        card: dict[str, Any] = dataclasses.asdict(self.recipe.card)
+        card |= {
+            "data": data.describe(),
+            "epochs": state.best_epoch,
+            "refit": state.stage == "refit",
+        }
+        card["scores"] = {"dev": state.best_scores} if state.best_scores else {}
+        if self.base:
+            card["continued_from"] = self.base.card  # its terms still bind
+        return card | {"seqlabel": __version__}
+
+
+def prepare_recipe(
+    source: AnyPath, settings: Mapping[str, Any] | None, base: Contents | None
+) -> Recipe:
+    try:
+        recipe = spelled_out(read_recipe(source, settings))
+        look_up(TASKS, recipe.task, "task")
+        if base:
+            _check_same_network(recipe, base.recipe)
+    except OptionError as error:
+        raise OptionError(f"recipe {os.fspath(source)}: {error}") from None
+    return recipe
+
+
+def _check_same_network(recipe: Recipe, base: Recipe) -> None:
+    def shape(recipe: Recipe) -> dict[str, Any]:
+        parts = {f"embedders.{name}": part for name, part in recipe.embedders.items()}
+        return {"task": recipe.task, "embedders": list(recipe.embedders)} | {
+            f"{where}.{key}": value
+            for where, part in (parts | {"encoder": recipe.encoder}).items()
+            for key, value in part.table().items()
+            if key not in _FREE_TO_CHANGE
+        }
+
+    ours = shape(recipe)
+    for key, value in shape(base).items():
+        if ours.get(key) != value:
+            raise OptionError(
+                f"{key} is {ours.get(key)!r}, but {value!r} in the model to go on from. Use that "
+                "model's recipe, which `seqlabel info MODEL` shows."
+            )
