@@ -46,7 +46,7 @@ def look_up(table: Mapping[str, T], name: object, what: str) -> T:
 
 
 def _read_value(field: "dataclasses.Field[Any]", value: Any) -> Any:
-    kind = type(field.default)
+    kind: type[Any] = type(field.default)
     if kind is tuple and isinstance(value, list | tuple):
         fits = all(isinstance(item, str) for item in value)
     else:

@@ -5,6 +5,8 @@
 Only the maxima are kept. The way back finds the one argmax that it needs at each step.
 """
 
+import itertools
+
 import numpy as np
 
 from seqlabel import kernel
@@ -21,8 +23,7 @@ def viterbi(scores: Floats, lengths: Ints, transitions: Floats) -> Ints:
         return tags
 
     edge = scores.shape[1]
-    offsets = offsets_of(lengths).tolist()
-    for start, end in zip(offsets, offsets[1:], strict=False):
+    for start, end in itertools.pairwise(offsets_of(lengths).tolist()):
         best = scores[start:end].copy()
         best[0] += transitions[edge, :edge]
         for time in range(1, len(best)):

@@ -81,7 +81,7 @@ def vocabulary_of(sentences: Sequence[Sentence]) -> set[str]:
 
 
 def overlap(first: Corpus, second: Corpus) -> list[int]:
-    """The lines of `second` whose text is in `first` too, but for short ones, which recur by chance."""
+    """The lines of `second` that `first` has too, but for short ones, which recur by chance."""
     seen = {sentence.text for sentence in first.sentences}
     return [each.line for each in second.sentences if len(each.words) > 5 and each.text in seen]
 

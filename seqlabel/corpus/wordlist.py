@@ -35,8 +35,9 @@ class Entry(NamedTuple):
 def read_entries(source: WordSource) -> Iterator[Entry]:
     """The entries of a file, or of strings, each of which is a word just as it stands."""
     if isinstance(source, str | os.PathLike):
+        where = f"{name_of(source)}, line"
         for number, line in enumerate(read_lines(source, option=None), 1):
-            if line := _checked(line, f"{name_of(source)}, line", number):
+            if line := _checked(line, where, number):
                 yield _parse(line)
     else:
         for number, word in enumerate(source, 1):

@@ -4,6 +4,8 @@ from seqlabel.features.base import Feature
 from seqlabel.features.lexicon import Lexicon
 from seqlabel.features.ngram import Bigram, Character
 
+__all__ = ["FEATURES", "Feature"]
+
 FEATURES: dict[str, type[Feature]] = {
     "char": Character,
     "bigram": Bigram,

@@ -61,7 +61,7 @@ class Feature(ABC):
     @classmethod
     @abstractmethod
     def fit(cls, options: Any, text: TrainingText, base: Any = None) -> tuple["Feature", Bags]:
-        """The feature, and the bags to train on. With a `base` feature, its ids keep their sense."""
+        """The feature, and the bags to train on. The ids of a `base` feature keep their sense."""
 
     @abstractmethod
     def encode(self, units: Units) -> Bags: ...

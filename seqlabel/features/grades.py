@@ -3,6 +3,8 @@
 A model stores grades and has vectors for them, so their meaning is part of the model format.
 """
 
+import bisect
+
 import numpy as np
 
 from seqlabel.arrays import Bools, Ints
@@ -41,5 +43,5 @@ def is_training_word(grades: Ints) -> Bools:
 
 def dictionary_grade(entry: Entry) -> int:
     frequency = _FREQUENCIES[-2] if entry.frequency is None else entry.frequency
-    band = sum(frequency > limit for limit in _FREQUENCIES)
+    band = bisect.bisect_left(_FREQUENCIES, frequency)
     return 1 + _KINDS.get(entry.tag or "", 0) * (len(_FREQUENCIES) + 1) + band

@@ -183,7 +183,8 @@ def _count(
     is_word = is_phrase & (word_number[ends] - word_number[found.starts] == 1)
     fold = found.starts * folds // len(text.units)
     _, cell = np.unique(found.values.astype(np.int64) * folds + fold, return_inverse=True)
-    overall, elsewhere = [], []
+    overall: list[Ints] = []
+    elsewhere: list[Ints] = []
     for counts in (is_word, is_phrase, np.ones_like(is_word)):
         overall.append(np.bincount(found.values[counts], minlength=words))
         in_fold = np.bincount(cell[counts], minlength=len(cell))

@@ -20,7 +20,7 @@ class Network(Protocol):
 
 
 # A trie, whether it reads the raw text, its n-gram order (0 for a lexicon), its rows (int16), the
-# weights that project them (int16; None where they are folded), and each source's first row (int64).
+# weights that project them (int16; None if they are folded), and each source's first row (int64).
 Template = tuple[Trie, bool, int, Ints, Ints | None, Ints | None]
 
 

@@ -8,29 +8,34 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from seqlabel.arrays import Ints, offsets_of, ranges
+from seqlabel.arrays import Ints, ranges
 from seqlabel.features.base import Bags
 
 
 @dataclass(frozen=True)
 class Batch:
-    bags: Mapping[str, tuple[Tensor, Tensor]]  # ids, and offsets [batch * time + 1]
+    bags: Mapping[str, tuple[Tensor, Tensor]]  # ids, and their units' places in [batch * time]
     lengths: Tensor  # [batch]
+    time: int
 
     @classmethod
     def of(cls, bags: Mapping[str, Bags], lengths: Ints, device: torch.device) -> "Batch":
-        """The bags of padding are empty."""
-        tensors = {}
-        for name, each in bags.items():
-            offsets = offsets_of(_padded(np.diff(each.offsets), lengths, 0).ravel())
-            ids = each.ids.astype(np.int64)
-            tensors[name] = torch.from_numpy(ids).to(device), torch.from_numpy(offsets).to(device)
-        return cls(tensors, torch.from_numpy(lengths).to(device))
+        def tensor(values: Ints) -> Tensor:
+            return torch.from_numpy(values).to(device, torch.int64)
+
+        places = _places(lengths)
+        pairs = {
+            name: (tensor(each.ids), tensor(np.repeat(places, np.diff(each.offsets))))
+            for name, each in bags.items()
+        }
+        return cls(pairs, tensor(lengths), int(lengths.max()))
 
 
 def pad(values: NDArray[np.generic], lengths: Ints, fill: int, device: torch.device) -> Tensor:
     """[unit, ...] to [batch, time, ...]."""
-    return torch.from_numpy(_padded(values, lengths, fill)).to(device)
+    padded = np.full((len(lengths), lengths.max(), *values.shape[1:]), fill, values.dtype)
+    padded.reshape(-1, *values.shape[1:])[_places(lengths)] = values
+    return torch.from_numpy(padded).to(device)
 
 
 def mask_of(lengths: Tensor, time: int) -> Tensor:
@@ -38,8 +43,5 @@ def mask_of(lengths: Tensor, time: int) -> Tensor:
     return torch.arange(time, device=lengths.device) < lengths[:, None]
 
 
-def _padded(values: NDArray[np.generic], lengths: Ints, fill: int) -> Ints:
-    batch, time = len(lengths), int(lengths.max())
-    padded = np.full((batch * time, *values.shape[1:]), fill, values.dtype)
-    padded[ranges(np.arange(batch) * time, lengths)] = values
-    return padded.reshape(batch, time, *values.shape[1:])  # type: ignore[return-value]
+def _places(lengths: Ints) -> Ints:
+    return ranges(np.arange(len(lengths)) * lengths.max(), lengths)

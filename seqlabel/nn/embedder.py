@@ -2,7 +2,6 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from seqlabel.features import Feature
 
@@ -16,10 +15,10 @@ class Embedder(nn.Module):
         self.dropout = feature.options.dropout
         self.vectors = nn.Parameter(0.1 * torch.randn(feature.size, self.width))
 
-    def forward(self, ids: Tensor, offsets: Tensor) -> Tensor:
+    def forward(self, ids: Tensor, owners: Tensor, units: int) -> Tensor:
+        """[unit, width]. A unit that owns no id, such as padding, gets zeros."""
         if self.training and self.dropout:
             ids = ids * (torch.rand(ids.shape, device=ids.device) >= self.dropout)  # 0 is UNKNOWN
-        # [bag, width]
-        return functional.embedding_bag(
-            ids, self.vectors, offsets, mode="sum", include_last_offset=True
-        )
+        # On the CPU this trains several times as fast as embedding_bag.
+        sums = self.vectors.new_zeros(units, self.width)
+        return sums.index_add_(0, owners, self.vectors.index_select(0, ids))

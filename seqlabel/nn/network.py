@@ -38,9 +38,11 @@ class Network(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         """[batch, time, tag]"""
+        units = len(batch.lengths) * batch.time
         pairs = zip(self.names, self.embedders, strict=True)
-        vectors = torch.cat([embedder(*batch.bags[name]) for name, embedder in pairs], dim=1)
-        vectors = vectors.view(len(batch.lengths), -1, vectors.shape[1])
+        vectors = torch.cat([embedder(*batch.bags[name], units) for name, embedder in pairs], dim=1)
+        # [batch, time, width]
+        vectors = vectors.view(len(batch.lengths), batch.time, -1)
         scores: Tensor = self.output(self.encoder(vectors, batch.lengths))
         return scores
 
@@ -81,7 +83,6 @@ def choose_device(name: str | None) -> torch.device:
     if device is None or device.type not in ("cpu", "cuda"):
         raise OptionError(f"unknown device {name!r}. Expected cpu, cuda or cuda:N.")
     if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
-        raise OptionError(
-            f"there is no device {name}: torch sees {torch.cuda.device_count()} CUDA devices. Use cpu."
-        )
+        count = torch.cuda.device_count()
+        raise OptionError(f"there is no device {name}: torch sees {count} CUDA devices. Use cpu.")
     return device

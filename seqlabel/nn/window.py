@@ -26,7 +26,7 @@ class Window(nn.Module):
         self.layer = nn.Linear(options.size * input_width, options.hidden)
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
-        """`vectors` are zero at padding, which is also what a window sees past a sequence's ends."""
+        """`vectors` are zero at padding, which is what a window sees past a sequence's ends."""
         # [batch, width, 1, time]: channels last, so the convolution needs no copy of the windows.
         image = self.dropout(vectors)[:, None].permute(0, 3, 1, 2)
         # [hidden, width, 1, size]

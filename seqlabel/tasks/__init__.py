@@ -3,4 +3,6 @@
 from seqlabel.tasks.base import Task
 from seqlabel.tasks.words import Words
 
+__all__ = ["TASKS", "Task"]
+
 TASKS: dict[str, type[Task]] = {"words": Words}

@@ -100,7 +100,7 @@ class Trie:
             rows = np.frombuffer(self.compiled.matches(text), np.uint32).reshape(-1, 3)
         else:
             rows = np.column_stack(self.matches(code_points(text), np.array([len(text)])))
-        return rows.tolist()  # type: ignore[no-any-return]
+        return rows.tolist()
 
     @functools.cached_property
     def compiled(self) -> "interface.Trie":
@@ -128,7 +128,7 @@ class Trie:
         return self.parents.astype(np.int64) << _CODE_BITS | self.codes
 
     def arrays(self) -> Arrays:
-        steps = np.diff(self.parents.astype(np.int64), prepend=0)  # small, as parents ascend
+        steps: Ints = np.ediff1d(self.parents, to_begin=self.parents[:1])  # small: parents ascend
         return {
             "steps": compact(steps),
             "codes": compact(self.codes),

@@ -63,8 +63,8 @@ class Data:
 
     def notes(self) -> Iterator[str]:
         for report in self.reports:
-            counts = report.counts
-            yield f"{report.file}: {counts['sentences']:,} sentences, {counts['words']:,} words ({report.format})"
+            size = "{sentences:,} sentences, {words:,} words".format_map(report.counts)
+            yield f"{report.file}: {size} ({report.format})"
             yield from (f"warning: {report.file}, {warning}" for warning in report.warnings)
         for corpus in self.corpora:
             if self.given_dev and (lines := overlap(corpus, self.given_dev)):

@@ -36,7 +36,7 @@ class Examples:
         )
 
     def deal(self, random: np.random.Generator) -> list[Ints]:
-        """An epoch's batches, as the numbers of their pieces. Those of a batch are about as long."""
+        """An epoch's batches, each as the numbers of pieces that are about equally long."""
         jittered = self._lengths * random.uniform(0.9, 1.1, len(self._lengths))
         order = np.argsort(jittered, kind="stable")
         batch_numbers = (np.cumsum(self._lengths[order]) - 1) // self._units

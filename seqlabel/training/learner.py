@@ -123,11 +123,13 @@ class Learner:
         is_cuda = self.device.type == "cuda"
         with contextlib.ExitStack() as stack:
             stack.enter_context(torch.random.fork_rng([self.device] if is_cuda else []))
-            stack.enter_context(torch.enable_grad())  # type: ignore[no-untyped-call]
+            stack.enter_context(torch.enable_grad())
             torch.default_generator.manual_seed(seed)
             if is_cuda:
                 stack.enter_context(torch.cuda.device(self.device))
-                stack.enter_context(torch.backends.cudnn.flags(enabled=True, deterministic=True))
+                if not torch.are_deterministic_algorithms_enabled():
+                    torch.use_deterministic_algorithms(True, warn_only=True)
+                    stack.callback(torch.use_deterministic_algorithms, False)
                 torch.cuda.manual_seed(seed)
             yield random
 
