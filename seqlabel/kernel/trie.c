@@ -3,7 +3,12 @@
  * A node at depth one is named by its character, so a search for longer strings starts with the
  * second character; a deeper node is named by its slot. A block's walks advance in step: their
  * slots are prefetched together, and their cache misses overlap. */
+#define _DEFAULT_SOURCE /* for madvise */
 #include <stdlib.h>
+#include <string.h>
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
 
 #include "kernel.h"
 
@@ -25,6 +30,21 @@ INLINE size_t probe(const Trie *trie, uint64_t key, size_t slot) {
     return slot;
 }
 
+/* Random reads in a large table wait longer for the page's address than for the data, unless its
+ * pages are huge. */
+static void *allocate_zeros(size_t size) {
+#if defined(MADV_HUGEPAGE)
+    enum { HUGE_PAGE = 1 << 21 };
+    if (size % HUGE_PAGE == 0) {
+        void *memory = aligned_alloc(HUGE_PAGE, size);
+        if (!memory) return NULL;
+        madvise(memory, size, MADV_HUGEPAGE);
+        return memset(memory, 0, size);
+    }
+#endif
+    return calloc(size, 1);
+}
+
 static void note_member(Trie *trie, uint32_t value, size_t length) {
     trie->shortest = MIN(trie->shortest, length);
     if (length > trie->longest) trie->longest = length;
@@ -40,7 +60,7 @@ TrieStatus trie_build(Trie *trie, const uint32_t *parents, const uint32_t *codes
     *trie = (Trie){.bits = 4, .shortest = SIZE_MAX};
     while (((size_t)1 << trie->bits) / 2 < count)
         if (++trie->bits > MAX_BITS) return TRIE_NO_MEMORY;
-    trie->slots = calloc((size_t)1 << trie->bits, sizeof(Slot));
+    trie->slots = allocate_zeros(sizeof(Slot) << trie->bits);
     struct { uint32_t slot, depth; } *nodes = calloc(count + 1, sizeof *nodes);
     TrieStatus status = trie->slots && nodes ? TRIE_OK : TRIE_NO_MEMORY;
 
