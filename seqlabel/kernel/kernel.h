@@ -19,7 +19,7 @@
 #define CODE_POINTS 0x110000
 
 /* Units are handled a block at a time, so that what is being summed stays in the first cache. */
-enum { BLOCK = 256 };
+enum { BLOCK = 256, CACHE_LINE = 64 };
 
 /* ---- Text, in any of the three widths in which Python keeps it. */
 
@@ -41,19 +41,33 @@ enum { FREE, JOIN, CUT, SPACE, UNSURE };
 
 void mark_plain(Text text, const uint8_t classes[0x10000], uint8_t *marks);
 
+/* ---- resolve.c; the tags are those of text/scheme.py. */
+
+enum { S, B, I, E, TAGS };
+
+/* Turns the marks of a sequence, none of which is SPACE, into JOIN and CUT. */
+void resolve_marks(const double *restrict scores, size_t length, const double *restrict transitions,
+                   uint8_t *restrict marks);
+
 /* ---- trie.c */
 
-enum { MAX_SOURCES = 4 };
+enum { MAX_SOURCES = 4, WAYS = 4 };
+
+/* The slots that share a cache line. They fill up in order. */
+typedef struct {
+    uint64_t keys[WAYS];     /* parent node and character; 0 in an empty slot */
+    uint32_t values[WAYS];   /* 0 where no string ends */
+    uint32_t children[WAYS]; /* a Bloom filter of the characters that can follow */
+} Bucket;
 
 typedef struct {
-    uint64_t key;      /* parent node and character; 0 in an empty slot */
-    uint32_t value;    /* 0 where no string ends */
-    uint32_t children; /* a Bloom filter of the characters that can follow */
-} Slot;
+    Bucket *buckets;
+    size_t count;
+} Level;
 
 typedef struct {
-    Slot *slots;
-    int bits;                       /* log2 of the number of slots */
+    void *memory;
+    Level *levels;                  /* [depth] */
     size_t shortest, longest;       /* bounds on the lengths of the members */
     uint32_t max_value;
     uint8_t max_grade[MAX_SOURCES]; /* the maximum of each byte of the values */
@@ -63,6 +77,7 @@ typedef enum { TRIE_OK, TRIE_NO_MEMORY, TRIE_NOT_A_TREE } TrieStatus;
 
 TrieStatus trie_build(Trie *trie, const uint32_t *parents, const uint32_t *codes,
                       const uint32_t *values, size_t count);
+void trie_free(Trie *trie);
 
 /* Finds the members that start in a block, one length at a time. */
 typedef struct {

@@ -7,8 +7,6 @@
 
 #include "kernel.h"
 
-enum { SEGMENTATION_TAGS = 4 }; /* common enough to have its loops unrolled */
-
 /* Without this GCC unrolls a short loop before it can vectorise it. */
 #if defined(__GNUC__) && !defined(__clang__)
 #define FOR_LANES(lane) _Pragma("GCC unroll 2") for (size_t lane = 0; lane < LANES; lane++)
@@ -94,14 +92,14 @@ INLINE void output_for(const Network *network, size_t tags, const int16_t *restr
 }
 
 INLINE void output(const Network *network, const int16_t *sums, size_t count, double *scores) {
-    if (network->tags == SEGMENTATION_TAGS)
-        output_for(network, SEGMENTATION_TAGS, sums, count, scores);
+    if (network->tags == TAGS) /* common enough to have its loop unrolled */
+        output_for(network, TAGS, sums, count, scores);
     else
         output_for(network, network->tags, sums, count, scores);
 }
 
-INLINE void viterbi_for(double *restrict best, size_t length, size_t tags,
-                        const double *restrict transitions, int32_t *restrict path) {
+INLINE void viterbi(double *restrict best, size_t length, size_t tags,
+                    const double *restrict transitions, int32_t *restrict path) {
     size_t edge = tags, stride = tags + 1;
     for (size_t tag = 0; tag < tags; tag++) best[tag] += transitions[edge * stride + tag];
     for (size_t time = 1; time < length; time++) {
@@ -126,14 +124,6 @@ INLINE void viterbi_for(double *restrict best, size_t length, size_t tags,
         }
         path[time] = (int32_t)(next = winner);
     }
-}
-
-INLINE void viterbi(double *scores, size_t length, size_t tags, const double *transitions,
-                    int32_t *path) {
-    if (tags == SEGMENTATION_TAGS)
-        viterbi_for(scores, length, SEGMENTATION_TAGS, transitions, path);
-    else
-        viterbi_for(scores, length, tags, transitions, path);
 }
 
 INLINE void forward(const double *restrict weights, size_t length, size_t tags,

@@ -1,12 +1,8 @@
 /* Runs a folded window network over a text. */
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "kernel.h"
-
-enum { S, B, I, E, TAGS }; /* as in text/scheme.py */
-enum { CACHE_LINE = 64 };
 
 /* A block's units add to the sums of this many positions past its end. */
 static size_t overhang(const Network *network) { return network->size - 1 + MAX_MATCH - 1; }
@@ -79,35 +75,19 @@ bool network_score(const Network *network, Text text, const int64_t *lengths, si
     return true;
 }
 
-static void resolve_sequence(const Network *network, size_t length, double *scores, int32_t *path,
-                             uint8_t *marks) {
-    static const double penalties[][TAGS] = {
-        [FREE] = {0},
-        [JOIN] = {[S] = -INFINITY, [B] = -INFINITY},
-        [CUT] = {[I] = -INFINITY, [E] = -INFINITY},
-    };
-    for (size_t unit = 1; unit < length; unit++)
-        for (size_t tag = 0; tag < TAGS; tag++)
-            scores[unit * TAGS + tag] += penalties[MIN(marks[unit], CUT)][tag];
-    loops->viterbi(scores, length, TAGS, network->transitions, path);
-    for (size_t unit = 0; unit < length; unit++) marks[unit] = path[unit] <= B ? CUT : JOIN;
-}
-
 bool network_resolve(const Network *network, Text text, uint8_t *marks) {
     int16_t *sums = NULL;
     void *memory = allocate_sums(network, &sums);
     double *scores = malloc((text.length + 1) * TAGS * sizeof *scores);
-    int32_t *path = malloc((text.length + 1) * sizeof *path);
-    bool has_memory = memory && scores && path;
+    bool has_memory = memory && scores;
     for (size_t start = 0, length; has_memory && start < text.length; start += length + 1) {
         const uint8_t *space = memchr(marks + start, SPACE, text.length - start);
         length = space ? (size_t)(space - marks) - start : text.length - start;
         if (!length) continue;
         score_sequence(network, text, start, length, sums, scores);
-        resolve_sequence(network, length, scores, path, marks + start);
+        resolve_marks(scores, length, network->transitions, marks + start);
     }
     free(memory);
     free(scores);
-    free(path);
     return has_memory;
 }

@@ -106,7 +106,7 @@ static PyObject *resolve(PyObject *self, PyObject *arguments) {
     if (!PyArg_ParseTuple(arguments, "Uw*", &string, &marks)) return NULL;
     Text text = text_of(string);
     if (require((size_t)marks.len == text.length, "the marks do not fit the text") &&
-        require(network->tags == 4, "the tags are not S/B/I/E")) {
+        require(network->tags == TAGS, "the tags are not S/B/I/E")) {
         PyThreadState *thread = text.length >= LONG_TEXT ? PyEval_SaveThread() : NULL;
         bool is_done = network_resolve(network, text, marks.buf);
         if (thread) PyEval_RestoreThread(thread);

@@ -22,7 +22,7 @@ static PyObject *trie_new(PyTypeObject *type, PyObject *arguments, PyObject *Py_
 }
 
 static void trie_dealloc(PyObject *self) {
-    free(((TrieObject *)self)->trie.slots);
+    trie_free(&((TrieObject *)self)->trie);
     Py_TYPE(self)->tp_free(self);
 }
 
