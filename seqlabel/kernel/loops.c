@@ -32,7 +32,7 @@ INLINE void add_group(int16_t *restrict sums, const int16_t *restrict factors,
                       const int16_t *restrict rows, size_t span) {
     for (size_t at = 0; at < span; at += LANES)
         FOR_LANES(lane) {
-            int16_t sum = sums[at + lane];
+            int16_t sum = (int16_t)(sums[at + lane] + GROUP / 2); /* each product rounds down */
             for (size_t row = 0; row < GROUP; row++)
                 sum = (int16_t)(sum + high_half(factors[row], rows[row * span + at + lane]));
             sums[at + lane] = sum;

@@ -37,10 +37,10 @@ class Table:
     def folded_rows(self, ids: Ints) -> Ints:
         if self.projection is None:
             return self.rows[ids]
-        rows = np.zeros((len(ids), self.projection.shape[1]), np.int16)
-        for factors, weights in zip(
-            self.rows[ids].T.astype(np.int32), self.projection, strict=True
-        ):
+        # Each product rounds down, by a half on average.
+        rows = np.full((len(ids), self.projection.shape[1]), len(self.projection) // 2, np.int16)
+        columns = self.rows[ids].T.astype(np.int32)
+        for factors, weights in zip(columns, self.projection, strict=True):
             rows += (factors[:, None] * weights >> 16).astype(np.int16)
         return rows
 
@@ -63,6 +63,8 @@ def fold(contents: Contents, tags: int) -> Folded:
     widths = [feature.options.width for feature in contents.features.values()]
     layer = contents.weight("encoder.layer.weight", hidden, size * sum(widths))
     padding = -hidden % _LANES
+    if sum(not name.startswith("objective.") for name in contents.weights) != len(widths) + 4:
+        raise ValueError("its weights are not those of a window network")
 
     # [width, position * hidden]: the last offset of a window is seen from the earliest position.
     layer = np.pad(layer.reshape(hidden, size, -1), ((0, padding), (0, 0), (0, 0)))

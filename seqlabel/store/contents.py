@@ -31,8 +31,8 @@ class Contents:
 
     def transitions(self, allowed: Bools) -> Floats:
         """The objective's transition scores, if it learns any, under a scheme's constraints."""
-        name = "objective.transitions"
-        scores = self.weight(name, *allowed.shape) if name in self.weights else 0.0
+        is_local = self.recipe.objective.kind == "softmax"
+        scores = 0.0 if is_local else self.weight("objective.transitions", *allowed.shape)
         return np.where(allowed, scores, -np.inf)
 
     def training_words(self) -> set[str]:

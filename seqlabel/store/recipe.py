@@ -111,7 +111,7 @@ def read_recipe(source: AnyPath, settings: Mapping[str, Any] | None = None) -> R
     if not os.path.exists(path):
         raise OptionError(f"no such file or bundled recipe. {suggest(os.fspath(source), recipes)}")
     try:
-        table = parse_toml("\n".join(read_lines(path, option=None)))
+        table = parse_toml("".join(line + "\n" for line in read_lines(path, option=None)))
     except InputError as error:
         raise OptionError(str(error).removeprefix(os.fspath(path)).lstrip(":, ")) from None
     except (ValueError, RecursionError) as error:

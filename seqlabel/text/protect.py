@@ -19,9 +19,10 @@ _RANGES = (
     (PLAIN, "·· ・・ °± ×× ÷÷ ℃℃ ←↓ ∶∶ ≤≥ ■□ ▲△ ▼▽ ◆◇ ●● ㎎㏕"),
     (LETTER, "AZ az ＡＺ ａｚ ÀÖ Øö øɏ ΑΡ Σω Ая ぁゖ ァヺ"),
     (DIGIT, "09 ０９"),
-    (BLANK, "\t\r \xa0\xa0 \u2000\u200a \u3000\u3000"),
+    (BLANK, "\t\r \x1c\x1f \u2000\u200a \u2028\u2029"),
 )
-_SINGLES = {BLANK: " ", POINT: ".．", COMMA: ",", WIDE_COMMA: "，", PERCENT: "%％‰‱", COLON: ":"}
+_SINGLES = {POINT: ".．", COMMA: ",", WIDE_COMMA: "，", PERCENT: "%％‰‱", COLON: ":"}
+_SINGLES[BLANK] = " \x85\xa0\u1680\u202f\u205f\u3000"  # no white space may be HARD
 
 
 @functools.cache

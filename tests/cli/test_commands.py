@@ -1,0 +1,120 @@
+"""The commands, run as a user runs them."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import seqlabel
+from seqlabel.corpus.segmented import read_corpus
+from tests import toy
+
+COMMAND = [sys.executable, "-m", "seqlabel"]
+# A locale that cannot write Chinese must change nothing.
+ENVIRONMENT = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+
+
+def run(*arguments, stdin=b"", status=0):
+    command = [*COMMAND, *map(str, arguments)]
+    result = subprocess.run(command, input=stdin, capture_output=True, env=ENVIRONMENT)
+    assert result.returncode == status, result.stderr
+    assert b"Traceback" not in result.stderr
+    return (result.stderr if status else result.stdout).decode()
+
+
+def test_words_prints_a_line_for_each_line():
+    assert run("words", stdin="我们在北京。\r\n\r\n天气很好".encode("gb18030")) == (
+        "我们 在 北京 。\n\n天气 很 好\n"
+    )
+
+
+def test_words_as_jsonl(write, zh_words):
+    line = " 我们在\u2028北京"
+    (record,) = map(json.loads, run("words", write(line), "--format", "jsonl").splitlines())
+    assert record["text"] == line
+    assert [seqlabel.Span(**span) for span in record["spans"]] == [
+        seqlabel.Span(s.start, s.end, s.text, s.label, round(s.score, 4))
+        for s in zh_words.spans(line)
+    ]
+
+
+def test_words_as_conll_reads_back(write, tmp_path):
+    path, output = write("我们在New York学习\n\n好\n"), tmp_path / "out.conllu"
+    run("words", path, "--format", "conll", "--user-words", write("们在", "user.txt"), "-o", output)
+    assert [(each.text, each.segmented) for each in read_corpus(output).sentences] == [
+        ("我们在New York学习", "我 们在 New York 学习"),
+        ("好", "好"),
+    ]
+
+
+def test_jobs_keep_the_order(write, toy_model):
+    path = write("\n".join("".join(words) for words in toy.sentences(50_000, 0)))
+    arguments = ("words", path, "--model", toy_model)
+    assert run(*arguments, "--jobs", 2) == run(*arguments)
+
+
+def test_a_file_may_be_segmented_in_place(write):
+    path = write("我们在北京\n")
+    run("words", path, "-o", path)
+    assert path.read_text(encoding="utf-8") == "我们 在 北京\n"
+
+
+def test_bad_input_leaves_the_output_alone(write):
+    output = write("old", "out.txt")
+    path = write("天气很好\n".encode() * 9 + b"\xff")
+    assert "file.txt, line 10" in run("words", path, "-o", output, status=1)
+    assert output.read_text() == "old"
+
+
+def test_words_answers_at_once_and_stops_quietly_when_nobody_reads():
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([*COMMAND, "words"], **pipes) as process:
+        process.stdin.write("我们在北京\n".encode())
+        process.stdin.flush()
+        assert process.stdout.readline().decode() == "我们 在 北京\n"
+        process.stdout.close()
+        process.stdin.write("好\n".encode())
+        process.stdin.close()
+        assert process.stderr.read() == b""
+
+
+def test_train_evaluate_and_info(toy_train, toy_test, tmp_path):
+    model = tmp_path / "model"
+    settings = ["--set", "training.epochs=1", "--set", "objective=crf", "--set", "card.terms=Ours"]
+    assert run("train", "words-closed", "--train", toy_train, "--output", model, *settings) == ""
+    scores = json.loads(run("evaluate", model, toy_test, "--json"))
+    assert scores == seqlabel.evaluate(model, toy_test)
+    assert f"f1          {scores['f1']:6.2f}\n" in run("evaluate", model, toy_test)
+    assert "terms: Ours\n" in run("info", model)
+    assert json.loads(run("info", model, "--json"))["recipe"]["objective"] == {"kind": "crf"}
+
+
+def test_check_reports_counts_and_overlap(toy_train):
+    first, second = json.loads(run("check", toy_train, toy_train, "--json"))
+    assert (first["counts"]["sentences"], first["warnings"]) == (300, [])
+    assert "also in" in second["warnings"][0]
+    assert "(tagged)" in run("check", stdin="我们/r 来/v\n".encode())
+
+
+def test_info_describes_the_installation():
+    assert f"kernel: {seqlabel.kernel.describe()}\n" in run("info")
+    assert "[embedders.char]" in run("info", "words-fast")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("words absent.txt", "absent.txt: No such file"),
+        ("words --model zh_words", "Did you mean 'zh-words'"),
+        ("words --format json", "Did you mean 'jsonl'"),
+        ("words --user-words absent.txt", "absent.txt: No such file"),
+        ("words -o absent/out.txt", "folder does not exist"),
+        ("evaluate zh-words", "standard input: found no sentence"),
+        ("train words-fast --train a --output b --set epochs", "expected KEY=VALUE"),
+    ],
+)
+def test_a_mistake_gets_one_line(arguments, message):
+    (line,) = run(*arguments.split(), status=1).splitlines()
+    assert message in line

@@ -1,0 +1,89 @@
+import bz2
+import gzip
+import lzma
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from seqlabel import InputError, OptionError
+from seqlabel.corpus import lines
+from seqlabel.corpus.lines import read_lines
+
+SIMPLIFIED = ["我们 今天 在 图书馆 讨论 问题 。", "", "天气 很 好 ， OK"]
+TRADITIONAL = ["我們 今天 在 圖書館 討論 問題 。", "", "天氣 很 好 ， OK"]
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lzma.compress, bz2.compress])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("encoding", "bom", "expected"),
+    [
+        *[(name, "", SIMPLIFIED) for name in ("utf-8", "gb18030", "utf-16-le", "utf-16-be")],
+        *[(name, "\ufeff", SIMPLIFIED) for name in ("utf-8", "gb18030", "utf-16-be", "utf-32-le")],
+        ("big5", "", TRADITIONAL),
+        ("gb18030", "", TRADITIONAL),
+    ],
+)
+def test_files_as_people_save_them(write, encoding, bom, expected, end, pack):
+    path = write(pack((bom + end.join(expected) + end).encode(encoding)))
+    assert list(read_lines(path)) == expected
+
+
+@given(st.text("a中\r\n\x0c\u2028"), st.integers(1, 7))
+def test_lines_end_where_pythons_do_whatever_the_chunks(write, monkeypatch, text, chunk):
+    monkeypatch.setattr(lines, "_CHUNK", chunk)
+    path = write(text)
+    with open(path, encoding="utf-8") as file:
+        assert list(read_lines(path, "utf-8")) == [line.removesuffix("\n") for line in file]
+
+
+def test_the_encoding_is_told_after_a_long_start_in_ascii(write):
+    expected = ["plain"] * 30_000 + TRADITIONAL
+    assert list(read_lines(write("\n".join(expected).encode("big5")))) == expected
+
+
+def test_doubt_names_the_line_and_the_option_which_then_decides(write):
+    path = write("ok\ndéjà vu à Orléans\n".encode("latin-1"))
+    with pytest.raises(InputError, match=r"file.txt, line 2: .*--encoding"):
+        list(read_lines(path))
+    assert list(read_lines(path, "latin-1"))[1] == "déjà vu à Orléans"
+
+
+@pytest.mark.parametrize("line", [5, 20_000])
+def test_a_bad_byte_is_reported_at_its_line(write, line):
+    path = write("天气 很 好\n".encode() * (line - 1) + b"\xff\n")
+    with pytest.raises(InputError, match=f"line {line}: .*not valid utf-8"):
+        list(read_lines(path))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (gzip.compress(b"text\n" * 999)[:-12], "compressed data is damaged"),
+        (lzma.compress(b"text\n" * 999)[:-12], "compressed data is damaged"),
+        (b"PK\x03\x04....", "zip archive"),
+    ],
+    ids=["gzip", "xz", "zip"],
+)
+def test_what_is_not_whole_text_is_refused(write, content, message):
+    with pytest.raises(InputError, match=message):
+        list(read_lines(write(content)))
+
+
+def test_a_missing_file_and_a_folder_are_named(tmp_path):
+    for path in (tmp_path / "absent", tmp_path):
+        with pytest.raises(InputError, match=path.name):
+            list(read_lines(path))
+
+
+@pytest.mark.parametrize("name", ["utf-9", "hex"])
+def test_an_unknown_encoding_is_refused(write, name):
+    with pytest.raises(OptionError, match=name):
+        list(read_lines(write("text"), name))
+
+
+def test_an_endless_line_is_refused(write, monkeypatch):
+    monkeypatch.setattr(lines, "MAX_LINE", 100_000)
+    with pytest.raises(InputError, match=r"line 2: .*over 100,000"):
+        list(read_lines(write("a\n" + "b" * 300_000)))

@@ -1,0 +1,84 @@
+"""What every row of FEATURES must do, and then what each one means."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+from seqlabel.corpus.segmented import Sentence
+from seqlabel.features import FEATURES, grades
+from seqlabel.features.base import UNKNOWN, TrainingText
+from seqlabel.tasks.words import Words
+from seqlabel.text.normalise import Normaliser
+from seqlabel.text.units import CODE_POINTS, code_points
+from tests import toy
+
+IDENTITY = Normaliser(np.arange(CODE_POINTS, dtype=np.uint32))
+
+
+def fit(name, sentences, base=None, **options):
+    gold = Words.label([Sentence("".join(words), " ".join(words), 1) for words in sentences])
+    text = TrainingText(IDENTITY.units(gold.raw, gold.lengths), gold.starts, IDENTITY)
+    return FEATURES[name].fit(FEATURES[name].Options(**options), text, base)
+
+
+def listed(bags):
+    return [sorted(bags.ids[a:b].tolist()) for a, b in itertools.pairwise(bags.offsets)]
+
+
+def encode(feature, *texts):
+    lengths = np.array([len(text) for text in texts])
+    return listed(feature.encode(IDENTITY.units(code_points("".join(texts)), lengths)))
+
+
+@pytest.mark.parametrize("name", FEATURES)
+class TestEveryFeature:
+    TEXT = "我们在北京大学研究𠮷\ud800生命"
+
+    def test_gives_each_unit_a_bag_of_its_ids(self, name):
+        feature, _ = fit(name, toy.sentences(99, 0))
+        bags = encode(feature, self.TEXT)
+        assert len(bags) == len(self.TEXT)
+        assert 0 < max(itertools.chain(*bags)) < feature.size
+
+    def test_does_not_look_into_the_next_sequence(self, name):
+        feature, _ = fit(name, toy.sentences(99, 0))
+        assert encode(feature, "在北", "京") == encode(feature, "在北") + encode(feature, "京")
+
+    def test_survives_storage(self, name):
+        feature, _ = fit(name, toy.sentences(99, 0))
+        restored = FEATURES[name].restore(feature.options, feature.arrays())
+        assert restored.size == feature.size
+        assert encode(restored, self.TEXT) == encode(feature, self.TEXT)
+
+    def test_keeps_a_base_features_ids(self, name):
+        base, _ = fit(name, toy.sentences(99, 0))
+        feature, _ = fit(name, [["鹦鹉", "飞翔"]] * 9, base)
+        assert encode(feature, self.TEXT) == encode(base, self.TEXT)
+        assert encode(feature, "鹦鹉") != encode(base, "鹦鹉")
+
+
+def test_ngrams_are_numbered_by_frequency_and_rare_ones_are_unknown():
+    sentences = [["甲乙", "乙乙"], ["乙乙", "甲"], ["甲乙丙"]]
+    assert encode(fit("char", sentences)[0], "甲乙丙") == [[2], [1], [UNKNOWN]]
+    assert encode(fit("bigram", sentences)[0], "甲乙乙甲") == [[2], [1], [UNKNOWN], [UNKNOWN]]
+
+
+def test_a_lexicon_id_tells_grade_length_and_place():
+    feature, _ = fit("lexicon", [["甲乙丙"], ["丁", "乙丙"]])
+    always, half = 13, 4  # each a word once: in all its occurrences, and in half of them
+    three, two = (always * 4 + 1) * 3, (half * 4 + 0) * 3
+    assert encode(feature, "甲乙丙丁") == [[three], [two, three + 1], [two + 2, three + 2], []]
+
+
+def test_training_sees_only_the_words_of_other_folds():
+    feature, bags = fit("lexicon", [["甲乙", "丙丁"], ["甲乙", "戊己"]], folds=2)
+    assert [bool(bag) for bag in listed(bags)] == [True, True, False, False] * 2
+    assert all(encode(feature, "甲乙丙丁"))
+
+
+def test_a_word_list_is_a_source(write):
+    path = write("鹦鹉 2000 n\n鹦 9\nOK 9\n")
+    feature, _ = fit("lexicon", [["甲", "乙"]], sources=(str(path),))
+    assert dict(feature.words.items()) == {"鹦鹉": 1 + 9 * 5 + 4}
+    assert feature.size == grades.DICTIONARY_GRADES * 4 * 3

@@ -1,0 +1,89 @@
+"""The kernel checks every size before it indexes. Its answers are tested beside their oracles."""
+
+import numpy as np
+import pytest
+
+from seqlabel.text.units import CODE_POINTS
+
+
+def trie(native, parents, codes, values):
+    return native.Trie(*(np.array(each, np.uint32) for each in (parents, codes, values)))
+
+
+def network(native, **changes):
+    arguments = {
+        "normaliser": np.arange(CODE_POINTS, dtype=np.uint32),
+        "templates": [(trie(native, [0], [97], [1]), False, 1, rows(2), None, None)],
+        "size": 1,
+        "bias": np.zeros(32, np.int16),
+        "output": np.eye(4, 32, dtype=np.int16),
+        "output_bias": np.array([0.5, 0, 0, 0]),
+        "scale": 2.0,
+        "transitions": np.zeros((5, 5)),
+    }
+    return native.Network(*(arguments | changes).values())
+
+
+def rows(count, width=32):
+    return np.arange(-2, count * width - 2, dtype=np.int16).reshape(count, width)
+
+
+def test_a_network_worked_by_hand(native):
+    scores = np.empty((2, 4))
+    network(native).score("ab", np.array([2]), scores)
+    assert scores.tolist() == [[60.5, 62, 64, 66], [0.5, 0, 0, 2]]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"normaliser": np.arange(0x10000, dtype=np.uint32)},
+        {"size": 0},
+        {"size": 2},
+        {"size": -1},
+        {"bias": np.zeros(32, np.int32)},
+        {"bias": np.zeros(64, np.int16)},
+        {"output": np.zeros((3, 32), np.int16)},
+        {"transitions": np.zeros((4, 4))},
+    ],
+)
+def test_sizes_that_disagree_are_refused(native, changes):
+    with pytest.raises(ValueError, match=r"shape|range"):
+        network(native, **changes)
+
+
+@pytest.mark.parametrize(
+    ("nodes", "rest"),
+    [
+        (([0], [97], [2]), (1, rows(2), None, None)),
+        (([0, 1], [97, 98], [0, 1]), (1, rows(2), None, None)),
+        (([0], [97], [1]), (1, rows(2, 7), rows(7), None)),
+        (([0], [97], [1]), (0, rows(99), None, np.array([0]))),
+        (([0, 1], [97, 98], [0, 1]), (0, rows(23), None, np.array([0]))),
+        (([0, 1], [97, 98], [0, 1]), (0, rows(99), None, np.array([-1]))),
+        (([0, 1], [97, 98], [0, 9 << 24]), (0, rows(99), None, np.array([0]))),
+    ],
+)
+def test_an_id_with_no_row_is_refused(native, nodes, rest):
+    with pytest.raises(ValueError, match="row"):
+        network(native, templates=[(trie(native, *nodes), False, *rest)])
+
+
+@pytest.mark.parametrize("nodes", [([1], [97], [1]), ([0], [CODE_POINTS], [1]), ([0], [97], [])])
+def test_nodes_that_are_no_tree_are_refused(native, nodes):
+    with pytest.raises(ValueError, match=r"tree|shape"):
+        trie(native, *nodes)
+
+
+@pytest.mark.parametrize("lengths", [[1], [3], [0, 2], [-1, 3], [2**63 - 1, 2**63 - 1, 4]])
+def test_lengths_must_divide_the_units(native, lengths):
+    with pytest.raises(ValueError, match="lengths"):
+        network(native).score("ab", np.array(lengths), np.empty((2, 4)))
+    with pytest.raises(ValueError, match="lengths"):
+        native.viterbi(np.zeros((2, 1)), np.array(lengths), np.zeros((2, 2)), np.empty(2, np.int32))
+
+
+def test_marks_must_fit_the_text(native):
+    for call in (network(native).resolve, native.tokens):
+        with pytest.raises(ValueError, match="marks"):
+            call("abc", bytearray(2))

@@ -1,0 +1,74 @@
+import itertools
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+
+import seqlabel
+from seqlabel.corpus.segmented import Sentence
+from seqlabel.tasks import words
+from seqlabel.text.scheme import B, E, I, S
+from tests import toy
+from tests.strategies import texts
+
+# Model-written and model-labelled. No model is trained on them.
+CASES = (Path(__file__).parents[1] / "data/words.jsonl").read_text(encoding="utf-8").splitlines()
+
+
+@pytest.mark.parametrize(
+    "case", [json.loads(case) for case in CASES], ids=lambda case: case["kind"]
+)
+def test_hard_case(zh_words, case):
+    text = case["text"]
+    model = zh_words.with_options(user_words=case.get("user_words"))
+    spans = model.spans(text)
+    cuts = {offset for span in spans for offset in (span.start, span.end)}
+    assert set(case.get("whole", [])) <= set(model.split(text))
+    for string in case.get("unbroken", []):
+        start = text.index(string)
+        assert cuts.isdisjoint(range(start + 1, start + len(string)))
+    for left, right in case.get("cuts", []):
+        assert text.index(left + right) + len(left) in cuts
+
+
+def test_no_text_is_lost_or_changed(engine, toy_model):
+    model = seqlabel.load(toy_model)
+
+    @given(texts)
+    def check(text):
+        spans = model.spans(text)
+        assert [span.text for span in spans] == model.split(text)
+        assert "".join(span.text for span in spans) == "".join(text.split())
+        assert all(a.end <= b.start for a, b in itertools.pairwise(spans))
+        for span in spans:
+            assert text[span.start : span.end] == span.text != ""
+            assert 0 <= span.score <= 1
+
+    check()
+
+
+@pytest.mark.parametrize("middle", ["", " ", "x" * 199, " " * 200, "Blue Heron"], ids=len)
+def test_a_long_text_is_cut_as_if_whole(engine, toy_model, monkeypatch, middle):
+    model = seqlabel.load(toy_model, user_words=["Blue Heron"])
+    text = middle.join("".join(sentence) for sentence in toy.sentences(60, seed=3))
+    whole = model.spans(text)
+    monkeypatch.setattr(words, "STRETCH", 101)
+    monkeypatch.setattr(words, "MARGIN", 40)
+    assert model.split(text) == [span.text for span in whole]
+    spans = model.spans(text)
+    assert [(span.start, span.end) for span in spans] == [(span.start, span.end) for span in whole]
+    assert [span.score for span in spans] == pytest.approx([span.score for span in whole], abs=1e-4)
+
+
+def test_a_span_that_has_no_rival_is_certain(zh_words):
+    assert [span.score for span in zh_words.spans("好 GPU 👍")] == [1, 1, 1]
+    assert 0 < min(span.score for span in zh_words.spans("乒乓球拍卖完了")) < 0.95
+
+
+def test_in_training_the_gold_wins_over_a_protected_run():
+    gold = words.Words.label([Sentence("12 abc", "1 2 abc", 1)])
+    assert gold.lengths.tolist() == [2, 3]
+    assert gold.tags.tolist() == [S, S, B, I, E]
+    assert gold.allowed[1].all()
+    assert gold.allowed[3].nonzero()[0].tolist() == [I, E]

@@ -1,0 +1,34 @@
+"""A made-up corpus that a small network learns in a second."""
+
+import itertools
+import random
+
+import seqlabel
+
+WORDS = (
+    "我们 他 老师 学生 研究生 研究 生命 北京 大学 图书馆 在 的 了 和 喜欢 看见 讨论 问题 "
+    "天气 今天 很 好 中华人民共和国 人民 发展 经济 新 书 12 3.5% GPU ，"
+).split(" ")
+
+QUICK = {"training.epochs": 2, "training.min_batches": 20, "training.refit": False}
+
+
+def sentences(count, seed, words=WORDS):
+    draw = random.Random(seed)
+    made = []
+    while len(made) < count:
+        sentence = [*draw.choices(words, k=draw.randint(3, 12)), "。"]
+        # Two runs of letters or digits in a row would be one protected run.
+        if not any(a.isascii() and b.isascii() for a, b in itertools.pairwise(sentence)):
+            made.append(sentence)
+    return made
+
+
+def write(path, sentences):
+    path.write_text("".join(" ".join(words) + "\n" for words in sentences), encoding="utf-8")
+    return path
+
+
+def train(path, settings=(), recipe="words-closed", **arguments):
+    arguments.setdefault("device", "cpu")
+    return seqlabel.train(recipe, train=path, settings=QUICK | dict(settings), **arguments)
