@@ -51,23 +51,25 @@ void resolve_marks(const double *restrict scores, size_t length, const double *r
 
 /* ---- trie.c */
 
-enum { MAX_SOURCES = 4, WAYS = 4 };
+enum { MAX_SOURCES = 4, WAYS = 5 };
 
 /* The slots that share a cache line. They fill up in order. */
 typedef struct {
-    uint64_t keys[WAYS];     /* parent node and character; 0 in an empty slot */
-    uint32_t values[WAYS];   /* 0 where no string ends */
-    uint32_t children[WAYS]; /* a Bloom filter of the characters that can follow */
+    uint64_t keys[WAYS];   /* character and parent node; 0 in an empty slot */
+    uint32_t values[WAYS]; /* 0 where no string ends */
 } Bucket;
 
 typedef struct {
     Bucket *buckets;
+    uint32_t *filter; /* a Bloom filter of the keys, with a word for each bucket */
     size_t count;
 } Level;
 
 typedef struct {
+    uint32_t *singles; /* the values of the characters below `single_count`, and then a 0 */
+    size_t single_count;
+    Level *levels;     /* [depth], from depth two */
     void *memory;
-    Level *levels;                  /* [depth] */
     size_t shortest, longest;       /* bounds on the lengths of the members */
     uint32_t max_value;
     uint8_t max_grade[MAX_SOURCES]; /* the maximum of each byte of the values */
@@ -79,7 +81,11 @@ TrieStatus trie_build(Trie *trie, const uint32_t *parents, const uint32_t *codes
                       const uint32_t *values, size_t count);
 void trie_free(Trie *trie);
 
-/* Finds the members that start in a block, one length at a time. */
+INLINE uint32_t trie_single(const Trie *trie, uint32_t code) {
+    return trie->singles[MIN(code, trie->single_count)];
+}
+
+/* Finds the longer members that start in a block, one length at a time. */
 typedef struct {
     const Trie *trie;
     const uint32_t *codes;
@@ -98,7 +104,7 @@ bool walk_step(Walk *walk);
 
 enum {
     LANES = 32,   /* the hidden width is a multiple of this */
-    GROUP = 8,    /* and the width of rows that are projected, of this */
+    GROUP = 4,    /* and the width of rows that are projected, of this */
     MAX_MATCH = 32,
     BANDS = 4,    /* as in features/lexicon.py */
     PLACES = 3,

@@ -13,22 +13,30 @@ static void *allocate_sums(const Network *network, int16_t **sums) {
     return memory;
 }
 
-static void add_template(const Network *network, const Template *template, const uint32_t *codes,
-                         size_t count, size_t available, int16_t *sums) {
-    size_t hidden = network->hidden, span = network->size * hidden;
+static void look_up_ngrams(const Template *template, const uint32_t *codes, size_t count,
+                           size_t available, uint32_t *ids) {
+    for (size_t unit = 0; unit < count; unit++) ids[unit] = trie_single(template->trie, codes[unit]);
+    if (template->order == 1) return;
     Walk walk;
     walk_begin(&walk, template->trie, codes, count, available);
-    if (!template->order) {
-        while (walk_step(&walk)) loops->add_matches(sums, hidden, span, template, &walk);
-        return;
-    }
-    uint32_t ids[BLOCK];
-    memset(ids, 0, count * sizeof *ids);
     while (walk_step(&walk))
         for (size_t match = 0; match < walk.found; match++)
             ids[walk.found_start[match]] = walk.found_value[match];
-    (template->projection ? loops->add_projected : loops->add_rows)(sums, hidden, span, template,
-                                                                    ids, count);
+}
+
+static void add_template(const Network *network, const Template *template, const uint32_t *codes,
+                         size_t count, size_t available, int16_t *sums) {
+    size_t hidden = network->hidden, span = network->size * hidden;
+    if (template->order) {
+        uint32_t ids[BLOCK];
+        look_up_ngrams(template, codes, count, available, ids);
+        (template->projection ? loops->add_projected : loops->add_rows)(sums, hidden, span, template,
+                                                                        ids, count);
+    } else {
+        Walk walk;
+        walk_begin(&walk, template->trie, codes, count, available);
+        while (walk_step(&walk)) loops->add_matches(sums, hidden, span, template, &walk);
+    }
 }
 
 /* Row `r` of `sums` belongs to the position `block + r - lag`: a unit's row starts with what it

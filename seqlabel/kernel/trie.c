@@ -1,8 +1,8 @@
-/* A trie whose edges lie in hash tables, one for each depth.
+/* A trie whose edges lie in hash tables, one for each depth past the first.
  *
- * A node at depth one is named by its character, so a search for longer strings starts with the
- * second character; a deeper node is named by its slot. A block's walks advance in step: their
- * buckets are prefetched together, and their cache misses overlap. */
+ * A node at depth one is named by its character, and a deeper one by its slot. The time goes in
+ * cache misses. A small filter spares most of those for edges that are not there, and a block's
+ * walks advance in step, so that the others overlap. */
 #define _DEFAULT_SOURCE /* for madvise */
 #include <stdlib.h>
 #include <string.h>
@@ -12,52 +12,60 @@
 
 #include "kernel.h"
 
-enum { ROOT = 0, MAX_NODES = 1 << 30, HUGE_PAGE = 1 << 21 };
+enum { MAX_NODES = 1 << 28, SLOT_STRIDE = 8, HUGE_PAGE = 1 << 21 };
+enum { AHEAD = 32 }; /* a processor drops the prefetches that it has no room for */
 
-INLINE uint64_t key_of(uint32_t parent, uint32_t code) { return (uint64_t)parent << 32 | (code + 1); }
+typedef struct {
+    uint64_t key;
+    uint32_t home, bits; /* its bucket, and what it sets in that bucket's word of the filter */
+} Edge;
 
-INLINE size_t home_of(Level level, uint64_t key) {
-    uint64_t hash = (key ^ key >> 15) * UINT64_C(0x9E3779B97F4A7C15) >> 32;
-    return (size_t)(hash * level.count >> 32);
+INLINE Edge edge_of(Level level, uint32_t parent, uint32_t code) {
+    uint64_t key = (uint64_t)(code + 1) << 32 | parent;
+    uint64_t hash = (key ^ key >> 15) * UINT64_C(0x9E3779B97F4A7C15);
+    uint32_t bits = UINT32_C(1) << (hash >> 27 & 31) | UINT32_C(1) << (hash >> 22 & 31);
+    return (Edge){key, (uint32_t)((hash >> 32) * level.count >> 32), bits};
 }
 
-INLINE uint32_t bit_of(uint32_t code) { return UINT32_C(1) << (code * UINT32_C(0x9E3779B1) >> 27); }
-
-/* The slot that holds `key`, or else one that does not, in the bucket where it would go. Only a
- * full bucket takes a branch: whether and where a key is found cannot be predicted. */
-INLINE size_t probe(Level level, uint64_t key, size_t bucket) {
-    for (;; bucket = bucket + 1 < level.count ? bucket + 1 : 0) {
+/* The slot that holds the edge, or else the first of the bucket where it would go. Only a full
+ * bucket takes a branch, as the way in which a key lies cannot be predicted. */
+INLINE size_t probe(Level level, Edge edge) {
+    for (size_t bucket = edge.home;; bucket = bucket + 1 < level.count ? bucket + 1 : 0) {
         const uint64_t *keys = level.buckets[bucket].keys;
         size_t way = 0;
-        for (size_t other = 1; other < WAYS; other++) way += other * (keys[other] == key);
-        if (!MIN(keys[way] ^ key, keys[WAYS - 1])) return bucket * WAYS + way;
+        for (size_t other = 1; other < WAYS; other++) way += other * (keys[other] == edge.key);
+        if (!MIN(keys[way] ^ edge.key, keys[WAYS - 1])) return bucket * SLOT_STRIDE + way;
     }
 }
 
-static size_t insert(Level level, uint64_t key, uint32_t value) {
-    size_t slot = probe(level, key, home_of(level, key));
-    Bucket *bucket = level.buckets + slot / WAYS;
-    while (bucket->keys[slot % WAYS] && bucket->keys[slot % WAYS] != key) slot++;
-    bucket->keys[slot % WAYS] = key;
-    bucket->values[slot % WAYS] = value;
-    return slot;
+static uint32_t insert(Level level, Edge edge, uint32_t value) {
+    size_t slot = probe(level, edge), way = slot % SLOT_STRIDE;
+    Bucket *bucket = level.buckets + slot / SLOT_STRIDE;
+    while (bucket->keys[way] && bucket->keys[way] != edge.key) way++, slot++;
+    bucket->keys[way] = edge.key;
+    bucket->values[way] = value;
+    level.filter[edge.home] |= edge.bits;
+    return (uint32_t)slot;
 }
 
 /* Turns the number of nodes on each level into a table that they half fill. Random reads in a
  * large one wait longer for the page's address than for the data, unless its pages are huge. */
 static bool allocate_levels(Trie *trie, size_t depths) {
+    Level *first = trie->levels + 2, *end = trie->levels + depths;
     size_t total = 0;
-    for (Level *level = trie->levels; level < trie->levels + depths; level++)
+    for (Level *level = first; level < end; level++)
         total += level->count = 2 * level->count / WAYS + 1;
-    size_t alignment = total * sizeof(Bucket) < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE;
-    char *memory = trie->memory = calloc(total + alignment / sizeof(Bucket), sizeof(Bucket));
+    size_t size = total * (sizeof(Bucket) + sizeof(uint32_t));
+    size_t alignment = size < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE;
+    char *memory = trie->memory = calloc(size + 2 * alignment, 1);
     if (!memory) return false;
-    Bucket *next = (Bucket *)(memory + -(uintptr_t)memory % alignment);
+    Bucket *buckets = (Bucket *)(memory + -(uintptr_t)memory % alignment);
 #if defined(MADV_HUGEPAGE)
-    if (alignment == HUGE_PAGE) madvise(next, total * sizeof(Bucket), MADV_HUGEPAGE);
+    if (alignment == HUGE_PAGE) madvise(buckets, size + -size % HUGE_PAGE, MADV_HUGEPAGE);
 #endif
-    for (Level *level = trie->levels; level < trie->levels + depths; next += level++->count)
-        level->buckets = next;
+    size_t used = 0;
+    for (Level *level = first; level < end; used += level++->count)
+        *level = (Level){buckets + used, (uint32_t *)(buckets + total) + used, level->count};
     return true;
 }
 
@@ -72,28 +80,34 @@ static void note_member(Trie *trie, uint32_t value, size_t length) {
 }
 
 typedef struct {
-    uint32_t depth, slot;
+    uint32_t depth, name;
 } Node;
 
 static TrieStatus fill(Trie *trie, Node *nodes, const uint32_t *parents, const uint32_t *codes,
                        const uint32_t *values, size_t count) {
-    size_t depths = 1;
+    size_t depths = 2;
     for (size_t entry = 0; entry < count; entry++) {
         if (parents[entry] > entry || codes[entry] >= CODE_POINTS) return TRIE_NOT_A_TREE;
         nodes[entry + 1].depth = nodes[parents[entry]].depth + 1;
         depths += nodes[entry + 1].depth == depths;
+        if (!parents[entry] && values[entry] && codes[entry] >= trie->single_count)
+            trie->single_count = codes[entry] + 1;
     }
-    if (!(trie->levels = calloc(depths, sizeof(Level)))) return TRIE_NO_MEMORY;
+    trie->singles = calloc(trie->single_count + 1, sizeof *trie->singles);
+    trie->levels = calloc(depths, sizeof *trie->levels);
+    if (!trie->singles || !trie->levels) return TRIE_NO_MEMORY;
     for (size_t node = 1; node <= count; node++) trie->levels[nodes[node].depth].count++;
     if (!allocate_levels(trie, depths)) return TRIE_NO_MEMORY;
 
     for (size_t entry = 0; entry < count; entry++) {
-        Node parent = nodes[parents[entry]];
-        Level *above = trie->levels + parent.depth;
-        uint32_t name = parent.depth == 1 ? codes[parents[entry] - 1] : parent.slot;
-        nodes[entry + 1].slot = (uint32_t)insert(above[1], key_of(name, codes[entry]), values[entry]);
-        above->buckets[parent.slot / WAYS].children[parent.slot % WAYS] |= bit_of(codes[entry]);
-        if (values[entry]) note_member(trie, values[entry], parent.depth + 1);
+        Node *node = nodes + entry + 1;
+        uint32_t code = codes[entry], value = values[entry];
+        Level level = trie->levels[node->depth];
+        if (node->depth == 1 && value) trie->singles[code] = value;
+        node->name = node->depth == 1
+                         ? code
+                         : insert(level, edge_of(level, nodes[parents[entry]].name, code), value);
+        if (value) note_member(trie, value, node->depth);
     }
     return TRIE_OK;
 }
@@ -108,53 +122,58 @@ TrieStatus trie_build(Trie *trie, const uint32_t *parents, const uint32_t *codes
 }
 
 void trie_free(Trie *trie) {
-    free(trie->memory);
+    free(trie->singles);
     free(trie->levels);
+    free(trie->memory);
 }
 
 void walk_begin(Walk *walk, const Trie *trie, const uint32_t *codes, size_t count, size_t available) {
-    size_t length = walk->length = trie->shortest > 1;
-    size_t active = walk->active = available > length ? MIN(count, available - length) : 0;
     walk->trie = trie;
     walk->codes = codes;
     walk->available = available;
-    for (size_t start = 0; start < active; start++) {
+    walk->length = 1;
+    walk->active = count;
+    for (size_t start = 0; start < count; start++) {
         walk->start[start] = (uint32_t)start;
-        walk->node[start] = length ? codes[start] : ROOT;
+        walk->node[start] = codes[start];
     }
 }
 
+/* Each result is written whether it is kept or not, so that no branch depends on the text. */
 bool walk_step(Walk *walk) {
-    if (!walk->active || walk->length >= walk->trie->longest) return false;
+    size_t count = walk->active;
+    while (count && walk->start[count - 1] + walk->length >= walk->available) count--;
+    if (!count || walk->length >= walk->trie->longest) return false;
     const uint32_t *codes = walk->codes + walk->length; /* [start]: the character to follow */
-    size_t count = walk->active, length = ++walk->length;
-    const Level level = walk->trie->levels[length];
+    const Level level = walk->trie->levels[++walk->length];
 
-    uint64_t keys[BLOCK];
-    size_t homes[BLOCK];
+    Edge edges[BLOCK];
     for (size_t index = 0; index < count; index++) {
-        keys[index] = key_of(walk->node[index], codes[walk->start[index]]);
-        homes[index] = home_of(level, keys[index]);
-        PREFETCH(level.buckets + homes[index]);
+        edges[index] = edge_of(level, walk->node[index], codes[walk->start[index]]);
+        PREFETCH(level.filter + edges[index].home);
     }
-
-    /* Each result is written whether it is kept or not, so that no branch depends on the text. */
-    size_t found = 0, active = 0;
-    size_t room = length < walk->trie->longest ? walk->available - length : 0;
+    uint32_t likely[BLOCK];
+    size_t passed = 0;
     for (size_t index = 0; index < count; index++) {
-        uint32_t start = walk->start[index];
-        size_t slot = probe(level, keys[index], homes[index]), way = slot % WAYS;
-        const Bucket *bucket = level.buckets + slot / WAYS;
-        uint32_t if_there = -(uint32_t)(bucket->keys[way] == keys[index]);
-        uint32_t value = bucket->values[way] & if_there;
-        walk->found_start[found] = start;
+        likely[passed] = (uint32_t)index;
+        passed += !(edges[index].bits & ~level.filter[edges[index].home]);
+    }
+    for (size_t index = 0; index < MIN(AHEAD, passed); index++)
+        PREFETCH(level.buckets + edges[likely[index]].home);
+
+    size_t found = 0, active = 0;
+    for (size_t index = 0; index < passed; index++) {
+        PREFETCH(level.buckets + edges[likely[MIN(index + AHEAD, passed - 1)]].home);
+        Edge edge = edges[likely[index]];
+        size_t slot = probe(level, edge);
+        const Bucket *bucket = level.buckets + slot / SLOT_STRIDE;
+        bool is_there = bucket->keys[slot % SLOT_STRIDE] == edge.key;
+        uint32_t value = bucket->values[slot % SLOT_STRIDE];
+        walk->found_start[found] = walk->start[active] = walk->start[likely[index]];
         walk->found_value[found] = value;
-        found += value != 0;
-        if (start < room) {
-            walk->start[active] = start;
-            walk->node[active] = length == 1 ? codes[start] : (uint32_t)slot;
-            active += (bucket->children[way] & if_there & bit_of(codes[start + 1])) != 0;
-        }
+        walk->node[active] = (uint32_t)slot;
+        found += is_there & (value != 0);
+        active += is_there;
     }
     walk->found = found;
     walk->active = active;

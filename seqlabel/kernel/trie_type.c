@@ -26,14 +26,26 @@ static void trie_dealloc(PyObject *self) {
     Py_TYPE(self)->tp_free(self);
 }
 
-static bool append_found(PyObject *triples, const Walk *walk, size_t block) {
+static bool append(PyObject *triples, size_t start, size_t length, uint32_t value) {
     Py_ssize_t size = PyByteArray_GET_SIZE(triples);
-    uint32_t triple[3] = {0, (uint32_t)walk->length, 0};
-    if (PyByteArray_Resize(triples, size + (Py_ssize_t)(walk->found * sizeof triple)) < 0) return false;
-    for (size_t match = 0; match < walk->found; match++) {
-        triple[0] = (uint32_t)block + walk->found_start[match];
-        triple[2] = walk->found_value[match];
-        memcpy(PyByteArray_AS_STRING(triples) + size + match * sizeof triple, triple, sizeof triple);
+    uint32_t triple[3] = {(uint32_t)start, (uint32_t)length, value};
+    if (PyByteArray_Resize(triples, size + (Py_ssize_t)sizeof triple) < 0) return false;
+    memcpy(PyByteArray_AS_STRING(triples) + size, triple, sizeof triple);
+    return true;
+}
+
+static bool append_all(PyObject *triples, const Trie *trie, const uint32_t *codes, size_t length) {
+    for (size_t start = 0; start < length; start++) {
+        uint32_t value = trie_single(trie, codes[start]);
+        if (value && !append(triples, start, 1, value)) return false;
+    }
+    for (size_t block = 0; block < length; block += BLOCK) {
+        Walk walk;
+        walk_begin(&walk, trie, codes + block, MIN(BLOCK, length - block), length - block);
+        while (walk_step(&walk))
+            for (size_t match = 0; match < walk.found; match++)
+                if (!append(triples, block + walk.found_start[match], walk.length, walk.found_value[match]))
+                    return false;
     }
     return true;
 }
@@ -45,13 +57,7 @@ static PyObject *trie_matches(PyObject *self, PyObject *arguments) {
     if (!require(length <= UINT32_MAX, "the text is too long")) return NULL;
     Py_UCS4 *codes = PyUnicode_AsUCS4Copy(string);
     PyObject *triples = codes ? PyByteArray_FromStringAndSize(NULL, 0) : NULL;
-    for (size_t block = 0; triples && block < length; block += BLOCK) {
-        Walk walk;
-        walk_begin(&walk, &((TrieObject *)self)->trie, codes + block, MIN(BLOCK, length - block),
-                   length - block);
-        while (triples && walk_step(&walk))
-            if (!append_found(triples, &walk, block)) Py_CLEAR(triples);
-    }
+    if (triples && !append_all(triples, &((TrieObject *)self)->trie, codes, length)) Py_CLEAR(triples);
     PyMem_Free(codes);
     return triples;
 }

@@ -18,12 +18,12 @@ from seqlabel.features.lexicon import Lexicon
 from seqlabel.features.ngram import Ngram
 from seqlabel.store.contents import Contents
 
-_LANES, _GROUP = 32, 8  # the kernel's
+_LANES, _GROUP = 32, 4  # the kernel's
 _INT16 = 32767
 
-# The rows of a larger vocabulary, such as bigrams, would be slow to make and miss the cache.
-# They stay narrow, and are multiplied by W when they are used.
-_MAX_FOLDED = 1 << 22  # values
+# The rows of a large vocabulary, such as bigrams, would be slow to make and miss the cache. They
+# stay narrow, and are multiplied by W when they are used: the narrower, the sooner that pays.
+_MAX_FOLDED = 1 << 17  # values, for each dimension of the vectors
 
 # Room is left for this many ids of a lexicon on each unit of a window, all pulling the same way.
 _BAG = 4
@@ -98,7 +98,7 @@ class _Embedder:
         self.vectors, self.layer = vectors, layer
         self.rows: Floats | None = None
         is_single = isinstance(feature, Ngram)
-        if is_single and len(vectors) * layer.shape[1] > _MAX_FOLDED:
+        if is_single and len(vectors) * layer.shape[1] > _MAX_FOLDED * len(layer):
             longest = np.sqrt(np.einsum("iw,iw->i", vectors, vectors).max())
             # Twice the bound, so that the projection fits 16 bits too.
             self.reach = 2 * longest * np.linalg.norm(layer, axis=0)

@@ -46,6 +46,7 @@ class Training:
     batch_units: int = between(1, 1_000_000, default=4096)
     min_batches: int = between(1, 1_000_000, default=150)
     max_length: int = between(8, 100_000, default=128)
+    swapped_marks: float = between(0.0, 1.0, default=0.0)
     holdout: float = between(0.0, 0.5, default=0.1)
     refit: bool = False
     seed: int = between(0, 2**32 - 1, default=0)

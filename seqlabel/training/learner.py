@@ -18,6 +18,7 @@ from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks import TASKS
 from seqlabel.text.normalise import Normaliser
+from seqlabel.training.augment import swap_punctuation
 from seqlabel.training.examples import Examples
 
 _WARM_UP = 0.1  # the share of training over which the learning rate rises; it then falls to 0
@@ -38,7 +39,8 @@ class Learner:
         self.recipe = recipe
         self.device = device
         task = TASKS[recipe.task]
-        gold = task.label(sentences)
+        with self._seeded(0) as random:
+            gold = swap_punctuation(task.label(sentences), recipe.training.swapped_marks, random)
         self.normaliser = base.normaliser if base else Normaliser.fit(gold.raw)
         text = TrainingText(
             self.normaliser.units(gold.raw, gold.lengths), gold.starts, self.normaliser

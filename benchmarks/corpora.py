@@ -1,0 +1,36 @@
+"""Where the corpora lie within the folder that SEQLABEL_DATA names."""
+
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from seqlabel.corpus.lines import read_lines
+
+
+class Segmented(NamedTuple):
+    train: Path
+    dev: Path | None
+    test: Path
+    vocabulary: Path | None  # the official one, for OOV figures
+
+
+def folder() -> Path:
+    if "SEQLABEL_DATA" not in os.environ:
+        sys.exit("Set SEQLABEL_DATA to the folder of corpora that docs/benchmarks.md describes.")
+    return Path(os.environ["SEQLABEL_DATA"])
+
+
+def segmented(name: str) -> Segmented:
+    if name == "gsdsimp":
+        parts = ("train.derived", "dev", "test")
+        train, dev, test = (folder() / f"ud-zh-gsdsimp/zh_gsdsimp-ud-{p}.conllu.xz" for p in parts)
+        return Segmented(train, dev, test, None)
+    root = folder() / name
+    train = root / {"pku": "train-substitute.txt.xz", "msr": "train-partial.txt.xz"}[name]
+    return Segmented(train, None, root / "test.txt.xz", root / "words.txt.xz")
+
+
+def raw_lines(name: str) -> list[str]:
+    paths = sorted((folder() / name).glob("*.txt.xz"))
+    return [line for path in paths for line in read_lines(path) if line]

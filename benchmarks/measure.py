@@ -1,0 +1,64 @@
+"""Times calls and processes, and prints tables."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+_ROUNDS = 3
+_PORTION = 2000  # texts
+
+# A process inherits the peak memory of the one that starts it, so a small one stands between.
+_WATCHER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=sys.stderr)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # at the peak
+
+
+def python(*arguments: str | os.PathLike[str]) -> Cost:
+    """The cost of a new Python process."""
+    command = [sys.executable, "-c", _WATCHER, sys.executable, *arguments]
+    seconds, peak = map(float, subprocess.check_output(command).split())
+    return Cost(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
+
+
+def race(runners: Mapping[str, Callable[[str], object]], texts: Sequence[str]) -> dict[str, float]:
+    """Characters a second, with a call for each text.
+
+    The runners take turns on portions of the texts, so that they meet the same load on the
+    machine. Each portion counts with its best round.
+    """
+    seconds = dict.fromkeys(runners, 0.0)
+    for start in range(0, len(texts), _PORTION):
+        portion = texts[start : start + _PORTION]
+        rounds = [[_time(run, portion) for run in runners.values()] for _ in range(_ROUNDS)]
+        for name, *times in zip(runners, *rounds, strict=True):
+            seconds[name] += min(times)
+    return {name: sum(map(len, texts)) / total for name, total in seconds.items()}
+
+
+def _time(run: Callable[[str], object], texts: Sequence[str]) -> float:
+    began = time.perf_counter()
+    for text in texts:
+        run(text)
+    return time.perf_counter() - began
+
+
+def heading(*columns: str) -> None:
+    print()
+    row(*columns)
+    print("|---" * len(columns) + "|")
+
+
+def row(*cells: str | float) -> None:
+    texts = (cell if isinstance(cell, str) else f"{cell:.2f}" for cell in cells)
+    print("|", " | ".join(texts), "|", flush=True)
