@@ -1,5 +1,6 @@
 """Segmentation speed and start-up, beside jieba and its Rust port."""
 
+import compileall
 import logging
 import statistics
 
@@ -27,6 +28,7 @@ def throughput() -> None:
 
 
 def start_up() -> None:
+    compileall.compile_dir(seqlabel.__path__[0], quiet=1)  # as pip has done for the peers
     rounds = [[measure.python("-c", program) for program in STARTS.values()] for _ in range(11)]
     seconds = {
         name: statistics.median(cost.seconds for cost in costs)

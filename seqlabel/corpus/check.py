@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +14,17 @@ from seqlabel.text import marks as marking
 from seqlabel.text.protect import protect
 from seqlabel.text.units import code_points
 
-_UNCUT = re.compile(r"(?<!\S)(?=\S*[\u3400-\u9fff])\S{12,}")
-_OBVIOUSLY_UNCUT = re.compile(r"[\u3400-\u9fff][，。；！？][\u3400-\u9fff]{4}")
-_TAGS = re.compile(r"[^\x00-\x7f]/[A-Za-z]+ \S+/[A-Za-z]+(?: |$)")
+# Compiled where they are used, as wide ranges of characters would slow every start.
+_UNCUT = r"(?<!\S)(?=\S*[\u3400-\u9fff])\S{12,}"
+_ODDITIES = {
+    r"[\u3400-\u9fff][，。；！？][\u3400-\u9fff]{4}": (
+        "a word runs on over punctuation. Is the line segmented?"
+    ),
+    r"[^\x00-\x7f]/[A-Za-z]+ \S+/[A-Za-z]+(?: |$)": (
+        "words end in what looks like /tag. Are formats mixed?"
+    ),
+    "\ufffd": "found U+FFFD, which a failed conversion leaves. Convert the original again.",
+}
 
 
 @dataclass(frozen=True)
@@ -62,7 +70,7 @@ def check_words(corpus: Corpus) -> Report:
         "characters": len(gold.raw),
         "conflicts": int(gold.conflicts.sum()),
     }
-    in_long_words = sum(len(word) for each in sentences for word in _UNCUT.findall(each.segmented))
+    in_long_words = sum(len("".join(re.findall(_UNCUT, each.segmented))) for each in sentences)
     if 2 * in_long_words > counts["characters"] or counts["words"] == len(sentences) > 2:
         raise InputError(
             f"{corpus.name}, line {sentences[0].line}: the text does not look segmented "
@@ -103,13 +111,6 @@ def _conflicts(sentences: Sequence[Sentence], gold: Alignment) -> Iterator[str]:
 
 
 def _oddities(sentences: Sequence[Sentence]) -> Iterator[str]:
-    tests: dict[str, Callable[[str], object]] = {
-        "a word runs on over punctuation. Is the line segmented?": _OBVIOUSLY_UNCUT.search,
-        "words end in what looks like /tag. Are formats mixed?": _TAGS.search,
-        "found U+FFFD, which a failed conversion leaves. Convert the original again.": (
-            lambda segmented: "\ufffd" in segmented
-        ),
-    }
-    for message, test in tests.items():
-        if lines := [sentence.line for sentence in sentences if test(sentence.segmented)]:
+    for pattern, message in _ODDITIES.items():
+        if lines := [each.line for each in sentences if re.search(pattern, each.segmented)]:
             yield f"{at_lines(lines)}: {message}"

@@ -26,7 +26,6 @@ MAX_SOURCES = 4  # a trie's value has a byte for each one's grade
 LENGTHS = range(2, 33)  # longer words are left out: a window learns nothing more from them
 
 _BANDS, _PLACES = 4, 3
-_HAN = re.compile("[\u3007\u3400-\u9fff\U00020000-\U0003ffff]")
 
 
 @dataclass(frozen=True)
@@ -128,8 +127,9 @@ class Lexicon(Feature):
     def restore(cls, options: LexiconOptions, arrays: Arrays) -> "Lexicon":
         feature = cls(options, Trie.restore(arrays))
         limits = [*feature.grade_counts, 1, 1, 1][:MAX_SOURCES]
+        grades_by_source = feature.words.values.astype("<u4", copy=False).view(np.uint8)
         for index, limit in enumerate(limits):
-            if (feature.words.values >> 8 * index & 0xFF).max(initial=0) >= limit:
+            if grades_by_source[index::MAX_SOURCES].max(initial=0) >= limit:
                 raise ValueError("the lexicon holds a grade that does not exist")
         depths = feature.words.depths
         if depths and not (depths[0] in LENGTHS and depths[-1] in LENGTHS):
@@ -146,13 +146,14 @@ def _normalised(words: list[str], normaliser: Normaliser) -> Iterator[str]:
 
 def _read_dictionaries(options: LexiconOptions, normaliser: Normaliser) -> dict[str, int]:
     values: dict[str, int] = {}
+    han = re.compile("[\u3007\u3400-\u9fff\U00020000-\U0003ffff]")
     for index, source in enumerate(options.sources):
         if source == TRAINING:
             continue
         entries = jieba_entries() if source == "jieba" else read_entries(source)
         # Once normalised, a word with no Han character would match any string of its shape.
         usable = [
-            entry for entry in entries if len(entry.word) in LENGTHS and _HAN.search(entry.word)
+            entry for entry in entries if len(entry.word) in LENGTHS and han.search(entry.word)
         ]
         # Of the spellings that normalise alike, the commonest comes last and counts.
         usable.sort(key=lambda entry: entry.frequency or 0)

@@ -100,9 +100,14 @@ static TrieStatus fill(Trie *trie, Node *nodes, const uint32_t *parents, const u
     if (!allocate_levels(trie, depths)) return TRIE_NO_MEMORY;
 
     for (size_t entry = 0; entry < count; entry++) {
+        size_t later = MIN(entry + AHEAD, count - 1);
+        Level level = trie->levels[nodes[later + 1].depth];
+        if (level.buckets)
+            PREFETCH(level.buckets + edge_of(level, nodes[parents[later]].name, codes[later]).home);
+
         Node *node = nodes + entry + 1;
         uint32_t code = codes[entry], value = values[entry];
-        Level level = trie->levels[node->depth];
+        level = trie->levels[node->depth];
         if (node->depth == 1 && value) trie->singles[code] = value;
         node->name = node->depth == 1
                          ? code

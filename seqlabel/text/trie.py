@@ -110,12 +110,10 @@ class Trie:
     @functools.cached_property
     def depths(self) -> range:
         """The lengths from the shortest member's to the longest path's."""
-        members = np.flatnonzero(self.values)
-        return (
-            range(self._depth(members[0] + 1), self._depth(len(self.codes)) + 1)
-            if len(members)
-            else range(0)
-        )
+        if not self.values.any():
+            return range(0)
+        first_member = int(np.argmax(self.values != 0)) + 1
+        return range(self._depth(first_member), self._depth(len(self.codes)) + 1)
 
     def _depth(self, node: int) -> int:
         depth = 0
@@ -138,9 +136,12 @@ class Trie:
     @classmethod
     def restore(cls, arrays: Arrays) -> "Trie":
         steps, codes, values = stored_indices(arrays, "steps", "codes", "values")
-        parents = np.cumsum(steps, dtype=np.int64)
-        is_sorted = np.all((steps[1:] != 0) | (codes[1:] > codes[:-1]))
-        is_tree = np.all(parents <= np.arange(len(parents)))
-        if not (is_sorted and is_tree and int(codes.max(initial=0)) < CODE_POINTS):
+        parents = np.cumsum(steps, dtype=np.uint32)
+        if (
+            steps.sum(dtype=np.int64) > len(steps)  # or `parents` may have wrapped round
+            or np.any(parents > np.arange(len(parents), dtype=np.uint32))
+            or np.any((steps[1:] == 0) & (codes[1:] <= codes[:-1]))
+            or int(codes.max(initial=0)) >= CODE_POINTS
+        ):
             raise ValueError("a vocabulary is not a sorted tree of characters")
         return cls(parents, codes, values)
