@@ -10,10 +10,11 @@ The sets are model-labelled. A language model judged in context every gap that a
 every other gap after . ? ! 。！？ … that could be a boundary, without seeing seqlabel's output.
 
 - Closing quotes, brackets and footnote marks stay with their sentence.
-- A list marker stays with its item.
+- A list marker or a run-in label (Proof. [of Theorem 1]) stays with its item.
 - A colon or semicolon does not end a sentence.
 - Sentences inside a long quotation are split.
-- A quotation that its sentence goes on after (“好！”他说。) is not cut off.
+- A quotation that its sentence goes on after (“好！”他说。) is not cut off. It is cut off when
+  what follows is an action or a comment, and not the attribution.
 
 A line of `hard/NAME.jsonl` holds no text. It gives the file, the line (from 1, blank lines
 included), the first 12 hex digits of the paragraph's SHA-256, and the offset just after each
