@@ -8,7 +8,9 @@ from typing import Any
 from seqlabel.arrays import Arrays, nest, unnest
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
+from seqlabel.nn.network import spelled_out
 from seqlabel.store.archive import Archive, checking
+from seqlabel.store.recipe import Recipe
 
 
 @dataclass
@@ -38,6 +40,9 @@ class Checkpoint:
                 best_weights=unnest("best", arrays),
                 learner=unnest("learner", arrays),
             )
+            # Options that are newer than the checkpoint have their defaults.
+            recipe = spelled_out(Recipe.of(checkpoint.inputs["recipe"]))
+            checkpoint.inputs["recipe"] = recipe.table()
             changed = [key for key in inputs if checkpoint.inputs[key] != inputs[key]]
         if changed:
             raise OptionError(

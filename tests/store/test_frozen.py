@@ -1,0 +1,32 @@
+"""Files that earlier releases wrote. They are never rewritten: the code must go on reading them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import seqlabel
+
+FROZEN = Path(__file__).parents[1] / "data" / "frozen"
+
+
+@pytest.mark.parametrize("path", sorted(FROZEN.glob("*.safetensors")), ids=lambda path: path.stem)
+def test_a_model_predicts_what_it_did(engine, path):
+    expected = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
+    texts, scores = zip(*expected["spans"], strict=True)
+    spans = seqlabel.load(path).spans(expected["text"])
+    assert tuple(span.text for span in spans) == texts
+    assert [span.score for span in spans] == pytest.approx(scores, abs=0.01)
+
+
+def test_a_checkpoint_resumes_with_its_recipe(tmp_path, capsys):
+    shutil.copy(FROZEN / "words-1.ckpt", tmp_path / "model.checkpoint")
+    corpus, output = FROZEN / "words.txt", tmp_path / "model"
+    model = seqlabel.train(
+        FROZEN / "words.toml", train=corpus, output=output, resume=True, progress=True
+    )
+    assert [line[:9] for line in capsys.readouterr().err.splitlines() if "loss" in line] == [
+        "epoch 3/3"
+    ]
+    assert seqlabel.evaluate(model, corpus)["f1"] > 95
