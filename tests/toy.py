@@ -5,10 +5,11 @@ import random
 
 import seqlabel
 
-WORDS = (
-    "我们 他 老师 学生 研究生 研究 生命 北京 大学 图书馆 在 的 了 和 喜欢 看见 讨论 问题 "
-    "天气 今天 很 好 中华人民共和国 人民 发展 经济 新 书 12 3.5% GPU ，"
-).split(" ")
+VOCABULARY = """
+我们 他 老师 学生 研究生 研究 生命 北京 大学 图书馆 在 的 了 和 喜欢 看见 讨论 问题
+天气 今天 很 好 中华人民共和国 人民 发展 经济 新 书 12 3.5% GPU ，
+"""
+WORDS = VOCABULARY.split()
 
 QUICK = {"training.epochs": 2, "training.min_batches": 20, "training.refit": False}
 

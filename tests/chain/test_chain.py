@@ -43,7 +43,7 @@ def paths(scores, lengths, transitions):
 def test_viterbi_finds_the_best_path(engine, problem):
     found = chain.viterbi(*problem).tolist()
     for start, scored in paths(*problem):
-        best = min(scored, key=lambda path: (-scored[path], path[::-1]))  # noqa: B023
+        best = min(scored, key=lambda path: (-scored[path], path[::-1]))
         assert tuple(found[start : start + len(best)]) == best
 
 
