@@ -4,6 +4,7 @@ import torch
 
 import seqlabel
 from seqlabel import InputError, ModelError, OptionError, OutputError, TrainingError
+from seqlabel.tasks.words import Words
 from seqlabel.training.checkpoint import Checkpoint
 from tests import toy
 
@@ -77,13 +78,17 @@ def test_only_the_same_run_may_resume(toy_train, toy_test, tmp_path, kill_after)
         toy.train(toy_train, output=output, resume=True)
 
 
-def test_the_best_epoch_is_kept(toy_train, write):
-    """This dev set cuts every word in two, so the less a model has learnt the better it scores."""
-    dev = write("我 们 喜 欢 北 京 大 学 图 书 馆\n")
-    slow = {"training.epochs": 6, "training.learning_rate": 0.0003}
-    model = toy.train(toy_train, slow, dev=dev)
-    assert model.card["epochs"] < 6
-    assert seqlabel.evaluate(model, dev) == model.card["scores"]["dev"]
+def test_the_best_epoch_is_kept(toy_train, monkeypatch):
+    seen = []
+
+    def score(task, gold, vocabulary):
+        seen.append(task.spans("我们在北京"))
+        return {"f1": [80, 90, 85][len(seen) - 1]}
+
+    monkeypatch.setattr(Words, "score", score)
+    model = toy.train(toy_train, {"training.epochs": 3})
+    assert (model.card["epochs"], model.card["scores"]["dev"]) == (2, {"f1": 90})
+    assert model.spans("我们在北京") == seen[1] != seen[2]
 
 
 def test_the_end_is_held_out_until_the_refit(tmp_path, write):
