@@ -14,7 +14,7 @@ from seqlabel.errors import (
     SeqlabelError,
     TrainingError,
 )
-from seqlabel.evaluation import evaluate
+from seqlabel.evaluation import Mistake, evaluate, mistakes
 from seqlabel.model import Model, load
 from seqlabel.text.span import Span
 from seqlabel.training import train
@@ -23,6 +23,7 @@ from seqlabel.version import __version__
 __all__ = [
     "InputError",
     "MissingExtraError",
+    "Mistake",
     "Model",
     "ModelError",
     "OptionError",
@@ -33,6 +34,8 @@ __all__ = [
     "__version__",
     "evaluate",
     "load",
+    "mistakes",
+    "sentences",
     "train",
     "words",
 ]
@@ -43,3 +46,8 @@ _bundled = functools.cache(load)
 def words(text: str) -> list[str]:
     """The words of Chinese text, by the model `zh-words`. White space separates and is dropped."""
     return _bundled("zh-words").split(text)
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences of English, Chinese or mixed text, by the model `sentences`, each stripped."""
+    return _bundled("sentences").split(text)

@@ -4,64 +4,33 @@ import copy
 import dataclasses
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 from seqlabel import bundled
 from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.wordlist import Entry, WordSource, read_entries
+from seqlabel.corpus.wordlist import WordSource, read_entries
 from seqlabel.errors import ModelError, OptionError, suggest
-from seqlabel.features import lexicon
-from seqlabel.options import look_up
-from seqlabel.runtime.tagger import Tagger
-from seqlabel.runtime.window import is_foldable, window_tagger
 from seqlabel.store.archive import Archive, checking
 from seqlabel.store.contents import Contents
-from seqlabel.tasks import TASKS
-from seqlabel.text.forced import ForcedWords
+from seqlabel.tasks import task_of
+from seqlabel.tasks.base import Choices
 from seqlabel.text.span import Span
-
-
-@dataclass(frozen=True)
-class _Options:
-    user_words: tuple[Entry, ...] = ()
-    preferred_words: tuple[Entry, ...] = ()
-    device: str | None = None
 
 
 class Model:
     """Comes from `load` or `train`. It never changes, so threads and processes may share it."""
 
-    __slots__ = ("_contents", "_options", "_task")
+    __slots__ = ("_choices", "_contents", "_task")
 
-    def __init__(self, contents: Contents, options: _Options | None = None) -> None:
+    def __init__(self, contents: Contents, choices: Choices | None = None) -> None:
         self._contents = contents
-        self._options = options = options or _Options()
-        task = look_up(TASKS, contents.recipe.task, "task")
-
-        # The network has learnt nothing about words with spaces or symbols, so those are forced.
-        forced = {entry.word for entry in options.user_words}
-        preferred = []
-        for entry in options.preferred_words:
-            if not entry.word.isalnum() or len(entry.word) > lexicon.LENGTHS[-1]:
-                forced.add(entry.word)
-            elif len(entry.word) in lexicon.LENGTHS:
-                preferred.append(entry)
-        if options.preferred_words:
-            contents = _preferring(contents, preferred)
-
-        tagger: Tagger
-        if options.device is None and is_foldable(contents):
-            tagger = window_tagger(contents)
-        else:
-            from seqlabel.nn.tagger import TorchTagger
-
-            tagger = TorchTagger(contents, task.allowed_transitions, options.device or "cpu")
-        self._task = task(tagger, ForcedWords(forced) if forced else None)
+        self._choices = choices or Choices()
+        self._task = task_of(contents.recipe)(contents, self._choices)
 
     def split(self, text: str) -> list[str]:
         """The text of each span."""
-        return self._task.split(_checked(text))
+        return self._task.split(text if type(text) is str else _checked(text))
 
     def spans(self, text: str) -> list[Span]:
         """The spans of `text`, in order, with offsets and probabilities."""
@@ -78,19 +47,38 @@ class Model:
         *,
         user_words: WordSource | None = None,
         preferred_words: WordSource | None = None,
+        abbreviations: WordSource | None = None,
+        threshold: float | None = None,
+        split_lines: bool | None = None,
         device: str | None = None,
     ) -> "Model":
         """A copy in which the options that are given replace this model's.
 
-        The word lists are as for `load`. With a `device` (`cpu`, `cuda`), torch runs the network.
+        Args:
+            user_words, preferred_words: for words, as for `load`.
+            abbreviations: for sentences, a file or a list of what no sentence ends with.
+            threshold: for sentences, the least probability of a boundary, from 0 to 1.
+            split_lines: for sentences, whether each line's end is a boundary.
+            device: `cpu` or `cuda`, on which torch then runs the network.
         """
-        changes: dict[str, Any] = {} if device is None else {"device": device}
-        for name, words in (("user_words", user_words), ("preferred_words", preferred_words)):
-            if words is not None:
-                changes[name] = tuple(read_entries(words))
-        if not changes:
+        if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+            raise OptionError(f"threshold is {threshold!r}; expected a number from 0 to 1.")
+        lists = {
+            "user_words": user_words,
+            "preferred_words": preferred_words,
+            "abbreviations": abbreviations,
+        }
+        given: dict[str, Any] = {
+            "threshold": threshold,
+            "split_lines": split_lines,
+            "device": device,
+        }
+        given |= {
+            name: tuple(read_entries(each)) for name, each in lists.items() if each is not None
+        }
+        if not (changes := {name: value for name, value in given.items() if value is not None}):
             return self
-        return Model(self._contents, dataclasses.replace(self._options, **changes))
+        return Model(self._contents, dataclasses.replace(self._choices, **changes))
 
     @property
     def card(self) -> dict[str, Any]:
@@ -102,12 +90,12 @@ class Model:
         self._contents.archive().write(path)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self._contents.archive(), self._options)
+        return _unpickle, (self._contents.archive(), self._choices)
 
     def __repr__(self) -> str:
         recipe = self._contents.recipe
         parts = f"{', '.join(recipe.embedders)} > {recipe.encoder.kind} > {recipe.objective.kind}"
-        return f"<seqlabel.Model for {recipe.task}: {parts}>"
+        return f"<seqlabel.Model for {recipe.task.kind}: {parts}>"
 
 
 def load(
@@ -140,19 +128,5 @@ def _checked(text: str) -> str:
     return text
 
 
-def _preferring(contents: Contents, entries: list[Entry]) -> Contents:
-    lexicons = {
-        name: feature.preferring(entries, contents.normaliser)
-        for name, feature in contents.features.items()
-        if isinstance(feature, lexicon.Lexicon)
-    }
-    if not lexicons:
-        raise OptionError(
-            "preferred words need a model with a lexicon embedder, and this one has none. "
-            "Give them as user words, which are forced."
-        )
-    return dataclasses.replace(contents, features={**contents.features, **lexicons})
-
-
-def _unpickle(archive: Archive, options: _Options) -> Model:
-    return Model(Contents.of(archive), options)
+def _unpickle(archive: Archive, choices: Choices) -> Model:
+    return Model(Contents.of(archive), choices)

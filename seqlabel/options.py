@@ -17,6 +17,11 @@ _NOUNS = {
 }
 
 
+@dataclasses.dataclass(frozen=True)
+class NoOptions:
+    pass
+
+
 def between(low: T, high: T, *, default: T) -> T:
     """A numeric field with its inclusive range."""
     return dataclasses.field(default=default, metadata={"range": (low, high)})

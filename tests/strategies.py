@@ -8,7 +8,18 @@ PIECES = [
     *["👍", "🏿", "🇧", "🇷", "❤", "http://", "www.", ".com", "000", "北京", "研究生"],
 ]
 
-# Dense in what the rules are about, with any other character now and then.
-texts = st.lists(
-    st.one_of(*[st.sampled_from(PIECES)] * 9, st.characters(exclude_categories=())), max_size=40
-).map("".join)
+PROSE_PIECES = [
+    *'.....?!…。！．:;,-–()（）“”’""\'[]aB19好是é¹\ufe0f\x00\ud800𠮷😀\U000e0067\n\r\t\u2028',
+    *[" "] * 12,
+    *["Dr", "The", "word", "[1]", ":)", "\n\n", "\r\n", "x" * 40, "他说："],
+]
+
+
+def made_of(pieces):
+    """Dense in what the rules are about, with any other character now and then."""
+    piece = st.one_of(*[st.sampled_from(pieces)] * 9, st.characters(exclude_categories=()))
+    return st.lists(piece, max_size=40).map("".join)
+
+
+texts = made_of(PIECES)
+prose = made_of(PROSE_PIECES) | st.text(".?! \n\"'[]):-a1,", max_size=30)

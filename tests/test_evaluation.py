@@ -18,6 +18,8 @@ def test_the_model_does_not_see_the_golds_spaces(toy_model, write):
     [
         ("zh-words", "pku/test.txt.xz", 96.0),
         ("zh-words-open", "ud-zh-gsdsimp/zh_gsdsimp-ud-test.conllu.xz", 94.5),
+        ("sentences", "wsj/test.txt.xz", 98.0),
+        ("sentences-open", "wsj/test.txt.xz", 97.0),
     ],
 )
 def test_a_bundled_model_scores_what_its_card_says(corpora, name, gold, floor):

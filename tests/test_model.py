@@ -19,7 +19,9 @@ def test_the_first_use():
 
 
 def test_prediction_imports_nothing_heavy():
-    program = "import seqlabel, sys; seqlabel.words('\\u597d'); print(*sys.modules)"
+    program = (
+        "import seqlabel, sys; seqlabel.words('a'); seqlabel.sentences('a'); print(*sys.modules)"
+    )
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "numpy" in modules
     assert {"torch", "jieba", "typer", "rich"}.isdisjoint(modules)

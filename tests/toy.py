@@ -33,3 +33,15 @@ def write(path, sentences):
 def train(path, settings=(), recipe="words-closed", **arguments):
     arguments.setdefault("device", "cpu")
     return seqlabel.train(recipe, train=path, settings=QUICK | dict(settings), **arguments)
+
+
+def paragraphs(count, seed):
+    """English, as lists of sentences."""
+    draw = random.Random(seed)
+    subjects = ["We", "They", "The baker", "Dr. Hill", "She"]
+    verbs = ["met", "thanked", "waited today, then asked bakers for"]
+    objects = ["Dr. Ames today.", "the baker.", "Dr. Hill and the baker!", "2.5 bakers."]
+    return [
+        [" ".join(map(draw.choice, (subjects, verbs, objects))) for _ in range(draw.randint(2, 6))]
+        for _ in range(count)
+    ]

@@ -7,16 +7,19 @@ from typing import Annotated
 
 import typer
 
-from seqlabel.cli.check import check
-from seqlabel.cli.evaluate import evaluate
-from seqlabel.cli.info import info
-from seqlabel.cli.train import train
-from seqlabel.cli.words import words
+from seqlabel.cli import check, evaluate, info, sentences, train, words
 from seqlabel.errors import SeqlabelError
 from seqlabel.version import __version__
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (words, train, evaluate, check, info):
+for command in (
+    words.words,
+    sentences.sentences,
+    train.train,
+    evaluate.evaluate,
+    check.check,
+    info.info,
+):
     app.command()(command)
 
 

@@ -7,21 +7,24 @@ from typing import Annotated
 
 import typer
 
-from seqlabel.cli.arguments import AsJson, CorpusFormat, Encoding
-from seqlabel.corpus.check import at_lines, check_words, overlap
+from seqlabel.cli.arguments import AsJson, CorpusFormat, Encoding, Files
 from seqlabel.corpus.lines import STANDARD_INPUT
-from seqlabel.corpus.segmented import read_corpus
+from seqlabel.corpus.report import at_lines, overlap
+from seqlabel.options import look_up
+from seqlabel.tasks import TASKS
 
 
 def check(
-    files: Annotated[list[str] | None, typer.Argument(help="Default: standard input.")] = None,
+    files: Files = None,
+    task: Annotated[str, typer.Option(help="words or sentences.")] = "words",
     format: CorpusFormat = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Check corpora: their format, counts, doubtful lines and overlap."""
-    corpora = [read_corpus(path, format, encoding) for path in files or [STANDARD_INPUT]]
-    reports = [check_words(corpus) for corpus in corpora]
+    kind = look_up(TASKS, task, "task")
+    corpora = [kind.read(path, format, encoding) for path in files or [STANDARD_INPUT]]
+    reports = [kind.check(corpus) for corpus in corpora]
     for (first, _), (second, report) in itertools.combinations(
         zip(corpora, reports, strict=True), 2
     ):

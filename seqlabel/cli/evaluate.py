@@ -1,18 +1,28 @@
 """`seqlabel evaluate`"""
 
+import dataclasses
 import json
 from typing import Annotated
 
 import typer
 
 from seqlabel import evaluation
-from seqlabel.cli.arguments import AsJson, CorpusFormat, Encoding, PreferredWords, UserWords
+from seqlabel.cli.arguments import (
+    Abbreviations,
+    AsJson,
+    CorpusFormat,
+    Encoding,
+    PreferredWords,
+    Threshold,
+    UserWords,
+)
 from seqlabel.corpus.lines import STANDARD_INPUT
-from seqlabel.model import load
+from seqlabel.errors import OptionError
+from seqlabel.model import Model, load
 
 
 def evaluate(
-    model: Annotated[str, typer.Argument(help="A bundled model or a model file.")],
+    model: Annotated[str, typer.Argument(help="A bundled model, a model file or sentences-regex.")],
     gold: Annotated[str, typer.Argument(help="A corpus; - is standard input.")] = STANDARD_INPUT,
     vocabulary: Annotated[
         str | None,
@@ -22,14 +32,31 @@ def evaluate(
     ] = None,
     user_words: UserWords = None,
     preferred_words: PreferredWords = None,
+    threshold: Threshold = None,
+    abbreviations: Abbreviations = None,
+    beta: Annotated[float | None, typer.Option(help="Also give F-beta, for sentences.")] = None,
+    mistakes: Annotated[
+        bool, typer.Option("--mistakes", help="List the false and missed boundaries instead.")
+    ] = False,
     format: CorpusFormat = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Score a model against a gold corpus, from 0 to 100."""
-    loaded = load(model, user_words=user_words, preferred_words=preferred_words)
+    loaded: Model | str = model
+    if model != evaluation.BASELINE:
+        loaded = load(model, user_words=user_words, preferred_words=preferred_words)
+        loaded = loaded.with_options(threshold=threshold, abbreviations=abbreviations)
+    elif {user_words, preferred_words, threshold, abbreviations} != {None}:
+        raise OptionError(f"{model} is a fixed rule, and has no options. Leave them out.")
+    if mistakes:
+        for each in evaluation.mistakes(loaded, gold, format=format, encoding=encoding):
+            line = f"{each.kind:<6} line {each.line}: {each.before}▮{each.after}"
+            print(json.dumps(dataclasses.asdict(each), ensure_ascii=False) if as_json else line)
+        return
+
     scores = evaluation.evaluate(
-        loaded, gold, vocabulary=vocabulary, format=format, encoding=encoding
+        loaded, gold, vocabulary=vocabulary, beta=beta, format=format, encoding=encoding
     )
     if as_json:
         print(json.dumps(scores))

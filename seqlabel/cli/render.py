@@ -1,20 +1,39 @@
-"""The output formats. Each gives what is printed for one line of input, in pieces."""
+"""The output formats. Each gives what is printed for a line or a paragraph, in pieces."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 from seqlabel.model import Model
 
 
-def as_text(model: Model, line: str) -> Iterator[str]:
+@dataclass(frozen=True)
+class Part:
+    """A paragraph, or a stretch of a long one that ends where a sentence does."""
+
+    text: str
+    opens_output: bool
+    opens_paragraph: bool
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+
+def words_as_text(model: Model, line: str) -> Iterator[str]:
     for index, words in enumerate(model._task.split_lazily(line)):
         yield (" " if index else "") + " ".join(words)
     yield "\n"
 
 
-def as_jsonl(model: Model, line: str) -> Iterator[str]:
-    yield f'{{"text": {_json(line)}, "spans": ['
-    for index, spans in enumerate(model._task.spans_lazily(line)):
+def words_as_conll(model: Model, line: str) -> Iterator[str]:
+    """CoNLL-U has no place for an empty line."""
+    if line := " ".join(line.split()):
+        yield from _conll(line, model._task.split_lazily(line))
+
+
+def as_jsonl(model: Model, text: str) -> Iterator[str]:
+    yield f'{{"text": {_json(text)}, "spans": ['
+    for index, spans in enumerate(model._task.spans_lazily(text)):
         fields = [
             {
                 "start": s.start,
@@ -29,18 +48,32 @@ def as_jsonl(model: Model, line: str) -> Iterator[str]:
     yield "]}\n"
 
 
-def as_conll(model: Model, line: str) -> Iterator[str]:
-    """CoNLL-U with the ID, FORM and MISC columns filled. It has no place for an empty line."""
-    line = " ".join(line.split())
-    if not line:
-        return
-    yield f"# text = {line}\n"
+def sentences_as_text(model: Model, part: Part) -> Iterator[str]:
+    lines = (" ".join(map(str.strip, each.splitlines())) + "\n" for each in model.split(part.text))
+    yield "\n" * (part.opens_paragraph and not part.opens_output) + "".join(lines)
+
+
+def sentences_as_jsonl(model: Model, part: Part) -> Iterator[str]:
+    return as_jsonl(model, part.text)
+
+
+def sentences_as_conll(model: Model, part: Part) -> Iterator[str]:
+    """A token is what lies between white space."""
+    if part.opens_paragraph:
+        yield "# newpar\n"
+    for tokens in map(str.split, model.split(part.text)):
+        yield from _conll(" ".join(tokens), [tokens])
+
+
+def _conll(text: str, batches: Iterable[list[str]]) -> Iterator[str]:
+    """A sentence of CoNLL-U, with the ID, FORM and MISC columns filled."""
+    yield f"# text = {text}\n"
     number = end = 0
-    for words in model._task.split_lazily(line):
+    for words in batches:
         rows = []
         for word in words:
-            number, end = number + 1, line.index(word, end) + len(word)
-            misc = "SpaceAfter=No" if line[end : end + 1].strip() else "_"
+            number, end = number + 1, text.index(word, end) + len(word)
+            misc = "SpaceAfter=No" if text[end : end + 1].strip() else "_"
             rows.append(f"{number}\t{word}\t_\t_\t_\t_\t_\t_\t_\t{misc}\n")
         yield "".join(rows)
     yield "\n"
@@ -52,8 +85,13 @@ def _json(value: object) -> str:
     return text.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
 
 
-RENDERERS: dict[str, Callable[[Model, str], Iterator[str]]] = {
-    "text": as_text,
+LINE_RENDERERS: dict[str, Callable[[Model, str], Iterator[str]]] = {
+    "text": words_as_text,
     "jsonl": as_jsonl,
-    "conll": as_conll,
+    "conll": words_as_conll,
+}
+PARAGRAPH_RENDERERS: dict[str, Callable[[Model, Part], Iterator[str]]] = {
+    "text": sentences_as_text,
+    "jsonl": sentences_as_jsonl,
+    "conll": sentences_as_conll,
 }

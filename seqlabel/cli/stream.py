@@ -1,4 +1,4 @@
-"""Writes what a function makes of each line, in order and in bounded memory."""
+"""Writes what a function makes of each line or paragraph, in order and in bounded memory."""
 
 import contextlib
 import os
@@ -6,18 +6,20 @@ import signal
 import stat
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
+from typing import Any, TypeVar
 
 from seqlabel.store.atomic import replacing
 
-Render = Callable[[str], Iterable[str]]
+T = TypeVar("T", bound=Sized)
+Render = Callable[[T], Iterable[str]]
 
 _BATCH = 1 << 17  # characters sent to a process at a time
 
-_render: Render  # in a worker process
+_render: Render[Any]  # in a worker process
 
 
-def write_mapped(render: Render, lines: Iterable[str], output: str | None, jobs: int) -> None:
+def write_mapped(render: Render[T], lines: Iterable[T], output: str | None, jobs: int) -> None:
     if jobs == 1:
         pieces: Iterable[str] = (piece for line in lines for piece in render(line))
     else:
@@ -33,7 +35,7 @@ def write_mapped(render: Render, lines: Iterable[str], output: str | None, jobs:
                 stream.flush()
 
 
-def _in_processes(render: Render, lines: Iterable[str], jobs: int) -> Iterator[str]:
+def _in_processes(render: Render[T], lines: Iterable[T], jobs: int) -> Iterator[str]:
     from concurrent.futures import Future, ProcessPoolExecutor
 
     pending: deque[Future[str]] = deque()
@@ -46,7 +48,7 @@ def _in_processes(render: Render, lines: Iterable[str], jobs: int) -> Iterator[s
             yield future.result()
 
 
-def _batches(lines: Iterable[str]) -> Iterator[list[str]]:
+def _batches(lines: Iterable[T]) -> Iterator[list[T]]:
     batch, size = [], 0
     for line in lines:
         batch.append(line)
@@ -57,11 +59,11 @@ def _batches(lines: Iterable[str]) -> Iterator[list[str]]:
     yield batch
 
 
-def _start_worker(render: Render) -> None:
+def _start_worker(render: Render[Any]) -> None:
     global _render
     _render = render
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C for all
 
 
-def _render_batch(lines: list[str]) -> str:
+def _render_batch(lines: list[Any]) -> str:
     return "".join(piece for line in lines for piece in _render(line))

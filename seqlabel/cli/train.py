@@ -19,9 +19,9 @@ def train(
         str, typer.Option("--output", "-o", metavar="MODEL", help="The file to write.")
     ],
     dev: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
-            metavar="FILE", help="Chooses the best epoch. Default: held out from --train."
+            metavar="FILE", help="Chooses the best epoch. May be repeated. Default: held out."
         ),
     ] = None,
     settings: Annotated[

@@ -1,6 +1,5 @@
 """Looks a segmented corpus over before anything is trained on it or scored against it."""
 
-import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqlabel.arrays import Bools, Ints
-from seqlabel.corpus.segmented import Corpus, Sentence
+from seqlabel.corpus.formats import Corpus
+from seqlabel.corpus.report import Report, at_lines, digest
+from seqlabel.corpus.segmented import Sentence
 from seqlabel.errors import InputError, excerpt
 from seqlabel.text import marks as marking
 from seqlabel.text.protect import protect
@@ -25,15 +26,6 @@ _ODDITIES = {
     ),
     "\ufffd": "found U+FFFD, which a failed conversion leaves. Convert the original again.",
 }
-
-
-@dataclass(frozen=True)
-class Report:
-    file: str
-    format: str
-    sha256: str  # of what was read, so the same for every encoding and line end
-    counts: dict[str, int]
-    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -60,7 +52,7 @@ def align(sentences: Sequence[Sentence]) -> Alignment:
     return Alignment(code_points(text)[is_unit], lengths, marking.view(marks)[is_unit], starts)
 
 
-def check_words(corpus: Corpus) -> Report:
+def check_words(corpus: Corpus[Sentence]) -> Report:
     sentences = corpus.sentences
     gold = align(sentences)
     counts = {
@@ -77,27 +69,13 @@ def check_words(corpus: Corpus) -> Report:
             f"({excerpt(sentences[0].segmented)}). Expected a sentence a line, with spaces "
             "between its words. To segment raw text, use `seqlabel words`."
         )
-    digest = hashlib.sha256()
-    for sentence in sentences:
-        digest.update(f"{sentence.text}\t{sentence.segmented}\n".encode(errors="surrogatepass"))
+    sha256 = digest(f"{each.text}\t{each.segmented}" for each in sentences)
     warnings = [*_conflicts(sentences, gold), *_oddities(sentences)]
-    return Report(corpus.name, corpus.format, digest.hexdigest(), counts, warnings)
+    return Report(corpus.name, corpus.format, sha256, counts, warnings)
 
 
 def vocabulary_of(sentences: Sequence[Sentence]) -> set[str]:
     return {word for sentence in sentences for word in sentence.words}
-
-
-def overlap(first: Corpus, second: Corpus) -> list[int]:
-    """The lines of `second` that `first` has too, but for short ones, which recur by chance."""
-    seen = {sentence.text for sentence in first.sentences}
-    return [each.line for each in second.sentences if len(each.words) > 5 and each.text in seen]
-
-
-def at_lines(lines: Sequence[int]) -> str:
-    shown = ", ".join(map(str, lines[:3]))
-    more = f" and {len(lines) - 3:,} more" if len(lines) > 3 else ""
-    return f"line{'s' if len(lines) > 1 else ''} {shown}{more}"
 
 
 def _conflicts(sentences: Sequence[Sentence], gold: Alignment) -> Iterator[str]:

@@ -3,6 +3,8 @@
 from seqlabel.features.base import Feature
 from seqlabel.features.lexicon import Lexicon
 from seqlabel.features.ngram import Bigram, Character
+from seqlabel.features.token import Shape, Suffix, Token
+from seqlabel.features.usage import Usage
 
 __all__ = ["FEATURES", "Feature"]
 
@@ -10,4 +12,8 @@ FEATURES: dict[str, type[Feature]] = {
     "char": Character,
     "bigram": Bigram,
     "lexicon": Lexicon,
+    "token": Token,
+    "suffix": Suffix,
+    "shape": Shape,
+    "usage": Usage,
 }

@@ -43,6 +43,7 @@ class TrainingText:
 
     units: Units
     starts: Bools  # [unit], true where a gold word begins
+    is_seen: Bools  # [unit], true where training looks at it
     normaliser: Normaliser
 
 
@@ -54,6 +55,7 @@ class EmbedderOptions:
 
 class Feature(ABC):
     Options: ClassVar[type[EmbedderOptions]]
+    unit: ClassVar[str] = "char"  # or "token"
 
     options: EmbedderOptions
     size: int  # ids lie below it

@@ -12,7 +12,9 @@ typedef struct {
     Trie trie;
 } TrieObject;
 
-extern PyTypeObject TrieType, NetworkType;
+extern PyTypeObject TrieType, NetworkType, SplitterType;
+
+enum { LONG_TEXT = 128 }; /* for less, handing over the GIL costs more than it gains */
 
 typedef enum { UINT8, INT16, INT32, UINT32, INT64, FLOAT64 } Element;
 
@@ -21,6 +23,16 @@ typedef struct {
     Py_buffer views[8 + 3 * MAX_TEMPLATES];
     size_t count;
 } Loans;
+
+typedef struct {
+    PyObject_HEAD
+    Network network;
+    PyObject *templates; /* keeps the tries alive */
+    Loans loans;
+} NetworkObject;
+
+/* Whether all its templates are for tokens, or all for characters. */
+bool reads_only(const Network *network, bool tokens);
 
 /* The data of a C-contiguous array with one or two axes, or NULL with an exception set. A size of
  * ANY in `shape` is filled in; any other must match. */

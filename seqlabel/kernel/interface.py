@@ -19,9 +19,17 @@ class Network(Protocol):
         """Fill `out` (float64 [unit, tag]) for sequences of `lengths` (int64) laid end to end."""
 
 
-# A trie, whether it reads the raw text, its n-gram order (0 for a lexicon), its rows (int16), the
-# weights that project them (int16; None if they are folded), and each source's first row (int64).
-Template = tuple[Trie, bool, int, Ints, Ints | None, Ints | None]
+class Splitter(Protocol):
+    def split(self, text: str, split_lines: bool, least_odds: float, /) -> list[str]:
+        """The text, cut at the ends of paragraphs and at the gaps with at least these log-odds."""
+
+    def pieces(self, text: str, split_lines: bool, least_odds: float, /) -> bytes:
+        """The same, as records: start (int64), end (int64), log-odds of the end (float64)."""
+
+
+# Its kind, its trie, the length of its n-grams or suffixes, its rows (int16), the weights that
+# project them (int16; None if they are folded), and each source's first row (int64) for a lexicon.
+Template = tuple[int, Trie | None, int, Ints, Ints | None, Ints | None]
 
 
 class Kernel(Protocol):
@@ -42,6 +50,9 @@ class Kernel(Protocol):
         transitions: Floats,  # float64 [previous tag, tag], with a last row and column for the edge
         /,
     ) -> Network: ...
+
+    def Splitter(self, network: object, classes: bytes, before: int, opener: bool, /) -> Splitter:
+        """A network of token templates, on the windows of `text.windows` at possible ends."""
 
     def mark(self, text: str, classes: bytes, /) -> bytearray:
         """The marks of `text.protect`, with UNSURE where plain classes do not settle them."""

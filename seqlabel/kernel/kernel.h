@@ -41,6 +41,21 @@ enum { FREE, JOIN, CUT, SPACE, UNSURE };
 
 void mark_plain(Text text, const uint8_t classes[0x10000], uint8_t *marks);
 
+/* ---- gaps.c */
+
+enum { CLASSIFIED = 0x20000 };
+
+typedef struct {
+    Text text;
+    const char *classes; /* [CLASSIFIED] */
+} Paragraph;
+
+/* Finds the first paragraph after `*end`, if there is one. */
+bool next_paragraph(Text text, const char *classes, bool split_lines, size_t *start, size_t *end);
+/* 0 when there are no more. `*position` starts at 0. */
+size_t next_gap(const Paragraph *paragraph, size_t *position);
+size_t opener_of(const Paragraph *paragraph, size_t gap);
+
 /* ---- resolve.c; the tags are those of text/scheme.py. */
 
 enum { S, B, I, E, TAGS };
@@ -100,6 +115,9 @@ typedef struct {
 void walk_begin(Walk *walk, const Trie *trie, const uint32_t *codes, size_t count, size_t available);
 bool walk_step(Walk *walk);
 
+/* The values of at most BLOCK hashes, in a trie that features/token.py has made. */
+void trie_look_up_hashes(const Trie *trie, const uint32_t *hashes, size_t count, uint32_t *values);
+
 /* ---- network.c; runtime/folding.py explains the numbers. */
 
 enum {
@@ -108,13 +126,17 @@ enum {
     MAX_MATCH = 32,
     BANDS = 4,    /* as in features/lexicon.py */
     PLACES = 3,
+    SHAPES = 961, /* as in features/token.py */
     MAX_TEMPLATES = 32,
 };
 
+/* The first three are for characters, and the others for tokens. */
+typedef enum { NGRAM, LEXICON, RAW_LEXICON, HASHED, SHAPE } TemplateKind;
+
 typedef struct {
+    TemplateKind kind;
     const Trie *trie;
-    bool reads_raw;
-    size_t order;              /* of an n-gram; 0 for a lexicon */
+    size_t length;             /* of an n-gram, or of the suffix that is hashed */
     const int16_t *rows;       /* [id][width] */
     size_t width;
     const int16_t *projection; /* [width][size * hidden]; NULL where the rows are folded */
@@ -137,6 +159,17 @@ bool network_score(const Network *network, Text text, const int64_t *lengths, si
                    double *scores);
 bool network_resolve(const Network *network, Text text, uint8_t *marks);
 
+/* ---- windows.c */
+
+typedef struct {
+    size_t before;
+    bool has_opener;
+} Geometry;
+
+/* The log-odds of gaps whose windows have at most BLOCK tokens in all. `sums` is [gap][hidden]. */
+void network_weigh_gaps(const Network *network, const Paragraph *paragraph, Geometry geometry,
+                        const size_t *gaps, size_t count, int16_t *sums, double *odds);
+
 /* ---- loops.c: the arithmetic, compiled once for each instruction set. */
 
 typedef struct {
@@ -148,6 +181,8 @@ typedef struct {
                           const uint32_t *ids, size_t count);
     void (*add_matches)(int16_t *sums, size_t hidden, size_t span, const Template *template,
                         const Walk *walk);
+    /* Sets the sums of windows whose ids lie end to end, for each template. */
+    void (*sum_windows)(const Network *network, uint32_t ids[][BLOCK], size_t count, int16_t *sums);
     void (*output)(const Network *network, const int16_t *sums, size_t count, double *scores);
     /* Overwrites `scores`. See chain/viterbi.py. */
     void (*viterbi)(double *scores, size_t length, size_t tags, const double *transitions,

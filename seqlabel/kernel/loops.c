@@ -29,8 +29,8 @@ INLINE void add_two_rows(int16_t *restrict sums, const int16_t *restrict first,
 INLINE int16_t high_half(int16_t a, int16_t b) { return (int16_t)(a * b >> 16); }
 
 INLINE void add_group(int16_t *restrict sums, const int16_t *restrict factors,
-                      const int16_t *restrict rows, size_t span) {
-    for (size_t at = 0; at < span; at += LANES)
+                      const int16_t *restrict rows, size_t span, size_t count) {
+    for (size_t at = 0; at < count; at += LANES)
         FOR_LANES(lane) {
             int16_t sum = (int16_t)(sums[at + lane] + GROUP / 2); /* each product rounds down */
             for (size_t row = 0; row < GROUP; row++)
@@ -52,7 +52,7 @@ INLINE void add_projected(int16_t *sums, size_t hidden, size_t span, const Templ
     for (size_t group = 0; group < width; group += GROUP)
         for (size_t unit = 0; unit < count; unit++)
             add_group(sums + unit * hidden, template->rows + ids[unit] * width + group,
-                      template->projection + group * span, span);
+                      template->projection + group * span, span, span);
 }
 
 /* The rows of grade 0 are zeros, so a source that lacks a word needs no branch. */
@@ -72,6 +72,35 @@ INLINE void add_matches(int16_t *sums, size_t hidden, size_t span, const Templat
                 add_two_rows(sums + (walk->found_start[match] + offset) * hidden,
                              rows[0] + place * span, rows[1] + place * span, span);
             }
+        }
+}
+
+INLINE void sum_windows(const Network *network, uint32_t ids[][BLOCK], size_t count, int16_t *sums) {
+    size_t size = network->size, hidden = network->hidden, span = size * hidden;
+    for (size_t index = 0; index < network->template_count; index++) {
+        const Template *template = network->templates + index;
+        for (size_t unit = 0; unit < count * size; unit += size)
+            for (size_t place = 0; place < size; place++)
+                PREFETCH(template->rows + ids[index][unit + place] * template->width +
+                         (template->projection ? 0 : span - (place + 1) * hidden));
+    }
+    for (size_t window = 0; window < count; window++)
+        for (size_t at = 0; at < hidden; at += LANES) {
+            int16_t sum[LANES];
+            memcpy(sum, network->bias + at, sizeof sum);
+            for (size_t index = 0; index < network->template_count; index++) {
+                const Template *template = network->templates + index;
+                for (size_t place = 0; place < size; place++) {
+                    const int16_t *row = template->rows + ids[index][window * size + place] * template->width;
+                    size_t share = span - (place + 1) * hidden + at;
+                    if (!template->projection)
+                        add_row(sum, row + share, LANES);
+                    else
+                        for (size_t group = 0; group < template->width; group += GROUP)
+                            add_group(sum, row + group, template->projection + group * span + share, span, LANES);
+                }
+            }
+            memcpy(sums + window * hidden + at, sum, sizeof sum);
         }
 }
 
@@ -157,6 +186,10 @@ INLINE void forward(const double *restrict weights, size_t length, size_t tags,
     ADDER(set, target, add_matches, const Walk *walk) {                                           \
         add_matches(sums, hidden, span, template, walk);                                          \
     }                                                                                             \
+    target static void set##_sum_windows(const Network *network, uint32_t ids[][BLOCK],           \
+                                         size_t count, int16_t *sums) {                           \
+        sum_windows(network, ids, count, sums);                                                   \
+    }                                                                                             \
     target static void set##_output(const Network *network, const int16_t *sums, size_t count,    \
                                     double *scores) {                                             \
         output(network, sums, count, scores);                                                     \
@@ -169,8 +202,8 @@ INLINE void forward(const double *restrict weights, size_t length, size_t tags,
                                      const double *transitions, double *out) {                    \
         forward(weights, length, tags, transitions, out);                                         \
     }                                                                                             \
-    static const Loops set = {#set,         set##_add_rows, set##_add_projected,                  \
-                              set##_add_matches, set##_output, set##_viterbi, set##_forward};
+    static const Loops set = {#set, set##_add_rows, set##_add_projected, set##_add_matches,       \
+                              set##_sum_windows, set##_output, set##_viterbi, set##_forward};
 
 COMPILE(portable, )
 

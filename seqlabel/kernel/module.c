@@ -113,6 +113,7 @@ PyMODINIT_FUNC PyInit__seqlabel_kernel(void) {
     PyObject *module = PyModule_Create(&definition);
     if (module && (PyModule_AddType(module, &TrieType) < 0 ||
                    PyModule_AddType(module, &NetworkType) < 0 ||
+                   PyModule_AddType(module, &SplitterType) < 0 ||
                    PyModule_AddStringConstant(module, "instruction_set", loops->name) < 0))
         Py_CLEAR(module);
     return module;

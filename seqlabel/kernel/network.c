@@ -16,7 +16,7 @@ static void *allocate_sums(const Network *network, int16_t **sums) {
 static void look_up_ngrams(const Template *template, const uint32_t *codes, size_t count,
                            size_t available, uint32_t *ids) {
     for (size_t unit = 0; unit < count; unit++) ids[unit] = trie_single(template->trie, codes[unit]);
-    if (template->order == 1) return;
+    if (template->length == 1) return;
     Walk walk;
     walk_begin(&walk, template->trie, codes, count, available);
     while (walk_step(&walk))
@@ -27,7 +27,7 @@ static void look_up_ngrams(const Template *template, const uint32_t *codes, size
 static void add_template(const Network *network, const Template *template, const uint32_t *codes,
                          size_t count, size_t available, int16_t *sums) {
     size_t hidden = network->hidden, span = network->size * hidden;
-    if (template->order) {
+    if (template->kind == NGRAM) {
         uint32_t ids[BLOCK];
         look_up_ngrams(template, codes, count, available, ids);
         (template->projection ? loops->add_projected : loops->add_rows)(sums, hidden, span, template,
@@ -59,7 +59,7 @@ static void score_sequence(const Network *network, Text text, size_t start, size
 
         for (size_t index = 0; index < network->template_count; index++) {
             const Template *template = network->templates + index;
-            add_template(network, template, template->reads_raw ? raw : normalised, count,
+            add_template(network, template, template->kind == RAW_LEXICON ? raw : normalised, count,
                          available, sums);
         }
 

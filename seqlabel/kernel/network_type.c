@@ -4,20 +4,20 @@
 enum {
     MAX_SIZE = 255, /* a window's first half must lie within the first block */
     MAX_HIDDEN = 1 << 16,
-    LONG_TEXT = 128, /* for less, handing over the GIL costs more than it gains */
 };
 
-typedef struct {
-    PyObject_HEAD
-    Network network;
-    PyObject *templates; /* keeps the tries alive */
-    Loans loans;
-} NetworkObject;
+bool reads_only(const Network *network, bool tokens) {
+    for (size_t index = 0; index < network->template_count; index++)
+        if ((network->templates[index].kind >= HASHED) != tokens) return false;
+    return true;
+}
 
-static bool check_ngram(const Template *template, size_t rows) {
-    return require(template->order <= MAX_MATCH && template->trie->longest <= template->order &&
-                       template->trie->max_value < rows,
-                   "an n-gram has no row");
+static bool check_vocabulary(const Template *template, size_t rows) {
+    if (template->kind == SHAPE) return require(rows >= SHAPES, "a shape has no row");
+    size_t longest = template->kind == HASHED ? 2 : template->length;
+    return require(template->length >= 1 && template->length <= MAX_MATCH &&
+                       template->trie->longest <= longest && template->trie->max_value < rows,
+                   "an entry of a vocabulary has no row");
 }
 
 static bool check_lexicon(Template *template, size_t rows, const int64_t *first_rows) {
@@ -36,13 +36,15 @@ static bool check_lexicon(Template *template, size_t rows, const int64_t *first_
 
 static bool read_template(NetworkObject *self, PyObject *tuple, Template *template) {
     PyObject *trie, *rows, *projection, *first_rows;
-    int reads_raw;
-    Py_ssize_t order;
+    int kind;
+    Py_ssize_t length;
     if (!require(PyTuple_Check(tuple), "a template is not a tuple") ||
-        !PyArg_ParseTuple(tuple, "O!pnOOO", &TrieType, &trie, &reads_raw, &order, &rows,
-                          &projection, &first_rows))
+        !PyArg_ParseTuple(tuple, "iOnOOO", &kind, &trie, &length, &rows, &projection, &first_rows) ||
+        !require(kind == SHAPE || (kind >= 0 && kind < SHAPE && Py_IS_TYPE(trie, &TrieType)),
+                 "a template has no kind, or no trie"))
         return false;
-    *template = (Template){&((TrieObject *)trie)->trie, reads_raw, (size_t)order, .sources = ANY};
+    *template = (Template){(TemplateKind)kind, kind == SHAPE ? NULL : &((TrieObject *)trie)->trie,
+                           (size_t)length, .sources = ANY};
 
     size_t span = self->network.size * self->network.hidden;
     size_t shape[2] = {ANY, projection == Py_None ? span : ANY};
@@ -53,7 +55,7 @@ static bool read_template(NetworkObject *self, PyObject *tuple, Template *templa
           (template->projection =
                borrow(&self->loans, projection, INT16, false, 2, (size_t[]){shape[1], span}))))
         return false;
-    if (order) return check_ngram(template, shape[0]);
+    if (kind != LEXICON && kind != RAW_LEXICON) return check_vocabulary(template, shape[0]);
     const int64_t *firsts = borrow(&self->loans, first_rows, INT64, false, 1, &template->sources);
     return firsts && check_lexicon(template, shape[0], firsts);
 }
@@ -106,7 +108,7 @@ static PyObject *resolve(PyObject *self, PyObject *arguments) {
     if (!PyArg_ParseTuple(arguments, "Uw*", &string, &marks)) return NULL;
     Text text = text_of(string);
     if (require((size_t)marks.len == text.length, "the marks do not fit the text") &&
-        require(network->tags == TAGS, "the tags are not S/B/I/E")) {
+        require(network->tags == TAGS && reads_only(network, false), "the network is not for words")) {
         PyThreadState *thread = text.length >= LONG_TEXT ? PyEval_SaveThread() : NULL;
         bool is_done = network_resolve(network, text, marks.buf);
         if (thread) PyEval_RestoreThread(thread);
@@ -126,7 +128,8 @@ static PyObject *score(PyObject *self, PyObject *arguments) {
     size_t sequences;
     const int64_t *lengths;
     double *scores;
-    if ((lengths = borrow_lengths(&loans, lengths_array, text.length, &sequences)) &&
+    if (require(reads_only(network, false), "the network is not for characters") &&
+        (lengths = borrow_lengths(&loans, lengths_array, text.length, &sequences)) &&
         (scores = borrow(&loans, out, FLOAT64, true, 2, (size_t[]){text.length, network->tags}))) {
         PyThreadState *thread = PyEval_SaveThread();
         bool is_done = network_score(network, text, lengths, sequences, scores);

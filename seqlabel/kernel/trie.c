@@ -184,3 +184,19 @@ bool walk_step(Walk *walk) {
     walk->active = active;
     return true;
 }
+
+void trie_look_up_hashes(const Trie *trie, const uint32_t *hashes, size_t count, uint32_t *values) {
+    memset(values, 0, count * sizeof *values);
+    if (trie->longest < 2) return;
+    const Level level = trie->levels[2];
+    Edge edges[BLOCK];
+    for (size_t index = 0; index < count; index++) {
+        edges[index] = edge_of(level, hashes[index] >> 20, hashes[index] & 0xFFFFF);
+        PREFETCH(level.buckets + edges[index].home);
+    }
+    for (size_t index = 0; index < count; index++) {
+        size_t slot = probe(level, edges[index]), way = slot % SLOT_STRIDE;
+        const Bucket *bucket = level.buckets + slot / SLOT_STRIDE;
+        values[index] = bucket->values[way] & -(uint32_t)(bucket->keys[way] == edges[index].key);
+    }
+}

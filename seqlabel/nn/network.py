@@ -14,12 +14,13 @@ from seqlabel.features import FEATURES, Feature
 from seqlabel.nn.batch import Batch
 from seqlabel.nn.embedder import Embedder
 from seqlabel.nn.objectives import SentenceLikelihood, Softmax
+from seqlabel.nn.recurrent import BiLstm, Lstm
 from seqlabel.nn.window import Window
 from seqlabel.store.recipe import Recipe
 
-# An encoder takes its options and its input's width, has a `width`, and maps vectors and lengths
-# to vectors. An objective takes its options and the allowed transitions.
-ENCODERS: dict[str, Any] = {"window": Window}
+# An encoder takes its options and its input's width. It has a `width`, maps vectors and lengths to
+# vectors, and can `summarise` a sequence. An objective takes its options and allowed transitions.
+ENCODERS: dict[str, Any] = {"window": Window, "lstm": Lstm, "bilstm": BiLstm}
 OBJECTIVES: dict[str, Any] = {"softmax": Softmax, "crf": SentenceLikelihood}
 
 
@@ -38,13 +39,18 @@ class Network(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         """[batch, time, tag]"""
+        return self.output(self.encoder(self._embed(batch), batch.lengths))  # type: ignore[no-any-return]
+
+    def classify(self, batch: Batch) -> Tensor:
+        """[batch, tag]: one answer for each of some equally long sequences."""
+        return self.output(self.encoder.summarise(self._embed(batch)))  # type: ignore[no-any-return]
+
+    def _embed(self, batch: Batch) -> Tensor:
+        """[batch, time, width]"""
         units = len(batch.lengths) * batch.time
         pairs = zip(self.names, self.embedders, strict=True)
         vectors = torch.cat([embedder(*batch.bags[name], units) for name, embedder in pairs], dim=1)
-        # [batch, time, width]
-        vectors = vectors.view(len(batch.lengths), batch.time, -1)
-        scores: Tensor = self.output(self.encoder(vectors, batch.lengths))
-        return scores
+        return vectors.view(len(batch.lengths), batch.time, -1)
 
     def weights(self) -> Arrays:
         """The parameters as a model file keeps them."""

@@ -8,12 +8,7 @@ from torch import Tensor, nn
 from seqlabel.arrays import Bools
 from seqlabel.nn.batch import mask_of
 from seqlabel.nn.partition import log_partition
-from seqlabel.options import between
-
-
-@dataclass(frozen=True)
-class NoOptions:
-    pass
+from seqlabel.options import NoOptions, between
 
 
 @dataclass(frozen=True)

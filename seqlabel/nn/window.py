@@ -34,3 +34,7 @@ class Window(nn.Module):
         hidden = functional.conv2d(image, filters, self.layer.bias, padding=(0, self.size // 2))
         # [batch, time, hidden]
         return hidden.permute(0, 2, 3, 1)[:, 0, : vectors.shape[1]].relu()
+
+    def summarise(self, vectors: Tensor) -> Tensor:
+        """[batch, hidden], for sequences that are each one window long."""
+        return self.layer(self.dropout(vectors).flatten(1)).relu()  # type: ignore[no-any-return]

@@ -8,14 +8,15 @@ so `W[k] e[i]` can be worked out ahead of time, and prediction becomes a sum of 
 id's row holds what it adds to each of the `size` positions that see it, the earliest first.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from seqlabel.arrays import Floats, Ints
 from seqlabel.features import Feature
+from seqlabel.features.base import Bags
 from seqlabel.features.lexicon import Lexicon
-from seqlabel.features.ngram import Ngram
 from seqlabel.store.contents import Contents
 
 _LANES, _GROUP = 32, 4  # the kernel's
@@ -55,6 +56,21 @@ class Folded:
     output: Ints  # [tag, hidden]
     output_bias: Floats  # [tag]
     scale: float
+
+    def rows_of(self, bags: Mapping[str, Bags]) -> Ints:
+        """[unit, size * hidden]: the sum of the rows of each unit's ids."""
+        units = len(next(iter(bags.values())).offsets) - 1
+        rows = np.zeros((units, self.size * len(self.bias)), np.int16)
+        for name, each in bags.items():
+            sizes = np.diff(each.offsets)
+            for rank in range(sizes.max()):
+                owners = np.flatnonzero(sizes > rank)
+                rows[owners] += self.tables[name].folded_rows(each.ids[each.offsets[owners] + rank])
+        return rows
+
+    def scores(self, sums: Ints) -> Floats:
+        totals: Ints = np.maximum(sums, 0).astype(np.int32) @ self.output.T.astype(np.int32)
+        return totals * self.scale + self.output_bias
 
 
 def fold(contents: Contents, tags: int) -> Folded:
@@ -97,7 +113,7 @@ class _Embedder:
     def __init__(self, feature: Feature, vectors: Floats, layer: Floats) -> None:
         self.vectors, self.layer = vectors, layer
         self.rows: Floats | None = None
-        is_single = isinstance(feature, Ngram)
+        is_single = not isinstance(feature, Lexicon)
         if is_single and len(vectors) * layer.shape[1] > _MAX_FOLDED * len(layer):
             longest = np.sqrt(np.einsum("iw,iw->i", vectors, vectors).max())
             # Twice the bound, so that the projection fits 16 bits too.

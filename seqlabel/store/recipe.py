@@ -19,7 +19,7 @@ _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 
 @dataclass(frozen=True)
 class Part:
-    """An embedder, encoder or objective. Whoever builds it checks its options."""
+    """A task, embedder, encoder or objective. Whoever builds it checks its options."""
 
     kind: str
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -40,6 +40,9 @@ class Part:
 @dataclass(frozen=True)
 class Training:
     epochs: int = between(1, 10_000, default=8)
+    patience: int = between(0, 10_000, default=0)
+    tolerance: float = between(0.0, 100.0, default=0.0)
+    epoch_examples: int = between(0, 10**12, default=0)
     learning_rate: float = between(1e-9, 10.0, default=0.006)
     init_learning_rate: float = between(1e-9, 10.0, default=0.002)
     weight_decay: float = between(0.0, 10.0, default=0.01)
@@ -60,7 +63,7 @@ class Card:
 
 @dataclass(frozen=True)
 class Recipe:
-    task: str
+    task: Part
     embedders: Mapping[str, Part]
     encoder: Part
     objective: Part
@@ -86,7 +89,7 @@ class Recipe:
                 )
             embedders[name] = _part(part, f"embedders.{name}", name)
         return cls(
-            table["task"],
+            _part(table["task"], "task"),
             embedders,
             _part(table["encoder"], "encoder"),
             _part(table["objective"], "objective"),
@@ -96,7 +99,7 @@ class Recipe:
 
     def table(self) -> dict[str, Any]:
         return {
-            "task": self.task,
+            "task": self.task.table() if self.task.options else self.task.kind,
             "embedders": {name: part.table() for name, part in self.embedders.items()},
             "encoder": self.encoder.table(),
             "objective": self.objective.table(),
@@ -133,7 +136,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 def _set(table: dict[str, Any], dotted: str, value: Any) -> None:
     *path, last = dotted.split(".")
     for key in path:
-        if key in ("encoder", "objective") and isinstance(table.get(key), str):
+        if key in ("task", "encoder", "objective") and isinstance(table.get(key), str):
             table[key] = {"kind": table[key]}
         table = table.setdefault(key, {})
         if not isinstance(table, dict):

@@ -1,8 +1,15 @@
 """A task says how text becomes units and tags, and how tags become spans."""
 
+from seqlabel.options import look_up
+from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base import Task
+from seqlabel.tasks.sentences import Sentences
 from seqlabel.tasks.words import Words
 
-__all__ = ["TASKS", "Task"]
+__all__ = ["TASKS", "Task", "task_of"]
 
-TASKS: dict[str, type[Task]] = {"words": Words}
+TASKS: dict[str, type[Task]] = {"words": Words, "sentences": Sentences}
+
+
+def task_of(recipe: Recipe) -> type[Task]:
+    return look_up(TASKS, recipe.task.kind, "task")

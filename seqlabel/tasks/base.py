@@ -1,62 +1,152 @@
 """What the trainer and `Model` need of a task."""
 
-import itertools
+import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
 
 from seqlabel.arrays import Bools, Ints
-from seqlabel.corpus.check import Report
-from seqlabel.corpus.segmented import Corpus, Sentence
-from seqlabel.runtime.tagger import Tagger
-from seqlabel.text.forced import ForcedWords
+from seqlabel.corpus.formats import Corpus
+from seqlabel.corpus.lines import AnyPath
+from seqlabel.corpus.report import Report
+from seqlabel.corpus.wordlist import Entry
+from seqlabel.errors import OptionError
+from seqlabel.features import FEATURES
+from seqlabel.features.base import TrainingText
+from seqlabel.runtime.compiled import is_foldable
+from seqlabel.store.contents import Contents
+from seqlabel.store.recipe import Recipe
+from seqlabel.text.normalise import Normaliser
 from seqlabel.text.span import Span
+from seqlabel.text.windows import Windows
+
+if TYPE_CHECKING:
+    from seqlabel.nn.runners import TorchNetwork
 
 
 @dataclass(frozen=True)
-class Labelled:
-    """Gold sequences, end to end."""
+class TaggedUnits:
+    """Gold sequences, with a tag for each unit."""
 
-    raw: Ints  # [unit]
-    lengths: Ints  # [sequence]
+    text: TrainingText
     tags: Ints  # [unit]
     allowed: Bools  # [unit, tag]; the gold tag always is
-    starts: Bools  # [unit], true where no span is open, so that a sequence may be cut before it
+
+
+@dataclass(frozen=True)
+class TaggedGaps:
+    """Gold windows, with a tag for each."""
+
+    text: TrainingText
+    windows: Windows
+    labelled: Ints  # the gaps whose tags are known
+    tags: Ints  # [gap]
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What a user may choose once a model is trained. See `Model.with_options`."""
+
+    device: str | None = None
+    user_words: tuple[Entry, ...] | None = None
+    preferred_words: tuple[Entry, ...] | None = None
+    abbreviations: tuple[Entry, ...] | None = None
+    threshold: float | None = None
+    split_lines: bool | None = None
 
 
 class Task(ABC):
-    """The class deals with gold data. An instance predicts, with a trained tagger."""
+    """The class deals with gold data. An instance predicts, with a trained network."""
 
+    Options: ClassVar[type]
+    choices: ClassVar[tuple[str, ...]]  # those that it heeds, besides the device
     allowed_transitions: ClassVar[Bools]
-    main_score: ClassVar[str]  # the one by which the best epoch is chosen
+    main_scores: ClassVar[tuple[str, ...]]  # the best epoch is chosen by the first that it has
 
-    def __init__(self, tagger: Tagger, forced: ForcedWords | None = None) -> None:
-        self.tagger = tagger
-        self.forced = forced
+    def __init__(self, contents: Contents, choices: Choices) -> None:
+        self.options = self.options_of(contents.recipe)
+        self._check_units(contents.recipe)
+        for name in (field.name for field in dataclasses.fields(choices)):
+            if getattr(choices, name) is not None and name not in ("device", *self.choices):
+                raise OptionError(
+                    f"a model for {contents.recipe.task.kind} has no option {name}. "
+                    f"It has: {', '.join(self.choices)}, device."
+                )
+
+    @classmethod
+    def options_of(cls, recipe: Recipe) -> Any:
+        return recipe.task.resolve({recipe.task.kind: cls}, "task")[1]
+
+    @classmethod
+    def complete(cls, recipe: Recipe) -> Recipe:
+        """The recipe with what follows from the task. Raises OptionError where parts do not fit."""
+        cls._check_units(recipe)
+        return dataclasses.replace(
+            recipe, task=recipe.task.spelled_out({recipe.task.kind: cls}, "task")
+        )
+
+    @classmethod
+    def _check_units(cls, recipe: Recipe) -> None:
+        unit = getattr(cls.options_of(recipe), "unit", "char")
+        for name, part in recipe.embedders.items():
+            if part.resolve(FEATURES, f"embedders.{name}")[0].unit != unit:
+                fitting = ", ".join(kind for kind, each in FEATURES.items() if each.unit == unit)
+                raise OptionError(
+                    f"embedders.{name} does not fit the task, whose unit is {unit}. Use: {fitting}."
+                )
 
     @staticmethod
     @abstractmethod
-    def check(corpus: Corpus) -> Report:
+    def read(path: AnyPath, format: str | None, encoding: str | None) -> Corpus[Any]: ...
+
+    @staticmethod
+    @abstractmethod
+    def check(corpus: Corpus[Any]) -> Report:
         """Raises InputError for a corpus that cannot be meant for this task."""
 
+    @classmethod
+    @abstractmethod
+    def label(
+        cls,
+        recipe: Recipe,
+        sentences: Sequence[Any],
+        normaliser: Normaliser | None,
+        random: np.random.Generator,
+    ) -> TaggedUnits | TaggedGaps:
+        """What to train on. Without a base model's normaliser, the task makes one."""
+
     @staticmethod
-    @abstractmethod
-    def label(sentences: Sequence[Sentence]) -> Labelled: ...
+    def vocabulary(sentences: Sequence[Any]) -> set[str]:
+        """What OOV figures go by."""
+        return set()
 
     @abstractmethod
+    def split(self, text: str) -> list[str]: ...
+
+    @abstractmethod
+    def spans(self, text: str) -> list[Span]: ...
+
     def split_lazily(self, text: str) -> Iterator[list[str]]:
-        """The texts of the spans, in lists of bounded size, none of them empty."""
+        """The texts of the spans, in lists that are not empty."""
+        return filter(None, [self.split(text)])
 
-    @abstractmethod
     def spans_lazily(self, text: str) -> Iterator[list[Span]]:
-        """The spans, in lists of bounded size, none of them empty."""
-
-    def split(self, text: str) -> list[str]:
-        return list(itertools.chain.from_iterable(self.split_lazily(text)))
-
-    def spans(self, text: str) -> list[Span]:
-        return list(itertools.chain.from_iterable(self.spans_lazily(text)))
+        return filter(None, [self.spans(text)])
 
     @abstractmethod
-    def score(self, gold: Sequence[Sentence], vocabulary: Set[str]) -> dict[str, float]: ...
+    def score(self, gold: Sequence[Any], vocabulary: Set[str]) -> dict[str, float]: ...
+
+    def tune(self, dev: Sequence[Any], vocabulary: Set[str]) -> dict[str, float]:
+        """The best scores on dev, with the values of the task's options that give them."""
+        return self.score(dev, vocabulary)
+
+    def _in_torch(self, contents: Contents, device: str | None) -> "TorchNetwork | None":
+        """None where the network can be folded and no device is asked for."""
+        if device is None and is_foldable(contents):
+            return None
+        from seqlabel.nn.runners import TorchNetwork
+
+        return TorchNetwork(contents, self.allowed_transitions, device or "cpu")

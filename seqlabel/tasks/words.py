@@ -1,16 +1,29 @@
 """Chinese word segmentation. The units are characters, and white space divides sequences."""
 
+import dataclasses
+import itertools
 from collections.abc import Callable, Iterator, Sequence, Set
 
 import numpy as np
 
 from seqlabel.arrays import Floats
-from seqlabel.corpus.check import Report, align, check_words
-from seqlabel.corpus.segmented import Corpus, Sentence
+from seqlabel.corpus.check import align, check_words, vocabulary_of
+from seqlabel.corpus.segmented import Sentence, read_segmented
+from seqlabel.corpus.wordlist import Entry
+from seqlabel.errors import OptionError
+from seqlabel.features import lexicon
+from seqlabel.features.base import TrainingText
 from seqlabel.metrics.segmentation import score_words
-from seqlabel.tasks.base import Labelled, Task
+from seqlabel.options import NoOptions
+from seqlabel.runtime.window import window_tagger
+from seqlabel.store.contents import Contents
+from seqlabel.store.recipe import Recipe
+from seqlabel.tasks.base import Choices, TaggedUnits, Task
+from seqlabel.tasks.swapped_marks import swap_punctuation
 from seqlabel.text import scheme
+from seqlabel.text.forced import ForcedWords
 from seqlabel.text.marks import CUT, FREE, bounds, tokens
+from seqlabel.text.normalise import Normaliser
 from seqlabel.text.protect import protect
 from seqlabel.text.span import Span
 
@@ -21,22 +34,55 @@ STRETCH, MARGIN = 1 << 15, 1 << 9
 
 
 class Words(Task):
+    Options = NoOptions
+    choices = ("user_words", "preferred_words")
     allowed_transitions = scheme.ALLOWED_TRANSITIONS
-    main_score = "f1"
+    main_scores = ("f1",)
 
-    @staticmethod
-    def check(corpus: Corpus) -> Report:
-        return check_words(corpus)
+    read = staticmethod(read_segmented)
+    check = staticmethod(check_words)
+    vocabulary = staticmethod(vocabulary_of)
 
-    @staticmethod
-    def label(sentences: Sequence[Sentence]) -> Labelled:
+    def __init__(self, contents: Contents, choices: Choices) -> None:
+        super().__init__(contents, choices)
+        # The network has learnt nothing about words with spaces or symbols, so those are forced.
+        forced = {entry.word for entry in choices.user_words or ()}
+        preferred = []
+        for entry in choices.preferred_words or ():
+            if not entry.word.isalnum() or len(entry.word) > lexicon.LENGTHS[-1]:
+                forced.add(entry.word)
+            elif len(entry.word) in lexicon.LENGTHS:
+                preferred.append(entry)
+        if choices.preferred_words:
+            contents = _preferring(contents, preferred)
+        self.forced = ForcedWords(forced) if forced else None
+        network = self._in_torch(contents, choices.device)
+        self.tagger = network.tagger() if network else window_tagger(contents)
+
+    @classmethod
+    def label(
+        cls,
+        recipe: Recipe,
+        sentences: Sequence[Sentence],
+        normaliser: Normaliser | None,
+        random: np.random.Generator,
+    ) -> TaggedUnits:
         gold = align(sentences)
-        allowed = scheme.allowed_tags(np.where(gold.conflicts, FREE, gold.marks))
-        return Labelled(gold.raw, gold.lengths, scheme.tags_of(gold.starts), allowed, gold.starts)
+        raw = swap_punctuation(gold.raw, gold.starts, recipe.training.swapped_marks, random)
+        normaliser = normaliser or Normaliser.fit(raw)
+        units = normaliser.units(raw, gold.lengths)
+        return TaggedUnits(
+            TrainingText(units, gold.starts, np.ones(len(units), bool), normaliser),
+            scheme.tags_of(gold.starts),
+            scheme.allowed_tags(np.where(gold.conflicts, FREE, gold.marks)),
+        )
+
+    def spans(self, text: str) -> list[Span]:
+        return list(itertools.chain.from_iterable(self.spans_lazily(text)))
 
     def split(self, text: str) -> list[str]:
         if len(text) > STRETCH:
-            return super().split(text)
+            return list(itertools.chain.from_iterable(self.split_lazily(text)))
         marks = self._marks(text)
         self.tagger.resolve(text, marks)
         return tokens(text, marks)
@@ -67,6 +113,20 @@ class Words(Task):
         if self.forced:
             self.forced.force(text, marks)
         return marks
+
+
+def _preferring(contents: Contents, entries: list[Entry]) -> Contents:
+    lexicons = {
+        name: feature.preferring(entries, contents.normaliser)
+        for name, feature in contents.features.items()
+        if isinstance(feature, lexicon.Lexicon)
+    }
+    if not lexicons:
+        raise OptionError(
+            "preferred words need a model with a lexicon embedder, and this one has none. "
+            "Give them as user words, which are forced."
+        )
+    return dataclasses.replace(contents, features={**contents.features, **lexicons})
 
 
 def _resolve_in_stretches(

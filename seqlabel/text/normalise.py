@@ -4,14 +4,17 @@ A model stores its own table: a later Unicode version or Python changes none of 
 """
 
 import unicodedata
+from collections.abc import Iterator
 
 import numpy as np
 
 from seqlabel import bundled
 from seqlabel.arrays import Arrays, Ints, compact, ranges, stored_indices
+from seqlabel.text import gaps
 from seqlabel.text.units import CODE_POINTS, Units, code_points, text_of
 
 _LOOK_ALIKES = {"〇": "○", "·": "•‧・･", "“": "「", "”": "」", "‘": "『", "’": "』", "—": "―─"}
+_MARKS = {'"': "“”「」«»„", "'": "‘’『』", "。": "｡", "☺": "\u200d\u20e3\ufe0f", "0": "⁰¹²³⁴⁵⁶⁷⁸⁹"}
 _HAN_NAMES = ("CJK", "IDEOGRAPHIC")
 # The planes that hold scripts and symbols, and the tag characters. The others are Han or empty.
 _SCANNED = (range(0x3400), range(0xA000, 0x20000), range(0xE0000, 0xE01F0))
@@ -31,18 +34,14 @@ class Normaliser:
         """
         table = np.arange(CODE_POINTS, dtype=np.uint32)
         symbols: dict[str, list[int]] = {"Ps": [], "Pe": [], "": []}  # opening, closing, other
-        for code in (code for block in _SCANNED for code in block):
-            character = chr(code)
-            category = unicodedata.category(character)
+        for code, category in _scan():
             if category == "Nd":
                 table[code] = ord("0")
-            elif category[0] in "LM" and not unicodedata.name(character, "").startswith(_HAN_NAMES):
+            elif category[0] in "LM":
                 table[code] = ord("a")
             elif category[0] in "PSC" or category == "No":
                 symbols[category if category in symbols else ""].append(code)
-        table[0xFF01:0xFF5F] = table[0x21:0x7F]
-        for pair in bundled.table("simplified.txt"):
-            table[ord(pair[0])] = ord(pair[1])
+        _fold_width_and_script(table)
         for usual, others in _LOOK_ALIKES.items():
             table[code_points(others)] = ord(usual)
 
@@ -51,6 +50,24 @@ class Normaliser:
             seen = counts[table[members]]
             if seen.max() > 1:
                 table[members[seen <= 1]] = table[members[seen.argmax()]]
+        return cls(table)
+
+    @classmethod
+    def keeping_case(cls) -> "Normaliser":
+        """Fold width and script, and make every digit `0`, every letter past ASCII `a` or `A`,
+        every quote straight, every emoji the same and all white space a space."""
+        table = np.arange(CODE_POINTS, dtype=np.uint32)
+        classes = np.frombuffer(gaps.classes_of(table), np.uint8)
+        for code, category in _scan():
+            if category == "Nd":
+                table[code] = ord("0")
+            elif category[0] in "LM" and code > 0x7F and classes[code] != ord("h"):
+                table[code] = ord("A" if category == "Lu" else "a")
+        _fold_width_and_script(table)
+        table[np.isin(classes, list(b" rn"))] = ord(" ")
+        table[classes == ord("e")] = table[0xE0020:0xE0080] = ord("☺")
+        for usual, others in _MARKS.items():
+            table[code_points(others)] = ord(usual)
         return cls(table)
 
     def units(self, raw: Ints, lengths: Ints) -> Units:
@@ -81,3 +98,17 @@ class Normaliser:
         table = np.arange(CODE_POINTS, dtype=np.uint32)
         table[ranges(starts, lengths)] = np.repeat(targets, lengths)
         return cls(table)
+
+
+def _scan() -> Iterator[tuple[int, str]]:
+    """The code and category of each character that is not a Han letter."""
+    for code in (code for block in _SCANNED for code in block):
+        category = unicodedata.category(chr(code))
+        if category[0] not in "LM" or not unicodedata.name(chr(code), "").startswith(_HAN_NAMES):
+            yield code, category
+
+
+def _fold_width_and_script(table: Ints) -> None:
+    table[0xFF01:0xFF5F] = table[0x21:0x7F]
+    for pair in bundled.table("simplified.txt"):
+        table[ord(pair[0])] = ord(pair[1])

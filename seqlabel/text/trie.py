@@ -38,12 +38,16 @@ class Trie:
     def of(cls, words: Sequence[str], values: Ints) -> "Trie":
         """`words` are distinct and not empty."""
         lengths = np.fromiter(map(len, words), np.int64, len(words))
-        text = code_points("".join(words))
+        return cls.of_codes(code_points("".join(words)), lengths, values)
+
+    @classmethod
+    def of_codes(cls, text: Ints, lengths: Ints, values: Ints) -> "Trie":
+        """Of words that lie end to end."""
         starts = offsets_of(lengths)[:-1]
-        nodes = np.zeros(len(words), np.int64)
+        nodes = np.zeros(len(lengths), np.int64)
         levels = [np.zeros(0, np.int64)]
         count = 0
-        active = np.arange(len(words))
+        active = np.arange(len(lengths))
         for depth in range(lengths.max(initial=0)):
             active = active[lengths[active] > depth]
             steps = nodes[active] << _CODE_BITS | text[starts[active] + depth]

@@ -10,7 +10,8 @@ from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
 from seqlabel.nn.network import spelled_out
 from seqlabel.store.archive import Archive, checking
-from seqlabel.store.recipe import Recipe
+from seqlabel.store.recipe import Recipe, Training
+from seqlabel.tasks import task_of
 
 
 @dataclass
@@ -22,11 +23,22 @@ class Checkpoint:
     epoch: int = 0  # the last one finished in this stage
     best_epoch: int = 0
     best_scores: dict[str, float] = field(default_factory=dict)
+    peak: float = 0.0  # the highest dev score so far
     best_weights: Arrays = field(default_factory=dict)
     learner: Arrays = field(default_factory=dict)
 
+    def consider(self, epoch: int, scores: dict[str, float], main: str, options: Training) -> None:
+        """Of equal epochs the later wins, as it has had the lower rate; but with a patience only
+        a better one does."""
+        peak = max(self.peak, self.best_scores[main]) if self.best_scores else -1
+        if scores[main] > peak or (
+            not options.patience and scores[main] >= peak - options.tolerance
+        ):
+            self.best_epoch, self.best_scores = epoch, scores
+        self.peak = max(peak, scores[main])
+
     def write(self, path: AnyPath) -> None:
-        names = ("inputs", "stage", "epoch", "best_epoch", "best_scores")
+        names = ("inputs", "stage", "epoch", "best_epoch", "best_scores", "peak")
         arrays = nest("best", self.best_weights) | nest("learner", self.learner)
         Archive("checkpoint", {name: getattr(self, name) for name in names}, arrays).write(path)
 
@@ -41,8 +53,8 @@ class Checkpoint:
                 learner=unnest("learner", arrays),
             )
             # Options that are newer than the checkpoint have their defaults.
-            recipe = spelled_out(Recipe.of(checkpoint.inputs["recipe"]))
-            checkpoint.inputs["recipe"] = recipe.table()
+            recipe = Recipe.of(checkpoint.inputs["recipe"])
+            checkpoint.inputs["recipe"] = spelled_out(task_of(recipe).complete(recipe)).table()
             changed = [key for key in inputs if checkpoint.inputs[key] != inputs[key]]
         if changed:
             raise OptionError(

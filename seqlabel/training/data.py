@@ -1,46 +1,46 @@
 """Reads and checks the corpora of a run, and holds out a part to choose the best epoch on."""
 
+import itertools
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from seqlabel.corpus.check import Report, at_lines, overlap
+from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.segmented import Corpus, Sentence, read_corpus
+from seqlabel.corpus.report import Report, at_lines, overlap
 from seqlabel.tasks import Task
 
 
 @dataclass(frozen=True)
 class Data:
-    corpora: list[Corpus]
-    given_dev: Corpus | None
-    reports: list[Report]  # of the corpora, and then of the dev corpus
+    corpora: list[Corpus[Any]]
+    given_dev: list[Corpus[Any]]
+    reports: list[Report]  # of the corpora, and then of the dev corpora
 
     @classmethod
     def read(
         cls,
         task: type[Task],
         train: Sequence[AnyPath],
-        dev: AnyPath | None,
+        dev: Sequence[AnyPath],
         format: str | None,
         encoding: str | None,
     ) -> "Data":
-        paths = [*train] if dev is None else [*train, dev]
-        corpora = [read_corpus(path, format, encoding) for path in paths]
+        corpora = [task.read(path, format, encoding) for path in (*train, *dev)]
         reports = [task.check(corpus) for corpus in corpora]
-        return cls(corpora[: len(train)], None if dev is None else corpora[-1], reports)
+        return cls(corpora[: len(train)], corpora[len(train) :], reports)
 
     @property
-    def everything(self) -> list[Sentence]:
+    def everything(self) -> list[Any]:
         """All that may be trained on."""
         return [sentence for corpus in self.corpora for sentence in corpus.sentences]
 
-    def split(self, holdout: float) -> tuple[list[Sentence], list[Sentence]]:
+    def split(self, holdout: float) -> tuple[list[Any], list[Any]]:
         """Train and dev. The end of each file is held out: unlike a random sample, it shares few
         documents with the rest, so it has its share of new words."""
         if self.given_dev:
-            return self.everything, self.given_dev.sentences
+            return self.everything, [each for corpus in self.given_dev for each in corpus.sentences]
         train, dev = [], []
         for corpus in self.corpora:
             cut = len(corpus.sentences) - int(holdout * len(corpus.sentences))
@@ -54,8 +54,7 @@ class Data:
             {
                 "file": os.path.basename(report.file),
                 "role": "train" if index < len(self.corpora) else "dev",
-                "sentences": report.counts["sentences"],
-                "words": report.counts["words"],
+                **_size(report),
                 "sha256": report.sha256,
             }
             for index, report in enumerate(self.reports)
@@ -63,9 +62,13 @@ class Data:
 
     def notes(self) -> Iterator[str]:
         for report in self.reports:
-            size = "{sentences:,} sentences, {words:,} words".format_map(report.counts)
+            size = ", ".join(f"{count:,} {name}" for name, count in _size(report).items())
             yield f"{report.file}: {size} ({report.format})"
             yield from (f"warning: {report.file}, {warning}" for warning in report.warnings)
-        for corpus in self.corpora:
-            if self.given_dev and (lines := overlap(corpus, self.given_dev)):
-                yield f"warning: {self.given_dev.name}, {at_lines(lines)}: also in {corpus.name}."
+        for corpus, dev in itertools.product(self.corpora, self.given_dev):
+            if lines := overlap(corpus, dev):
+                yield f"warning: {dev.name}, {at_lines(lines)}: also in {corpus.name}."
+
+
+def _size(report: Report) -> dict[str, int]:
+    return dict(itertools.islice(report.counts.items(), 2))

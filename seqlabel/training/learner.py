@@ -3,23 +3,20 @@
 import contextlib
 import math
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import torch
 
 from seqlabel.arrays import Arrays, unnest
-from seqlabel.corpus.check import vocabulary_of
-from seqlabel.corpus.segmented import Sentence
 from seqlabel.errors import TrainingError
 from seqlabel.features import FEATURES
-from seqlabel.features.base import UNKNOWN, TrainingText
+from seqlabel.features.base import UNKNOWN
 from seqlabel.nn.network import Network
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
-from seqlabel.tasks import TASKS
-from seqlabel.text.normalise import Normaliser
-from seqlabel.training.augment import swap_punctuation
-from seqlabel.training.examples import Examples
+from seqlabel.tasks import task_of
+from seqlabel.training.examples import examples_of
 
 _WARM_UP = 0.1  # the share of training over which the learning rate rises; it then falls to 0
 _MOMENTS = ("step", "exp_avg", "exp_avg_sq")
@@ -32,26 +29,23 @@ class Learner:
     def __init__(
         self,
         recipe: Recipe,
-        sentences: Sequence[Sentence],
+        sentences: Sequence[Any],
         base: Contents | None,
         device: torch.device,
     ) -> None:
         self.recipe = recipe
         self.device = device
-        task = TASKS[recipe.task]
+        task = task_of(recipe)
         with self._seeded(0) as random:
-            gold = swap_punctuation(task.label(sentences), recipe.training.swapped_marks, random)
-        self.normaliser = base.normaliser if base else Normaliser.fit(gold.raw)
-        text = TrainingText(
-            self.normaliser.units(gold.raw, gold.lengths), gold.starts, self.normaliser
-        )
+            gold = task.label(recipe, sentences, base.normaliser if base else None, random)
+        text, self.normaliser = gold.text, gold.text.normaliser
         self.features, bags = {}, {}
         for name, part in recipe.embedders.items():
             kind, options = part.resolve(FEATURES, f"embedders.{name}")
             self.features[name], bags[name] = kind.fit(options, text, base and base.features[name])
-        self.examples = Examples(gold, bags, recipe.training)
+        self.examples = examples_of(gold, bags, recipe.training, device)
         self.words = frozenset(
-            vocabulary_of(sentences) | (base.training_words() if base else set())
+            task.vocabulary(sentences) | (base.training_words() if base else set())
         )
 
         with self._seeded(0):
@@ -75,15 +69,13 @@ class Learner:
                 done = (epoch - 1 + (index + 0.5) / len(batches)) / epochs
                 rate = self.peak_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
                 self.optimiser.param_groups[0]["lr"] = rate
-                batch = self.examples.batch(pieces, self.device)
-                scores = self.network(batch.inputs).masked_fill(~batch.allowed, -torch.inf)
-                loss = self.network.objective(scores, batch.tags, batch.inputs.lengths)
+                loss, units = self.examples.loss(self.network, pieces)
                 total_loss += loss.item()
-                total_units += batch.units
+                total_units += units
                 if not math.isfinite(total_loss):
                     raise _diverged(f"the loss became {total_loss} in epoch {epoch}")
                 self.optimiser.zero_grad()
-                (loss / batch.units).backward()
+                (loss / units).backward()  # type: ignore[no-untyped-call]
                 self.optimiser.step()
                 advance(1 / len(batches))
         return total_loss / total_units

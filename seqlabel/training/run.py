@@ -7,16 +7,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.segmented import Sentence
 from seqlabel.errors import OptionError, OutputError
 from seqlabel.model import Model
 from seqlabel.nn.network import choose_device, spelled_out
-from seqlabel.options import look_up
 from seqlabel.store.archive import checking
 from seqlabel.store.atomic import check_writable
 from seqlabel.store.contents import Contents
-from seqlabel.store.recipe import Recipe, read_recipe
-from seqlabel.tasks import TASKS
+from seqlabel.store.recipe import Part, Recipe, read_recipe
+from seqlabel.tasks import task_of
 from seqlabel.training import checkpoint
 from seqlabel.training.checkpoint import Checkpoint
 from seqlabel.training.data import Data
@@ -25,7 +23,7 @@ from seqlabel.training.progress import Progress
 from seqlabel.version import __version__
 
 # These options change how a network is trained, but not what its weights mean.
-_FREE_TO_CHANGE = {"dropout", "min_count", "folds"}
+_FREE_TO_CHANGE = {"dropout", "min_count", "folds", "at", "threshold", "beta", "augment"}
 
 
 class Run:
@@ -38,7 +36,7 @@ class Run:
         progress: bool,
     ) -> None:
         self.recipe = recipe
-        self.task = TASKS[recipe.task]
+        self.task = task_of(recipe)
         self.base = base
         self.output = output
         self.checkpoint_path = None if output is None else checkpoint.path_beside(output)
@@ -48,20 +46,20 @@ class Run:
     def train(
         self,
         paths: Sequence[AnyPath],
-        dev_path: AnyPath | None,
+        dev_paths: Sequence[AnyPath],
         format: str | None,
         encoding: str | None,
         resume: bool,
     ) -> Model:
-        self._check_output([*paths] if dev_path is None else [*paths, dev_path])
-        data = Data.read(self.task, paths, dev_path, format, encoding)
+        self._check_output([*paths, *dev_paths])
+        data = Data.read(self.task, paths, dev_paths, format, encoding)
         for note in data.notes():
             self.progress.note(note)
         state = self._first_state(data, resume)
 
         options = self.recipe.training
         train, dev = data.split(options.holdout)
-        is_held_out = bool(dev) and dev_path is None
+        is_held_out = bool(dev) and not dev_paths
         if state.stage == "choose":
             which = f"{len(dev):,} held-out" if is_held_out else f"{len(dev):,} dev"
             choice = f"; choosing the best epoch on {which} sentences" if dev else ", with no dev"
@@ -73,7 +71,12 @@ class Run:
             self.progress.note(f"refitting on all {len(train) + len(dev):,} sentences")
             contents = self._fit(state, data.everything, [], state.best_epoch)
 
-        model = Model(dataclasses.replace(contents, card=self._card(data, state)))
+        task = self.recipe.task
+        tuned = {
+            key: state.best_scores.pop(key) for key in task.options if key in state.best_scores
+        }
+        recipe = dataclasses.replace(self.recipe, task=Part(task.kind, {**task.options, **tuned}))
+        model = Model(dataclasses.replace(contents, recipe=recipe, card=self._card(data, state)))
         if self.output is not None and self.checkpoint_path:
             model.save(self.output)
             checkpoint.discard(self.checkpoint_path)
@@ -81,24 +84,27 @@ class Run:
         return model
 
     def _fit(
-        self, state: Checkpoint, train: Sequence[Sentence], dev: Sequence[Sentence], epochs: int
+        self, state: Checkpoint, train: Sequence[Any], dev: Sequence[Any], epochs: int
     ) -> Contents:
         """Run what is left of a stage. Keeps the best epoch, or the last if there is no dev."""
         learner = Learner(self.recipe, train, self.base, self.device)
         if state.epoch:
             with checking(str(self.checkpoint_path), "checkpoint"):
                 learner.restore(state.learner)
-        main = self.task.main_score
+        patience = self.recipe.training.patience
         with self.progress.bar("training", state.epoch, epochs) as advance:
             for epoch in range(state.epoch + 1, epochs + 1):
+                if dev and 0 < patience < epoch - state.best_epoch:
+                    self.progress.note(f"stopping early: no better than epoch {state.best_epoch}")
+                    break
                 began = time.monotonic()
                 summary = f"loss {learner.run_epoch(epoch, epochs, advance):.4f}"
                 weights = learner.weights()
                 if dev:
-                    scores = Model(learner.contents(weights))._task.score(dev, learner.words)
+                    scores = Model(learner.contents(weights))._task.tune(dev, learner.words)
+                    main = next(name for name in self.task.main_scores if name in scores)
                     summary += f", dev {main} {scores[main]:.2f}"
-                    if scores[main] >= state.best_scores.get(main, 0):
-                        state.best_epoch, state.best_scores = epoch, scores
+                    state.consider(epoch, scores, main, self.recipe.training)
                 else:
                     state.best_epoch = epochs
                 if state.best_epoch == epoch:
@@ -159,8 +165,8 @@ def prepare_recipe(
     source: AnyPath, settings: Mapping[str, Any] | None, base: Contents | None
 ) -> Recipe:
     try:
-        recipe = spelled_out(read_recipe(source, settings))
-        look_up(TASKS, recipe.task, "task")
+        recipe = read_recipe(source, settings)
+        recipe = spelled_out(task_of(recipe).complete(recipe))
         if base:
             _check_same_network(recipe, base.recipe)
     except OptionError as error:
@@ -171,9 +177,9 @@ def prepare_recipe(
 def _check_same_network(recipe: Recipe, base: Recipe) -> None:
     def shape(recipe: Recipe) -> dict[str, Any]:
         parts = {f"embedders.{name}": part for name, part in recipe.embedders.items()}
-        return {"task": recipe.task, "embedders": list(recipe.embedders)} | {
+        return {"task": recipe.task.kind, "embedders": list(recipe.embedders)} | {
             f"{where}.{key}": value
-            for where, part in (parts | {"encoder": recipe.encoder}).items()
+            for where, part in ({"task": recipe.task} | parts | {"encoder": recipe.encoder}).items()
             for key, value in part.table().items()
             if key not in _FREE_TO_CHANGE
         }

@@ -1,27 +1,14 @@
 """The commands, run as a user runs them."""
 
 import json
-import os
 import subprocess
-import sys
 
 import pytest
 
 import seqlabel
-from seqlabel.corpus.segmented import read_corpus
+from seqlabel.corpus.segmented import read_segmented
 from tests import toy
-
-COMMAND = [sys.executable, "-m", "seqlabel"]
-# A locale that cannot write Chinese must change nothing.
-ENVIRONMENT = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-
-
-def run(*arguments, stdin=b"", status=0):
-    command = [*COMMAND, *map(str, arguments)]
-    result = subprocess.run(command, input=stdin, capture_output=True, env=ENVIRONMENT)
-    assert result.returncode == status, result.stderr
-    assert b"Traceback" not in result.stderr
-    return (result.stderr if status else result.stdout).decode()
+from tests.cli.running import COMMAND, run
 
 
 def test_words_prints_a_line_for_each_line():
@@ -43,7 +30,7 @@ def test_words_as_jsonl(write, zh_words):
 def test_words_as_conll_reads_back(write, tmp_path):
     path, output = write("我们在New York学习\n\n好\n"), tmp_path / "out.conllu"
     run("words", path, "--format", "conll", "--user-words", write("们在", "user.txt"), "-o", output)
-    assert [(each.text, each.segmented) for each in read_corpus(output).sentences] == [
+    assert [(each.text, each.segmented) for each in read_segmented(output).sentences] == [
         ("我们在New York学习", "我 们在 New York 学习"),
         ("好", "好"),
     ]

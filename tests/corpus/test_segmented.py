@@ -1,7 +1,7 @@
 import pytest
 
 from seqlabel import InputError, OptionError
-from seqlabel.corpus.segmented import read_corpus
+from seqlabel.corpus.segmented import read_segmented
 
 
 def row(identifier, form, misc="SpaceAfter=No"):
@@ -9,7 +9,7 @@ def row(identifier, form, misc="SpaceAfter=No"):
 
 
 def read(path, **options):
-    corpus = read_corpus(path, **options)
+    corpus = read_segmented(path, **options)
     return corpus.format, [(each.line, each.text, each.words) for each in corpus.sentences]
 
 
@@ -62,4 +62,4 @@ def test_the_treebank_reads_as_its_own_text_comments(corpora):
 
     path = corpora / "ud-zh-gsdsimp/zh_gsdsimp-ud-dev.conllu.xz"
     expected = [line[9:] for line in read_lines(path) if line.startswith("# text = ")]
-    assert [sentence.text for sentence in read_corpus(path).sentences] == expected
+    assert [sentence.text for sentence in read_segmented(path).sentences] == expected

@@ -5,20 +5,28 @@ import itertools
 import numpy as np
 import pytest
 
-from seqlabel.corpus.segmented import Sentence
 from seqlabel.features import FEATURES, grades
 from seqlabel.features.base import UNKNOWN, TrainingText
-from seqlabel.tasks.words import Words
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.units import CODE_POINTS, code_points
+from seqlabel.text.windows import WindowOptions, Windows
 from tests import toy
 
 IDENTITY = Normaliser(np.arange(CODE_POINTS, dtype=np.uint32))
 
 
+def units(name, texts):
+    """For a feature of tokens, each text has spaces between them."""
+    if FEATURES[name].unit == "token":
+        return Windows.of(texts, WindowOptions(), IDENTITY).units
+    texts = [text.replace(" ", "") for text in texts]
+    return IDENTITY.units(code_points("".join(texts)), np.array([len(text) for text in texts]))
+
+
 def fit(name, sentences, base=None, **options):
-    gold = Words.label([Sentence("".join(words), " ".join(words), 1) for words in sentences])
-    text = TrainingText(IDENTITY.units(gold.raw, gold.lengths), gold.starts, IDENTITY)
+    found = units(name, [" ".join(words) for words in sentences])
+    starts = np.array([not at for words in sentences for word in words for at in range(len(word))])
+    text = TrainingText(found, starts, np.ones(len(found), bool), IDENTITY)
     return FEATURES[name].fit(FEATURES[name].Options(**options), text, base)
 
 
@@ -27,18 +35,18 @@ def listed(bags):
 
 
 def encode(feature, *texts):
-    lengths = np.array([len(text) for text in texts])
-    return listed(feature.encode(IDENTITY.units(code_points("".join(texts)), lengths)))
+    name = next(name for name, kind in FEATURES.items() if kind is type(feature))
+    return listed(feature.encode(units(name, texts)))
 
 
 @pytest.mark.parametrize("name", FEATURES)
 class TestEveryFeature:
-    TEXT = "我们在北京大学研究𠮷\ud800生命"
+    TEXT = "我们在北京大学研究 GPU 𠮷\ud800生命"
 
     def test_gives_each_unit_a_bag_of_its_ids(self, name):
         feature, _ = fit(name, toy.sentences(99, 0))
         bags = encode(feature, self.TEXT)
-        assert len(bags) == len(self.TEXT)
+        assert len(bags) == len(units(name, [self.TEXT]))
         assert 0 < max(itertools.chain(*bags)) < feature.size
 
     def test_does_not_look_into_the_next_sequence(self, name):
@@ -51,11 +59,32 @@ class TestEveryFeature:
         assert restored.size == feature.size
         assert encode(restored, self.TEXT) == encode(feature, self.TEXT)
 
-    def test_keeps_a_base_features_ids(self, name):
+    def test_keeps_a_base_features_ids_and_learns_new_ones(self, name):
         base, _ = fit(name, toy.sentences(99, 0))
-        feature, _ = fit(name, [["鹦鹉", "飞翔"]] * 9, base)
+        feature, _ = fit(name, [["鹦鹉", "kea"]] * 9, base)
         assert encode(feature, self.TEXT) == encode(base, self.TEXT)
-        assert encode(feature, "鹦鹉") != encode(base, "鹦鹉")
+        assert encode(feature, "鹦鹉 kea") != encode(base, "鹦鹉 kea") or not base.arrays()
+
+
+def test_tokens_ignore_case_and_suffixes_their_start():
+    sentences = [["walked", "Walked", "ran"]]
+    assert encode(fit("token", sentences)[0], "WALKED talked ran")[:3] == [[1], [0], [0]]
+    assert encode(fit("suffix", sentences)[0], "WALKED talked ran")[:3] == [[1], [1], [0]]
+
+
+def test_shapes_tell_case_dots_length_and_space_apart():
+    shape, _ = fit("shape", [["a"]])
+    ids = [bag[0] for bag in encode(shape, "Cat Cat cat CAT C.T Ca 000 Dog")[:8]]
+    assert len(set(ids)) == 7
+    assert ids[1] == ids[7]
+
+
+def test_usage_is_alike_for_tokens_that_are_used_alike_and_is_learnt_from_other_folds():
+    sentences = [["we saw Dr. Ames and Mr. Hill by the river."]] * 20 + [["a kea, a kea"]]
+    usage, bags = fit("usage", sentences, folds=2)
+    dr, mr, ames, hill, saw, kea = encode(usage, "Dr Mr Ames Hill saw kea")[:6]
+    assert dr == mr != ames == hill != saw
+    assert kea != listed(bags)[-2] == [UNKNOWN]
 
 
 def test_ngrams_are_numbered_by_frequency_and_rare_ones_are_unknown():

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from seqlabel.runtime.compiled import HASHED, LEXICON, NGRAM, SHAPE
+from seqlabel.text.gaps import character_classes
 from seqlabel.text.units import CODE_POINTS
 
 
@@ -13,7 +15,7 @@ def trie(native, parents, codes, values):
 def network(native, **changes):
     arguments = {
         "normaliser": np.arange(CODE_POINTS, dtype=np.uint32),
-        "templates": [(trie(native, [0], [97], [1]), False, 1, rows(2), None, None)],
+        "templates": [(NGRAM, trie(native, [0], [97], [1]), 1, rows(2), None, None)],
         "size": 1,
         "bias": np.zeros(32, np.int16),
         "output": np.eye(4, 32, dtype=np.int16),
@@ -66,7 +68,25 @@ def test_sizes_that_disagree_are_refused(native, changes):
 )
 def test_an_id_with_no_row_is_refused(native, nodes, rest):
     with pytest.raises(ValueError, match="row"):
-        network(native, templates=[(trie(native, *nodes), False, *rest)])
+        network(native, templates=[(NGRAM if rest[0] else LEXICON, trie(native, *nodes), *rest)])
+
+
+def test_a_token_with_no_row_is_refused(native):
+    hashed = (HASHED, trie(native, [0, 1], [0, 0], [0, 2]), 3, rows(2), None, None)
+    for template in (hashed, (SHAPE, None, 0, rows(960), None, None)):
+        with pytest.raises(ValueError, match="row"):
+            network(native, templates=[template])
+
+
+def test_a_network_serves_only_its_own_kind_of_unit(native):
+    two_tags = {"output": rows(2), "output_bias": np.zeros(2), "transitions": np.zeros((3, 3))}
+    shapes = [(SHAPE, None, 0, rows(961), None, None)]
+    with pytest.raises(ValueError, match="not for words"):
+        network(native, templates=shapes).resolve("a", bytearray(1))
+    with pytest.raises(ValueError, match="not for gaps"):
+        native.Splitter(network(native, **two_tags), character_classes(), 1, False)
+    with pytest.raises(ValueError, match="does not fit"):
+        native.Splitter(network(native, templates=shapes, **two_tags), character_classes(), 1, True)
 
 
 @pytest.mark.parametrize("nodes", [([1], [97], [1]), ([0], [CODE_POINTS], [1]), ([0], [97], [])])

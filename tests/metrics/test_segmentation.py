@@ -2,7 +2,7 @@ import logging
 
 import pytest
 
-from seqlabel.corpus.segmented import read_corpus
+from seqlabel.corpus.segmented import read_segmented
 from seqlabel.corpus.wordlist import read_entries
 from seqlabel.metrics.segmentation import score_words
 
@@ -41,7 +41,7 @@ def test_gives_the_known_figures(corpora, name, f1, oov_rate, tmp_path):
     jieba.setLogLevel(logging.ERROR)
     peer = jieba.Tokenizer()
     peer.tmp_dir = tmp_path
-    gold = read_corpus(corpora / name / "test.txt.xz").sentences
+    gold = read_segmented(corpora / name / "test.txt.xz").sentences
     vocabulary = {entry.word for entry in read_entries(corpora / name / "words.txt.xz")}
     scores = score_words([(each.words, peer.lcut(each.text)) for each in gold], vocabulary)
     assert (scores["f1"], scores["oov_rate"]) == pytest.approx((f1, oov_rate), abs=0.06)

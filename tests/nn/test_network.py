@@ -5,7 +5,7 @@ import pytest
 import torch
 
 import seqlabel
-from seqlabel.corpus.segmented import read_corpus
+from seqlabel.corpus.segmented import read_segmented
 from seqlabel.nn.network import ENCODERS, OBJECTIVES
 from seqlabel.nn.window import Window, WindowOptions
 from seqlabel.text.units import code_points
@@ -16,7 +16,7 @@ from tests import toy
 @pytest.fixture(scope="module", params=[(e, o) for e in ENCODERS for o in OBJECTIVES], ids="-".join)
 def model(request, toy_train):
     encoder, objective = request.param
-    return toy.train(toy_train, {"encoder": encoder, "objective": objective})
+    return toy.train(toy_train, {"encoder": encoder, "training.epochs": 3, "objective": objective})
 
 
 def test_learns_and_is_the_same_once_saved(model, toy_test, tmp_path):
@@ -27,7 +27,7 @@ def test_learns_and_is_the_same_once_saved(model, toy_test, tmp_path):
 
 
 def test_every_parameter_gets_a_gradient(model, toy_train):
-    sentences = read_corpus(toy_train).sentences
+    sentences = read_segmented(toy_train).sentences
     learner = Learner(model._contents.recipe, sentences, None, torch.device("cpu"))
     learner.run_epoch(1, 1, lambda _: None)
     for name, parameter in learner.network.named_parameters():

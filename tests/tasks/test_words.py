@@ -2,11 +2,13 @@ import itertools
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 
 import seqlabel
 from seqlabel.corpus.segmented import Sentence
+from seqlabel.store.recipe import read_recipe
 from seqlabel.tasks import words
 from seqlabel.text.scheme import B, E, I, S
 from tests import toy
@@ -67,8 +69,9 @@ def test_a_span_that_has_no_rival_is_certain(zh_words):
 
 
 def test_in_training_the_gold_wins_over_a_protected_run():
-    gold = words.Words.label([Sentence("12 abc", "1 2 abc", 1)])
-    assert gold.lengths.tolist() == [2, 3]
+    recipe, random = read_recipe("words-fast"), np.random.default_rng(0)
+    gold = words.Words.label(recipe, [Sentence("12 abc", "1 2 abc", 1)], None, random)
+    assert gold.text.units.lengths.tolist() == [2, 3]
     assert gold.tags.tolist() == [S, S, B, I, E]
     assert gold.allowed[1].all()
     assert gold.allowed[3].nonzero()[0].tolist() == [I, E]

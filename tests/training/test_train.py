@@ -78,17 +78,18 @@ def test_only_the_same_run_may_resume(toy_train, toy_test, tmp_path, kill_after)
         toy.train(toy_train, output=output, resume=True)
 
 
-def test_the_best_epoch_is_kept(toy_train, monkeypatch):
+@pytest.mark.parametrize(("tolerance", "kept"), [(0, 2), (3, 3)])
+def test_the_best_epoch_is_kept(toy_train, monkeypatch, tolerance, kept):
     seen = []
 
     def score(task, gold, vocabulary):
         seen.append(task.spans("我们在北京"))
-        return {"f1": [80, 90, 85][len(seen) - 1]}
+        return {"f1": [80, 90, 88, 86][len(seen) - 1]}
 
     monkeypatch.setattr(Words, "score", score)
-    model = toy.train(toy_train, {"training.epochs": 3})
-    assert (model.card["epochs"], model.card["scores"]["dev"]) == (2, {"f1": 90})
-    assert model.spans("我们在北京") == seen[1] != seen[2]
+    model = toy.train(toy_train, {"training.epochs": 4, "training.tolerance": tolerance})
+    assert model.card["epochs"] == kept
+    assert model.spans("我们在北京") == seen[kept - 1] != seen[kept]
 
 
 def test_the_end_is_held_out_until_the_refit(tmp_path, write):

@@ -1,30 +1,29 @@
-"""Changes to the training text that make a model hold up on other kinds of text."""
+"""Varies the punctuation of segmented text, so that a model holds up on other kinds of text."""
 
-import dataclasses
 import string
 import unicodedata
 
 import numpy as np
 
-from seqlabel.tasks.base import Labelled
+from seqlabel.arrays import Bools, Ints
 from seqlabel.text.units import code_points, text_of
 
 
-def swap_punctuation(gold: Labelled, share: float, random: np.random.Generator) -> Labelled:
+def swap_punctuation(raw: Ints, starts: Bools, share: float, random: np.random.Generator) -> Ints:
     """Put a random mark in the place of some of the marks that are a span by themselves.
 
     A corpus of newspapers has `.` only within numbers, and a model of it would glue every full
     stop of a scientific paper to the word before.
     """
-    distinct, ranks = np.unique(gold.raw, return_inverse=True)
+    distinct, ranks = np.unique(raw, return_inverse=True)
     kinds = np.array([unicodedata.category(character) for character in text_of(distinct)])
-    is_mark = np.char.startswith(kinds, "P")[ranks] & gold.starts & np.roll(gold.starts, -1)
+    is_mark = np.char.startswith(kinds, "P")[ranks] & starts & np.roll(starts, -1)
     # Between letters or digits, another mark might well have joined them.
     is_run = np.isin(kinds, ["Lu", "Ll", "Nd"])[ranks]
     is_mark &= ~(np.roll(is_run, 1) & np.roll(is_run, -1))
 
-    marks = np.union1d(gold.raw[is_mark], code_points(string.punctuation))
+    marks = np.union1d(raw[is_mark], code_points(string.punctuation))
     chosen = np.flatnonzero(is_mark & (random.random(len(is_mark)) < share))
-    raw = gold.raw.copy()
+    raw = raw.copy()
     raw[chosen] = random.choice(marks, len(chosen))
-    return dataclasses.replace(gold, raw=raw)
+    return raw

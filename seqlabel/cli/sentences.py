@@ -1,0 +1,72 @@
+"""`seqlabel sentences`"""
+
+import functools
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+import typer
+
+from seqlabel.cli import arguments
+from seqlabel.cli.render import PARAGRAPH_RENDERERS, Part
+from seqlabel.cli.stream import write_mapped
+from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
+from seqlabel.model import Model
+from seqlabel.options import look_up
+
+LONG = 1 << 18  # characters; a longer paragraph goes on in parts
+
+
+def sentences(
+    files: arguments.Files = None,
+    model: arguments.ModelName = "sentences",
+    threshold: arguments.Threshold = None,
+    abbreviations: arguments.Abbreviations = None,
+    split_lines: Annotated[
+        bool, typer.Option("--split-lines", help="Take each line as a paragraph.")
+    ] = False,
+    format: arguments.OutputFormat = "text",
+    encoding: arguments.Encoding = None,
+    jobs: arguments.Jobs = 1,
+    output: arguments.Output = None,
+) -> None:
+    """Split text into sentences: one a line, with a blank line between paragraphs."""
+    render = look_up(PARAGRAPH_RENDERERS, format, "format")
+    splitter = arguments.load_for("sentences", model)
+    splitter = splitter.with_options(threshold=threshold, abbreviations=abbreviations)
+    lines = (
+        line
+        for path in files or [STANDARD_INPUT]
+        for line in itertools.chain(read_lines(path, encoding), [""])
+    )
+    if split_lines:
+        lines = (each for line in lines for each in (line, ""))
+    write_mapped(functools.partial(render, splitter), parts(lines, splitter), output, jobs)
+
+
+def parts(lines: Iterable[str], model: Model) -> Iterator[Part]:
+    """The paragraphs of lines that end with a blank one."""
+    pending: list[str] = []
+    size, limit = 0, LONG
+    is_first = opens = True
+    for line in lines:
+        if line.strip():
+            pending.append(line)
+            size += len(line) + 1
+        elif pending:
+            yield Part("\n".join(pending), is_first, opens)
+            pending, size, limit, is_first, opens = [], 0, LONG, False, True
+        if size > limit:
+            text = "\n".join(pending)
+            if cut := _safest_cut(text, model):
+                yield Part(text[:cut], is_first, opens)
+                is_first = opens = False
+            pending, size = [text[cut:]], len(text) - cut
+            limit = max(LONG, 2 * size)
+
+
+def _safest_cut(text: str, model: Model) -> int:
+    """A late boundary between long sentences, which no other gap's window reaches over; or 0."""
+    pairs = itertools.pairwise(model.spans(text)[-100:-1])
+    best = max(pairs, key=lambda pair: min(len(span.text) for span in pair), default=None)
+    return best[1].start if best else 0

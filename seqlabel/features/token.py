@@ -1,0 +1,182 @@
+"""Features of tokens: what they spell, and what they look like.
+
+A token is known by a hash of its last characters in lower case. The hash and the shapes are part
+of the model format, and the kernel works them out too.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from seqlabel.arrays import Arrays, Ints
+from seqlabel.features.base import UNKNOWN, Bags, EmbedderOptions, Feature, TrainingText
+from seqlabel.features.ngram import NgramOptions
+from seqlabel.options import between
+from seqlabel.text.trie import Trie
+from seqlabel.text.units import Units, code_points
+
+WHOLE = 32  # characters that are hashed at most
+_LOW_BITS = 20
+
+
+def distinct_hashes(units: Units, length: int) -> tuple[Ints, Ints]:
+    """The hashes in order, and the rank of each unit's."""
+    starts, ends = units.spans
+    lower = np.arange(128, dtype=np.uint32)
+    lower[ord("A") : ord("Z") + 1] += 0x20
+    values = np.zeros(len(ends), np.uint32)
+    active = np.arange(len(ends))
+    for back in range(1, length + 1):
+        active = active[ends[active] - back >= starts[active]]
+        codes = units.normalised[ends[active] - back]
+        folded = np.where(codes < 128, lower.take(codes, mode="clip"), codes)
+        values[active] = (values[active] ^ folded) * np.uint32(0x01000193)
+    values = (values ^ values >> 15) * np.uint32(0x9E3779B1)
+    ordered = np.sort(values)  # several times as fast as np.unique
+    keys = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+    return keys, np.searchsorted(keys, values)
+
+
+class Hashed(Feature):
+    """Keeps a value for each hash in a trie, as a string of two codes."""
+
+    unit = "token"
+
+    def __init__(self, options: EmbedderOptions, vocabulary: Trie) -> None:
+        self.options = options
+        self.vocabulary = vocabulary
+
+    @property
+    def length(self) -> int:
+        return WHOLE
+
+    def encode(self, units: Units) -> Bags:
+        keys, ranks = distinct_hashes(units, self.length)
+        return Bags.of_one(self.look_up(keys)[ranks])
+
+    def look_up(self, keys: Ints) -> Ints:
+        found = self.vocabulary.matches(_codes(keys).ravel(), np.full(len(keys), 2))
+        values = np.full(len(keys), UNKNOWN, np.uint32)
+        values[found.starts // 2] = found.values
+        return values
+
+    def table(self) -> tuple[Ints, Ints]:
+        """The hashes, and their values."""
+        trie = self.vocabulary
+        leaves = np.flatnonzero(trie.values)
+        keys = trie.codes[trie.parents[leaves] - 1] << _LOW_BITS | trie.codes[leaves]
+        return keys, trie.values[leaves]
+
+    @staticmethod
+    def trie_of(keys: Ints, values: Ints) -> Trie:
+        return Trie.of_codes(_codes(keys).ravel(), np.full(len(keys), 2), values)
+
+    def arrays(self) -> Arrays:
+        return self.vocabulary.arrays()
+
+    @classmethod
+    def restore(cls, options: EmbedderOptions, arrays: Arrays) -> "Hashed":
+        feature = cls(options, Trie.restore(arrays))
+        depths = feature.vocabulary.depths
+        if depths and (depths != range(2, 3) or feature.vocabulary.values.max() >= feature.size):
+            raise ValueError("a vocabulary does not hold the hashes of tokens and their ids")
+        return feature
+
+
+def _codes(keys: Ints) -> Ints:
+    return np.column_stack([keys >> _LOW_BITS, keys & (1 << _LOW_BITS) - 1])
+
+
+class Token(Hashed):
+    Options: ClassVar[type[EmbedderOptions]] = NgramOptions
+
+    def __init__(self, options: EmbedderOptions, vocabulary: Trie) -> None:
+        super().__init__(options, vocabulary)
+        self.size = int(vocabulary.values.max(initial=UNKNOWN)) + 1
+
+    @classmethod
+    def fit(
+        cls, options: NgramOptions, text: TrainingText, base: "Token | None" = None
+    ) -> tuple["Token", Bags]:
+        """Counts only the tokens that training looks at: the others' vectors would stay random."""
+        base = base or cls(options, cls.trie_of(*np.zeros((2, 0), np.uint32)))
+        keys, ranks = distinct_hashes(text.units, base.length)
+        counts = np.bincount(ranks[text.is_seen], minlength=len(keys))
+        ids = base.look_up(keys)
+        new = np.flatnonzero((ids == UNKNOWN) & (counts >= options.min_count))
+        new = new[np.argsort(-counts[new], kind="stable")]
+        ids[new] = base.size + np.arange(len(new))
+        old_keys, old_ids = base.table()
+        vocabulary = cls.trie_of(np.append(old_keys, keys[new]), np.append(old_ids, ids[new]))
+        return cls(options, vocabulary), Bags.of_one(ids[ranks])
+
+
+@dataclass(frozen=True)
+class SuffixOptions(NgramOptions):
+    length: int = between(1, WHOLE, default=3)
+
+
+class Suffix(Token):
+    Options = SuffixOptions
+    options: SuffixOptions
+
+    @property
+    def length(self) -> int:
+        return self.options.length
+
+
+class Shape(Feature):
+    """Whether a space precedes, the first character's kind, the kinds of the others, the length.
+
+    A run of one symbol has no other kinds, so it tells which symbol it is instead.
+    """
+
+    Options = EmbedderOptions
+    unit = "token"
+
+    _SYMBOLS = ".?!…。☺\"'()[],:-"
+    _BANDS = np.array([0, 0, 1, 2, 3, 4, 4, 5])  # by length
+    size = 1 + 2 * 5 * 16 * 6
+
+    def __init__(self, options: EmbedderOptions) -> None:
+        self.options = options
+
+    @classmethod
+    def fit(
+        cls, options: EmbedderOptions, text: TrainingText, base: "Shape | None" = None
+    ) -> tuple["Shape", Bags]:
+        return cls(options), cls(options).encode(text.units)
+
+    def encode(self, units: Units) -> Bags:
+        starts, ends = units.spans
+        kinds = kinds_of(units.normalised)
+        bits = np.array([1, 2, 4, 8, 8], np.uint8)[kinds]
+        bits[starts] = bits[units.normalised == ord(" ")] = 0
+        others = np.bitwise_or.reduceat(bits, starts)
+        symbols = np.zeros(0x3401, np.uint8)
+        symbols[code_points(self._SYMBOLS)] = np.arange(1, 16)
+        which = symbols.take(units.normalised[starts], mode="clip")
+        others = np.where(kinds[starts] == SYMBOL, which, others)
+        is_spaced = units.normalised[starts - 1] == ord(" ")
+        band = self._BANDS.take(ends - starts, mode="clip")
+        return Bags.of_one(1 + ((is_spaced * 5 + kinds[starts]) * 16 + others) * 6 + band)
+
+    def arrays(self) -> Arrays:
+        return {}
+
+    @classmethod
+    def restore(cls, options: EmbedderOptions, arrays: Arrays) -> "Shape":
+        if arrays:
+            raise ValueError("shapes have no vocabulary")
+        return cls(options)
+
+
+UPPER, LOWER, DIGIT, SYMBOL, HAN = range(5)
+
+
+def kinds_of(normalised: Ints) -> Ints:
+    table = np.full(0x3401, SYMBOL, np.uint8)
+    table[ord("A") : ord("Z") + 1], table[ord("a") : ord("z") + 1] = UPPER, LOWER
+    table[ord("0")], table[-1] = DIGIT, HAN
+    return table.take(normalised, mode="clip")

@@ -1,0 +1,74 @@
+"""Runs a stored network in torch, unfolded and unquantised."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import torch
+
+from seqlabel.arrays import Bools, Floats, Ints, offsets_of, ranges
+from seqlabel.features.base import Bags
+from seqlabel.nn.batch import Batch, mask_of
+from seqlabel.nn.network import Network, choose_device
+from seqlabel.runtime.classifier import Classifier
+from seqlabel.runtime.tagger import Tagger
+from seqlabel.store.contents import Contents
+from seqlabel.text.windows import WindowOptions
+
+
+class TorchNetwork:
+    def __init__(self, contents: Contents, allowed_transitions: Bools, device: str) -> None:
+        self.contents = contents
+        self.transitions = contents.transitions(allowed_transitions)
+        self.device = choose_device(device)
+        with torch.device("meta"):  # shapes alone, until the file's weights prove to have them
+            self.module = Network(contents.recipe, contents.features, allowed_transitions)
+        shapes = {name: tuple(each.shape) for name, each in self.module.state_dict().items()}
+        if shapes != {name: array.shape for name, array in contents.weights.items()}:
+            raise ValueError("its weights do not fit its recipe")
+        with torch.random.fork_rng([]):  # the first weights are drawn only to be replaced
+            self.module = Network(contents.recipe, contents.features, allowed_transitions)
+        self.module.load_weights(contents.weights)
+        self.module.to(self.device).eval()
+
+    def tagger(self) -> Tagger:
+        return _Tagger(self)
+
+    def classifier(self, options: WindowOptions) -> Classifier:
+        return _Classifier(self, options)
+
+
+class _Tagger(Tagger):
+    def __init__(self, network: TorchNetwork) -> None:
+        self.network = network
+        self.contents = network.contents
+        self.transitions = network.transitions
+
+    def scores(self, raw: Ints, lengths: Ints) -> Floats:
+        scores = np.empty((len(raw), len(self.transitions) - 1))
+        starts = offsets_of(lengths)[:-1]
+        # Sequences within a factor of two share a batch, so padding at most doubles the work.
+        octaves = np.log2(lengths).astype(int)
+        for octave in np.unique(octaves):
+            chosen = octaves == octave
+            units = ranges(starts[chosen], lengths[chosen])
+            scores[units] = self._batch_scores(raw[units], lengths[chosen])
+        return scores
+
+    def _batch_scores(self, raw: Ints, lengths: Ints) -> Floats:
+        units = self.contents.normaliser.units(raw, lengths)
+        bags = {name: feature.encode(units) for name, feature in self.contents.features.items()}
+        batch = Batch.of(bags, lengths, self.network.device)
+        with torch.inference_mode():
+            scores = self.network.module(batch)
+            return scores[mask_of(batch.lengths, scores.shape[1])].cpu().numpy()  # type: ignore[no-any-return]
+
+
+class _Classifier(Classifier):
+    def __init__(self, network: TorchNetwork, options: WindowOptions) -> None:
+        super().__init__(network.contents, options)
+        self.network = network
+
+    def scores(self, bags: Mapping[str, Bags], windows: int) -> Floats:
+        batch = Batch.of(bags, np.full(windows, self.options.size), self.network.device)
+        with torch.inference_mode():
+            return self.network.module.classify(batch).cpu().numpy()

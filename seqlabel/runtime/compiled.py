@@ -1,0 +1,65 @@
+"""Hands a folded network to the kernel."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from seqlabel import kernel
+from seqlabel.arrays import Floats
+from seqlabel.features import Feature
+from seqlabel.features.lexicon import Lexicon
+from seqlabel.features.ngram import Ngram
+from seqlabel.features.token import Hashed, Shape
+from seqlabel.runtime.folding import Folded, Table
+from seqlabel.store.contents import Contents
+
+if TYPE_CHECKING:
+    from seqlabel.kernel import interface
+
+NGRAM, LEXICON, RAW_LEXICON, HASHED, SHAPE = range(5)  # the kernel's kinds of template
+
+_MAX_EMBEDDERS = 16
+
+
+def is_foldable(contents: Contents) -> bool:
+    features = contents.features.values()
+    is_known = all(isinstance(each, Ngram | Lexicon | Hashed | Shape) for each in features)
+    return contents.recipe.encoder.kind == "window" and is_known and len(features) <= _MAX_EMBEDDERS
+
+
+def compile_network(contents: Contents, folded: Folded, transitions: Floats) -> "interface.Network":
+    assert kernel.native
+    templates = [
+        template
+        for name, feature in contents.features.items()
+        for template in _templates(feature, folded.tables[name])
+    ]
+    return kernel.native.Network(
+        contents.normaliser.table,
+        templates,
+        folded.size,
+        folded.bias,
+        folded.output,
+        folded.output_bias,
+        folded.scale,
+        transitions,
+    )
+
+
+def _templates(feature: Feature, table: Table) -> "Iterator[interface.Template]":
+    if isinstance(feature, Ngram):
+        yield NGRAM, feature.vocabulary.compiled, feature.order, table.rows, table.projection, None
+    elif isinstance(feature, Hashed):
+        yield (
+            HASHED,
+            feature.vocabulary.compiled,
+            feature.length,
+            table.rows,
+            table.projection,
+            None,
+        )
+    elif isinstance(feature, Shape):
+        yield SHAPE, None, 0, table.rows, table.projection, None
+    elif isinstance(feature, Lexicon):
+        yield LEXICON, feature.words.compiled, 0, table.rows, None, feature.first_ids
+        if feature.preferred:
+            yield RAW_LEXICON, feature.preferred.compiled, 0, table.rows, None, feature.first_ids

@@ -1,0 +1,137 @@
+"""The places where a sentence may end. A gap is the offset just after its last character.
+
+The rules are patterns over a string that has one letter for each character's class. The kernel
+follows the same ones.
+"""
+
+import functools
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from seqlabel.arrays import Ints
+
+LOOK_BACK = 200  # for the bracket or quote that a closing one answers
+
+# Ranges, each as its first and last character, and then single characters.
+_RANGES = {
+    "a": "AZ az ÀÖ Øö ø˿ Ͱԯ Ḁ῿ ＡＺ ａｚ",
+    "0": "09",
+    "h": "\u3040\u30ff \u3400\u4dbf \u4e00\u9fff \uf900\ufaff",
+    "e": "\u2600\u27bf \u2b50\u2b55 \u231a\u231b \u23e9\u23f3",
+    "+": "\u0300\u036f ⁴⁹ \ufe00\ufe0f",
+    " ": "\t\x0c \x1c\x1f \u2000\u200a \u2028\u2029",
+}
+_SINGLES = {
+    ".": ".?!…．‼⁇⁈⁉",  # may end a sentence
+    "!": "。？！｡",  # may end one with no space after it
+    "(": "(（“‘「『《〈【〔",
+    ")": ")）”’」』》〉】〕»",
+    "[": "[［",
+    "]": "]］",
+    '"': "\"'＂",
+    "+": "\u200d\u20e3¹²³⁰†‡",  # belongs to what is before it
+    ",": ",，、；",
+    ":": ":;：",
+    "-": "-–",
+    " ": " \x85\xa0\u1680\u202f\u205f\u3000",
+    "n": "\n",
+    "r": "\r",
+}
+
+_BREAK = re.compile(rb"(?:rn|r(?!n)|n) *[rn]")
+_LINE_END = re.compile(rb"[rn]")
+_FOOTNOTE = rb"\[ [^\[\]]{1,20} \]"
+_TAIL = rb"""(?: [.!e)+"\]] | %b
+               | (?<=[a)"]\.) 0+ (?: [,-] 0+ )*  # the numbers of references, as in error.12,13
+               | [\ rn]+ (?= e | [).] (?![a0]) ) )*""" % (_FOOTNOTE,)
+_END = re.compile(rb"(?: [.!e] | :-?[()] (?=[\ rn]) )" + _TAIL, re.VERBOSE)
+_SPACED_FOOTNOTE = re.compile(rb"[\ rn]+" + _FOOTNOTE + _TAIL, re.VERBOSE)
+_PUNCTUATION = re.compile(rb"[^a0h rn]")
+_NOT_SPACE = re.compile(rb"[^ rn]")
+
+
+@functools.cache
+def character_classes() -> bytes:
+    """The class of each character of the first two planes; `_` where no rule names it."""
+    table = bytearray(b"_" * 0x20000)
+    table[0x1F000:0x1FB00] = b"e" * 0xB00
+    for kind, ranges in _RANGES.items():
+        for first, last in (map(ord, pair) for pair in ranges.split(" ")):
+            table[first : last + 1] = kind.encode() * (last + 1 - first)
+    for kind, characters in _SINGLES.items():
+        for character in characters:
+            table[ord(character)] = ord(kind)
+    return bytes(table)
+
+
+def classes_of(codes: Ints) -> bytes:
+    """Past the table lie Han characters, and then the tags that flags are spelt with."""
+    table = np.frombuffer(character_classes(), np.uint8)
+    classes = table.take(codes, mode="clip")
+    beyond = codes >= len(table)
+    classes[beyond] = np.where(codes[beyond] < 0xE0000, ord("h"), ord("+"))
+    return classes.tobytes()
+
+
+def paragraphs(classes: bytes, split_lines: bool = False) -> Iterator[tuple[int, int]]:
+    """The stretches between blank lines, or between any line ends, without their outer space."""
+    start = 0
+    while first := _NOT_SPACE.search(classes, start):
+        cut = (_LINE_END if split_lines else _BREAK).search(classes, first.start())
+        start = cut.start() if cut else len(classes)
+        yield first.start(), first.start() + len(classes[first.start() : start].rstrip(b" rn"))
+
+
+def possible_ends(codes: Ints, classes: bytes) -> Iterator[int]:
+    """In a paragraph: after an end mark and all that goes with it, such as closing quotes."""
+    end = 0
+    while run := _END.search(classes, end):
+        start, end = run.span()
+        while classes[end : end + 1] in (b" ", b"r", b"n"):
+            yield end
+            if not (footnote := _SPACED_FOOTNOTE.match(classes, end)):
+                break
+            start, end = footnote.span()
+        else:
+            if end < len(classes) and _needs_no_space(classes, start, end):
+                yield end - (classes[end - 1] == ord('"') and _opens(codes, classes, end - 1))
+
+
+def after_punctuation(codes: Ints, classes: bytes) -> Iterator[int]:
+    return (mark.end() for mark in _PUNCTUATION.finditer(classes, 0, len(classes) - 1))
+
+
+def after_any(codes: Ints, classes: bytes) -> Iterator[int]:
+    return (mark.end() for mark in _NOT_SPACE.finditer(classes, 0, len(classes) - 1))
+
+
+def opener(codes: Ints, classes: bytes, gap: int) -> int:
+    """Where the quote or bracket that closes just before `gap` opened, or 0."""
+    depth = 0
+    if classes[gap - 1] in b')"':
+        for index in range(gap - 1, max(gap - 1 - LOOK_BACK, 0), -1):
+            if classes[gap - 1] == ord('"'):
+                if index < gap - 1 and codes[index] == codes[gap - 1]:
+                    return index
+            elif not (depth := depth + (classes[index] == ord(")")) - (classes[index] == ord("("))):
+                return index
+    return 0
+
+
+def _needs_no_space(classes: bytes, start: int, end: int) -> bool:
+    run, before, after = classes[start:end], classes[start - 1 : start], classes[end : end + 1]
+    is_chinese = b"h" in before + after and (b"." in run or b"[" in run)
+    return after not in b",:" and (b"!" in run or is_chinese)
+
+
+def _opens(codes: Ints, classes: bytes, position: int) -> bool:
+    """Chinese sets no space to tell by, so count the quotes back to one that follows a colon."""
+    is_open = False
+    for index in range(position - 1, max(position - LOOK_BACK, 0) - 1, -1):
+        if codes[index] == codes[position]:
+            is_open = not is_open
+            if classes[index - 1 : index] == b":":
+                break
+    return not is_open

@@ -1,0 +1,44 @@
+import pytest
+
+from seqlabel import InputError
+from seqlabel.corpus.passages import check_passages, paragraphs_of, read_passages
+
+
+def read(path, **options):
+    corpus = read_passages(path, **options)
+    return corpus.format, [(each.text, each.ends) for each in paragraphs_of(corpus.sentences)]
+
+
+def test_a_sentence_a_line_with_no_space_after_chinese(write):
+    assert read(write(" One.\nTwo.\n \n\n他说：“好。”\n是.\nOK!\n来。\n")) == (
+        "sentences",
+        [("One. Two.", (4,)), ("他说：“好。”是.OK! 来。", (7, 9, 12))],
+    )
+
+
+def test_conllu_has_the_paragraphs_that_it_marks(write):
+    def sentence(word, comment=""):
+        return f"{comment}1\t{word}" + "\t_" * 7 + "\tSpaceAfter=No\n2\t." + "\t_" * 8 + "\n\n"
+
+    path = write(sentence("A") + sentence("B") + sentence("C", "# newpar id = 2\n"))
+    assert read(path) == ("conllu", [("A. B.", (2,)), ("C.", ())])
+
+
+@pytest.mark.parametrize("line", ["It rained. We left.", "下雨了。我们走了。", "下雨了.我们走了."])
+def test_running_text_is_told_from_sentences(write, line):
+    assert read(write(f"{line}\nShort.\n")) == ("paragraphs", [(line, ()), ("Short.", ())])
+    assert read(write(f"{line}\nShort.\n"), format="sentences")[0] == "sentences"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("One.\n" * 9 + "It rained. We left.\n", "line 10: several"), ("It\nwas\nwet.\n", "wrapped")],
+)
+def test_doubtful_lines_get_a_warning(write, content, message):
+    (warning,) = check_passages(read_passages(write(content))).warnings
+    assert message in warning
+
+
+def test_an_empty_file_is_refused(write):
+    with pytest.raises(InputError, match="no sentence"):
+        read(write("\n"))

@@ -1,0 +1,249 @@
+import json
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+import seqlabel
+from seqlabel import InputError, Mistake, OptionError
+from seqlabel.runtime.classifier import CompiledClassifier, NumpyClassifier
+from tests import toy
+from tests.strategies import prose
+
+# Model-written and model-labelled. No model is trained on them.
+CASES = (Path(__file__).parents[1] / "data/sentences.jsonl").read_text(encoding="utf-8")
+
+QUICK = {"training.epochs": 4, "training.min_batches": 30, "task.augment": 0}
+SMALL = {"encoder.hidden": 16, "training.learning_rate": 0.02}
+
+
+@pytest.fixture(scope="module")
+def model():
+    return seqlabel.load("sentences")
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("prose")
+    texts = {
+        "train": "\n\n".join(map("\n".join, toy.paragraphs(200, seed=0))),
+        "test": "\n\n".join(map("\n".join, toy.paragraphs(40, seed=1))),
+        "raw": "\n".join(map(" ".join, toy.paragraphs(300, seed=2))),
+    }
+    for name, text in texts.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    return {name: folder / name for name in texts}
+
+
+def train(path, settings=(), recipe="sentences-fast", **arguments):
+    settings = QUICK | dict(settings)
+    return seqlabel.train(recipe, train=path, settings=settings, device="cpu", **arguments)
+
+
+def test_the_hard_cases():
+    cases = [json.loads(line) for line in CASES.splitlines()]
+    wrong = [case for case in cases if seqlabel.sentences(case["text"]) != case["sentences"]]
+    assert len(wrong) <= 0.05 * len(cases), wrong
+
+
+def test_no_text_is_lost_or_changed(engine):
+    model = seqlabel.load("sentences")
+
+    @given(prose)
+    def check(text):
+        spans = model.spans(text)
+        assert [span.text for span in spans] == model.split(text)
+        assert "".join("".join(span.text.split()) for span in spans) == "".join(text.split())
+        for span in spans:
+            assert text[span.start : span.end] == span.text == span.text.strip() != ""
+            assert 0 < span.score <= 1
+
+    check()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        None,
+        {"task.before": 1, "task.after": 0, "task.opener": False},
+        {"embedders.suffix.width": 5},
+    ],
+    ids=["bundled", "narrow", "suffix"],
+)
+def test_the_kernel_weighs_as_numpy_does(native, model, files, settings):
+    task = (model if settings is None else train(files["train"], settings))._task
+    contents = task.classifier.contents
+    compiled, plain = (
+        kind(contents, task.options) for kind in (CompiledClassifier, NumpyClassifier)
+    )
+
+    @given(prose)
+    def check(text):
+        for split_lines in (False, True):
+            assert np.array_equal(compiled.weigh(text, split_lines), plain.weigh(text, split_lines))
+
+    check()
+    text = CASES.replace("\n", " ")  # more gaps than the kernel takes at once
+    assert np.array_equal(compiled.weigh(text), plain.weigh(text))
+
+
+def test_folding_keeps_torchs_probabilities(model):
+    ours, exact = (
+        m.with_options(threshold=0).spans(CASES) for m in (model, model.with_options(device="cpu"))
+    )
+    assert [span.score for span in ours] == pytest.approx([span.score for span in exact], abs=0.03)
+
+
+@given(prose)
+def test_a_line_end_is_white_space(model, text):
+    words = text.split()
+    assert [s.split() for s in model.split("\n".join(words))] == [
+        s.split() for s in model.split(" ".join(words))
+    ]
+
+
+def test_lines_can_be_split(engine):
+    model, text = seqlabel.load("sentences"), "Results\nIt rained. We left\n\nthe end"
+    assert model.split(text) == ["Results\nIt rained.", "We left", "the end"]
+    assert model.with_options(split_lines=True).split(text)[:2] == ["Results", "It rained."]
+
+
+@pytest.mark.parametrize("stray", ['"', "(", "“", "）"])
+@pytest.mark.parametrize("sentence", ["The rain went on. ", "雨一直下。"])
+def test_a_stray_quote_has_no_wide_effect(model, stray, sentence):
+    assert len(model.split(sentence[:2] + stray + sentence[2:] + sentence * 49)) == 50
+
+
+def test_the_threshold_moves(model):
+    text = "Ask Dr. Hill. He knows.\n\nYes"
+    assert len(model.with_options(threshold=0).split(text)) == 4
+    assert len(model.split(text)) == 3
+    assert len(model.with_options(threshold=1).split(text)) == 2
+
+
+def test_abbreviations_can_be_added(model):
+    text = "We saw the engine. Then the gine. Then it left. Gine. Then the gine.\n\nYes."
+    added = pickle.loads(pickle.dumps(model.with_options(abbreviations=["gine"])))
+    assert len(model.split(text)) == 6
+    assert added.split(text) == [
+        "We saw the engine.",
+        "Then the gine. Then it left.",
+        "Gine. Then the gine.",
+        "Yes.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("sentences", {"threshold": 2}, "from 0 to 1"),
+        ("sentences", {"threshold": "high"}, "from 0 to 1"),
+        ("sentences", {"user_words": ["a"]}, "no option user_words"),
+        ("zh-words", {"threshold": 0.5}, "no option threshold"),
+    ],
+)
+def test_a_wrong_option_is_refused(name, options, message):
+    with pytest.raises(OptionError, match=message):
+        seqlabel.load(name).with_options(**options)
+
+
+@pytest.mark.parametrize("piece", [".", "a. ", "a.", ".[", '。"', ".) ", " ", "\n", "! [1]", "😀 "])
+def test_a_long_run_of_near_misses_is_split(engine, piece):
+    """At this length, quadratic time would never finish."""
+    text = "A" + piece * (200_000 // len(piece))
+    assert "".join("".join(seqlabel.load("sentences").split(text)).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize("recipe", ["sentences-lstm", "sentences-bilstm"])
+@pytest.mark.parametrize(
+    ("unit", "at"),
+    [("char", "ends"), ("char", "punctuation"), ("char", "every"), ("token", "every")],
+)
+def test_the_recurrent_recipes_learn(files, tmp_path, recipe, unit, at):
+    settings = SMALL | {
+        "task.unit": unit,
+        "task.at": at,
+        "task.before": 5,
+        "embedders": {unit: {"width": 16}},
+    }
+    settings |= {"training.min_batches": 100, "training.patience": 0, "training.epochs": 6}
+    train(files["train"], settings, recipe, output=tmp_path / "model")
+    assert seqlabel.evaluate(tmp_path / "model", files["test"])["f1"] > 97
+
+
+def test_a_window_network_on_characters_needs_no_torch(files):
+    model = train(files["train"], {"task.unit": "char", "embedders": {"char": {}, "bigram": {}}})
+    assert isinstance(model._task.classifier, NumpyClassifier)
+    assert seqlabel.evaluate(model, files["test"])["f1"] > 97
+
+
+def test_raw_paragraphs_are_enough(files):
+    assert seqlabel.evaluate(train(files["raw"]), files["test"])["f1"] > 97
+
+
+def test_raw_paragraphs_adapt_the_bundled_model(model, write, files):
+    raw = write(files["raw"].read_text().replace("Dr.", "Chancellor."))
+    text = "We met Chancellor. Hill today. It rained at 5 p.m. Nobody came. 好。是。"
+    assert len(model.split(text)) == 6
+    assert len(train(raw, init=model).split(text)) == 5
+
+
+def test_the_threshold_is_tuned_on_dev_and_stored(files, write):
+    """On this dev set a cut after the title is right half the time, so beta decides."""
+    dev = write(
+        "We met Dr.\nAmes today.\nWe met the baker.\n\nWe met Dr. Ames today.\nWe met the baker.\n"
+    )
+    settings = {"objective.smoothing": 0.2}
+    eager = train(files["train"], settings | {"task.beta": 3}, dev=dev)
+    wary = train(files["train"], settings | {"task.beta": 0.3}, dev=dev)
+    assert eager.card["recipe"]["task"]["threshold"] < wary.card["recipe"]["task"]["threshold"]
+    assert seqlabel.evaluate(eager, dev, beta=3) == eager.card["scores"]["dev"]
+    assert (eager.card["scores"]["dev"]["recall"], wary.card["scores"]["dev"]["precision"]) == (
+        100,
+        100,
+    )
+
+
+def test_training_stops_when_patience_runs_out(files, capsys):
+    model = train(files["train"], {"training.epochs": 30, "training.patience": 2}, progress=True)
+    assert capsys.readouterr().err.count("loss") == model.card["epochs"] + 2 < 30
+
+
+def test_training_repeats(files):
+    first, second = (train([files["train"], files["raw"]], {"task.augment": 0.3}) for _ in range(2))
+    assert first._contents.archive().checksum == second._contents.archive().checksum
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"embedders.char.width": 8}, "embedders.char does not fit the task"),
+        ({"objective": "crf"}, "expected 'softmax'"),
+        ({"task.at": "end"}, "Did you mean 'ends'"),
+    ],
+)
+def test_parts_that_do_not_fit_are_refused(settings, message):
+    with pytest.raises(OptionError, match=message):
+        train("absent.txt", settings)
+
+
+def test_a_corpus_with_no_boundary_is_refused(write):
+    with pytest.raises(InputError, match="no sentence boundary"):
+        train(write("One.\n\nTwo.\n"))
+
+
+def test_mistakes_come_with_their_lines(write):
+    gold = write("Fine.\n\nAsk Dr. Hill.\nno more\n")
+    assert seqlabel.mistakes("sentences-regex", gold) == [
+        Mistake("false", 3, "Ask Dr.", " Hill. no more"),
+        Mistake("missed", 3, "Ask Dr. Hill.", " no more"),
+    ]
+    with pytest.raises(OptionError, match="does not find sentences"):
+        seqlabel.mistakes("zh-words", gold)
+
+
+def test_raw_paragraphs_are_no_gold(model, files):
+    with pytest.raises(InputError, match="no labels"):
+        seqlabel.evaluate(model, files["raw"])
