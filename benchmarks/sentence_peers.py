@@ -1,6 +1,5 @@
 """Other sentence splitters, each as a function from a paragraph to its pieces.
 
-pip install nltk pysbd blingfire sentencex nupunkt spacy
 python -m nltk.downloader punkt_tab
 python -m spacy download en_core_web_sm
 python -m spacy download zh_core_web_sm
@@ -13,9 +12,16 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from seqlabel.metrics.boundaries import baseline_ends
+
 Splitter = Callable[[str], list[str]]
 
 _CHINESE_SENTENCE = re.compile(r".*?[。！？][。！？”’」』）】》〉〕\])]*|.+", re.DOTALL)
+
+
+def baseline(text: str) -> list[str]:
+    bounds = itertools.pairwise([0, *baseline_ends(text), len(text)])
+    return [text[start:end] for start, end in bounds]
 
 
 def _punkt() -> Splitter:

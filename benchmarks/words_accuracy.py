@@ -7,7 +7,7 @@ import jieba
 
 import seqlabel
 from benchmarks import corpora, measure
-from seqlabel.corpus.segmented import read_corpus
+from seqlabel.corpus.segmented import read_segmented
 from seqlabel.corpus.wordlist import jieba_entries
 from seqlabel.metrics.segmentation import score_words
 
@@ -15,7 +15,7 @@ from seqlabel.metrics.segmentation import score_words
 def segmenters() -> None:
     tests = {name: corpora.segmented(name).test for name in ("pku", "msr", "gsdsimp")}
     tests["gsd (traditional)"] = corpora.folder() / "ud-zh-gsd/zh_gsd-ud-test.conllu.xz"
-    golds = [read_corpus(path).sentences for path in tests.values()]
+    golds = [read_segmented(path).sentences for path in tests.values()]
     splitters: dict[str, Callable[[str], list[str]]] = {
         "`zh-words`": seqlabel.words,
         "`zh-words` in torch, unquantised": seqlabel.load("zh-words")
@@ -34,7 +34,7 @@ def user_words() -> None:
     """The second list is read off the test set. It stands for a user who knows the domain."""
     model, test = seqlabel.load("zh-words"), corpora.segmented("pku").test
     by_frequency = sorted(jieba_entries(), key=lambda entry: -(entry.frequency or 0))
-    gold_words = {word for sentence in read_corpus(test).sentences for word in sentence.words}
+    gold_words = {word for sentence in read_segmented(test).sentences for word in sentence.words}
     unseen = gold_words - model._contents.training_words()
     lists = {
         "jieba's 100,000 commonest words": [entry.word for entry in by_frequency[:100_000]],

@@ -1,0 +1,45 @@
+"""Splitting speed and start-up, beside the fastest peer and Punkt."""
+
+import compileall
+import functools
+import statistics
+
+import sentencex
+
+import seqlabel
+from benchmarks import corpora, measure
+from benchmarks import sentence_corpora as data
+from benchmarks.sentence_peers import PEERS
+from seqlabel import kernel
+
+
+def throughput() -> None:
+    texts = {
+        "the eight test sets": [
+            each.text for name in ("wsj", *data.ENGLISH) for each in data.paragraphs(name)
+        ],
+        "wiki-raw": corpora.raw_lines("wiki-raw", "paragraphs")[:10_000],
+    }
+    runners = {
+        "seqlabel.sentences": seqlabel.sentences,
+        "sentencex": functools.partial(sentencex.segment, "en"),
+        "Punkt": PEERS["Punkt"](),
+    }
+    measure.heading("M characters/s", *runners, "against sentencex", "against Punkt")
+    for name, paragraphs in texts.items():
+        ours, *theirs = measure.race(runners, paragraphs).values()
+        measure.row(name, *(speed / 1e6 for speed in (ours, *theirs)), *(ours / s for s in theirs))
+
+
+def start_up() -> None:
+    compileall.compile_dir(seqlabel.__path__[0], quiet=1)  # as pip does
+    program = "import seqlabel; seqlabel.sentences('It rained. We left.')"
+    costs = [measure.python("-c", program) for _ in range(11)]
+    seconds, megabytes = map(statistics.median, zip(*costs, strict=True))
+    print(f"\na new process: {seconds:.2f} s, {megabytes:.0f} MB")
+
+
+if __name__ == "__main__":
+    print("kernel:", kernel.describe())
+    throughput()
+    start_up()
