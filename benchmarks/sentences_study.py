@@ -21,7 +21,7 @@ from benchmarks.sentence_peers import PEERS, Splitter, baseline, trained_punkt, 
 # A panel: for each series, the sentence accuracy at each point.
 Panel = dict[str, dict[str, float]]
 
-NARROW = {"encoder.hidden": 48, "training.epochs": 4, "training.learning_rate": 0.01}
+NARROW = {"encoder.hidden": 48, "training": {"epochs": 4, "patience": 2, "learning_rate": 0.01}}
 EPOCH = {"ends": 30_000, "punctuation": 30_000, "every": 150_000}  # windows
 ENCODERS = ("lstm", "bilstm")
 SENTER_SENTENCES = 10_000

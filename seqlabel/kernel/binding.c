@@ -6,7 +6,8 @@ bool require(bool condition, const char *message) {
     return condition;
 }
 
-void *borrow(Loans *loans, PyObject *array, Element element, bool writable, int axes, size_t *shape) {
+void *borrow(Loans *loans, PyObject *array, Element element, bool writable, int axes,
+             size_t *shape) {
     static const struct {
         const char *formats;
         Py_ssize_t size;
@@ -40,5 +41,6 @@ const int64_t *borrow_lengths(Loans *loans, PyObject *array, size_t total, size_
     size_t index = 0;
     while (index < *count && lengths[index] > 0 && (uint64_t)lengths[index] <= total)
         total -= (size_t)lengths[index++];
-    return require(index == *count && !total, "the lengths do not divide the units") ? lengths : NULL;
+    return require(index == *count && !total, "the lengths do not divide the units") ? lengths
+                                                                                     : NULL;
 }

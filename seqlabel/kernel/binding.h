@@ -37,7 +37,8 @@ bool reads_only(const Network *network, bool tokens);
 /* The data of a C-contiguous array with one or two axes, or NULL with an exception set. A size of
  * ANY in `shape` is filled in; any other must match. */
 #define ANY SIZE_MAX
-void *borrow(Loans *loans, PyObject *array, Element element, bool writable, int axes, size_t *shape);
+void *borrow(Loans *loans, PyObject *array, Element element, bool writable, int axes,
+             size_t *shape);
 void give_back(Loans *loans);
 
 /* The lengths of sequences, each positive, that sum to `total`. */
@@ -47,7 +48,8 @@ const int64_t *borrow_lengths(Loans *loans, PyObject *array, size_t total, size_
 bool require(bool condition, const char *message);
 
 INLINE Text text_of(PyObject *string) {
-    return (Text){PyUnicode_DATA(string), PyUnicode_KIND(string), (size_t)PyUnicode_GET_LENGTH(string)};
+    return (Text){PyUnicode_DATA(string), PyUnicode_KIND(string),
+                  (size_t)PyUnicode_GET_LENGTH(string)};
 }
 
 PyObject *tokens_of(PyObject *string, const uint8_t *marks);

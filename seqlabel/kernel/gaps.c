@@ -22,26 +22,27 @@ static size_t skip_spaces(const Paragraph *paragraph, size_t index) {
 /* Nearly all of a text is passed over by these tests. A compiler can vectorise them as sums, in
  * the type of its characters. They also stop at some characters that turn out to mean nothing. */
 #define IS_LINE_END(type, code) (uint8_t)((code == '\n') + (code == '\r'))
-#define MAY_END(type, code)                                                                       \
-    (uint8_t)((code == '.') + (code == '?') + (code == '!') + ((type)(code - ':') < 2) +          \
-              ((code >= (type)0x2026) & (sizeof(type) > 1) & ((type)(code - 0x3400) > (type)0x6BFF)))
+#define MAY_END(type, code)                                                                        \
+    (uint8_t)((code == '.') + (code == '?') + (code == '!') + ((type)(code - ':') < 2) +           \
+              ((code >= (type)0x2026) & (sizeof(type) > 1) &                                       \
+               ((type)(code - 0x3400) > (type)0x6BFF)))
 
-#define FIND(type, TEST)                                                                          \
-    for (const type *codes = text.data; index < text.length; index += STRIDE) {                   \
-        uint8_t flags[STRIDE];                                                                    \
-        size_t count = MIN(STRIDE, text.length - index);                                          \
-        for (size_t at = 0; at < count; at++) flags[at] = TEST(type, codes[index + at]);          \
-        const uint8_t *hit = memchr(flags, 1, count);                                             \
-        if (hit) return index + (size_t)(hit - flags);                                            \
+#define FIND(type, TEST)                                                                           \
+    for (const type *codes = text.data; index < text.length; index += STRIDE) {                    \
+        uint8_t flags[STRIDE];                                                                     \
+        size_t count = MIN(STRIDE, text.length - index);                                           \
+        for (size_t at = 0; at < count; at++) flags[at] = TEST(type, codes[index + at]);           \
+        const uint8_t *hit = memchr(flags, 1, count);                                              \
+        if (hit) return index + (size_t)(hit - flags);                                             \
     }
 
-#define FINDER(name, TEST, stride)                                                                \
-    static size_t name(Text text, size_t index) {                                                 \
-        enum { STRIDE = stride };                                                                 \
-        if (text.width == 1) FIND(uint8_t, TEST)                                                  \
-        if (text.width == 2) FIND(uint16_t, TEST)                                                 \
-        if (text.width == 4) FIND(uint32_t, TEST)                                                 \
-        return text.length;                                                                       \
+#define FINDER(name, TEST, stride)                                                                 \
+    static size_t name(Text text, size_t index) {                                                  \
+        enum { STRIDE = stride };                                                                  \
+        if (text.width == 1) FIND(uint8_t, TEST)                                                   \
+        if (text.width == 2) FIND(uint16_t, TEST)                                                  \
+        if (text.width == 4) FIND(uint32_t, TEST)                                                  \
+        return text.length;                                                                        \
     }
 
 FINDER(find_line_end, IS_LINE_END, 256)
@@ -76,7 +77,8 @@ static size_t skip_footnote(const Paragraph *paragraph, size_t index) {
 
 static size_t skip_references(const Paragraph *paragraph, size_t index) {
     char word = class_at(paragraph, index - 2);
-    if (class_at(paragraph, index - 1) != '.' || (word != 'a' && word != ')' && word != '"')) return index;
+    if (class_at(paragraph, index - 1) != '.' || (word != 'a' && word != ')' && word != '"'))
+        return index;
     for (;; index++) {
         char class = class_at(paragraph, index);
         bool is_link = (class == ',' || class == '-') && class_at(paragraph, index + 1) == '0';
@@ -96,16 +98,25 @@ static size_t skip_mark(const Paragraph *paragraph, size_t index) {
     if (class != ':') return index + (class == '.' || class == '!' || class == 'e');
     size_t mouth = index + 1 + (class_at(paragraph, index + 1) == '-');
     class = class_at(paragraph, mouth);
-    return (class == '(' || class == ')') && is_space(class_at(paragraph, mouth + 1)) ? mouth + 1 : index;
+    return (class == '(' || class == ')') && is_space(class_at(paragraph, mouth + 1)) ? mouth + 1
+                                                                                      : index;
 }
 
 static size_t skip_tail(const Paragraph *paragraph, size_t index) {
     for (size_t end = index;; index = end) {
         switch (class_at(paragraph, index)) {
-        case '.': case '!': case 'e': case ')': case '+': case '"': case ']': end++; break;
+        case '.':
+        case '!':
+        case 'e':
+        case ')':
+        case '+':
+        case '"':
+        case ']': end++; break;
         case '[': end = skip_footnote(paragraph, index); break;
         case '0': end = skip_references(paragraph, index); break;
-        case ' ': case 'r': case 'n': end = skip_spaces_within(paragraph, index); break;
+        case ' ':
+        case 'r':
+        case 'n': end = skip_spaces_within(paragraph, index); break;
         }
         if (end == index) return end;
     }

@@ -83,9 +83,9 @@ typedef struct {
 typedef struct {
     uint32_t *singles; /* the values of the characters below `single_count`, and then a 0 */
     size_t single_count;
-    Level *levels;     /* [depth], from depth two */
+    Level *levels; /* [depth], from depth two */
     void *memory;
-    size_t shortest, longest;       /* bounds on the lengths of the members */
+    size_t shortest, longest; /* bounds on the lengths of the members */
     uint32_t max_value;
     uint8_t max_grade[MAX_SOURCES]; /* the maximum of each byte of the values */
 } Trie;
@@ -112,7 +112,8 @@ typedef struct {
 } Walk;
 
 /* Matches start in the first `count` codes (at most BLOCK), and end within `available`. */
-void walk_begin(Walk *walk, const Trie *trie, const uint32_t *codes, size_t count, size_t available);
+void walk_begin(Walk *walk, const Trie *trie, const uint32_t *codes, size_t count,
+                size_t available);
 bool walk_step(Walk *walk);
 
 /* The values of at most BLOCK hashes, in a trie that features/token.py has made. */
@@ -121,10 +122,10 @@ void trie_look_up_hashes(const Trie *trie, const uint32_t *hashes, size_t count,
 /* ---- network.c; runtime/folding.py explains the numbers. */
 
 enum {
-    LANES = 32,   /* the hidden width is a multiple of this */
-    GROUP = 4,    /* and the width of rows that are projected, of this */
+    LANES = 32, /* the hidden width is a multiple of this */
+    GROUP = 4,  /* and the width of rows that are projected, of this */
     MAX_MATCH = 32,
-    BANDS = 4,    /* as in features/lexicon.py */
+    BANDS = 4, /* as in features/lexicon.py */
     PLACES = 3,
     SHAPES = 961, /* as in features/token.py */
     MAX_TEMPLATES = 32,
@@ -136,8 +137,8 @@ typedef enum { NGRAM, LEXICON, RAW_LEXICON, HASHED, SHAPE } TemplateKind;
 typedef struct {
     TemplateKind kind;
     const Trie *trie;
-    size_t length;             /* of an n-gram, or of the suffix that is hashed */
-    const int16_t *rows;       /* [id][width] */
+    size_t length;       /* of an n-gram, or of the suffix that is hashed */
+    const int16_t *rows; /* [id][width] */
     size_t width;
     const int16_t *projection; /* [width][size * hidden]; NULL where the rows are folded */
     size_t sources, first_row[MAX_SOURCES];

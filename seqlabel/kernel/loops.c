@@ -64,7 +64,8 @@ INLINE void add_matches(int16_t *sums, size_t hidden, size_t span, const Templat
             const int16_t *rows[2];
             for (size_t other = 0; other < 2; other++) {
                 size_t grade = walk->found_value[match] >> 8 * (source + other) & 0xFF;
-                size_t first = template->first_row[source + other] + (grade * BANDS + band) * PLACES;
+                size_t first =
+                    template->first_row[source + other] + (grade * BANDS + band) * PLACES;
                 rows[other] = template->rows + first * span;
             }
             for (size_t offset = 0; offset < length; offset++) {
@@ -75,7 +76,8 @@ INLINE void add_matches(int16_t *sums, size_t hidden, size_t span, const Templat
         }
 }
 
-INLINE void sum_windows(const Network *network, uint32_t ids[][BLOCK], size_t count, int16_t *sums) {
+INLINE void sum_windows(const Network *network, uint32_t ids[][BLOCK], size_t count,
+                        int16_t *sums) {
     size_t size = network->size, hidden = network->hidden, span = size * hidden;
     for (size_t index = 0; index < network->template_count; index++) {
         const Template *template = network->templates + index;
@@ -91,13 +93,15 @@ INLINE void sum_windows(const Network *network, uint32_t ids[][BLOCK], size_t co
             for (size_t index = 0; index < network->template_count; index++) {
                 const Template *template = network->templates + index;
                 for (size_t place = 0; place < size; place++) {
-                    const int16_t *row = template->rows + ids[index][window * size + place] * template->width;
+                    const int16_t *row =
+                        template->rows + ids[index][window * size + place] * template->width;
                     size_t share = span - (place + 1) * hidden + at;
                     if (!template->projection)
                         add_row(sum, row + share, LANES);
                     else
                         for (size_t group = 0; group < template->width; group += GROUP)
-                            add_group(sum, row + group, template->projection + group * span + share, span, LANES);
+                            add_group(sum, row + group, template->projection + group * span + share,
+                                      span, LANES);
                 }
             }
             memcpy(sums + window * hidden + at, sum, sizeof sum);
@@ -172,38 +176,39 @@ INLINE void forward(const double *restrict weights, size_t length, size_t tags,
     }
 }
 
-#define ADDER(set, target, name, ...)                                                             \
-    target static void set##_##name(int16_t *sums, size_t hidden, size_t span,                    \
+#define ADDER(set, target, name, ...)                                                              \
+    target static void set##_##name(int16_t *sums, size_t hidden, size_t span,                     \
                                     const Template *template, __VA_ARGS__)
 
-#define COMPILE(set, target)                                                                      \
-    ADDER(set, target, add_rows, const uint32_t *ids, size_t count) {                             \
-        add_rows(sums, hidden, span, template, ids, count);                                       \
-    }                                                                                             \
-    ADDER(set, target, add_projected, const uint32_t *ids, size_t count) {                        \
-        add_projected(sums, hidden, span, template, ids, count);                                  \
-    }                                                                                             \
-    ADDER(set, target, add_matches, const Walk *walk) {                                           \
-        add_matches(sums, hidden, span, template, walk);                                          \
-    }                                                                                             \
-    target static void set##_sum_windows(const Network *network, uint32_t ids[][BLOCK],           \
-                                         size_t count, int16_t *sums) {                           \
-        sum_windows(network, ids, count, sums);                                                   \
-    }                                                                                             \
-    target static void set##_output(const Network *network, const int16_t *sums, size_t count,    \
-                                    double *scores) {                                             \
-        output(network, sums, count, scores);                                                     \
-    }                                                                                             \
-    target static void set##_viterbi(double *scores, size_t length, size_t tags,                  \
-                                     const double *transitions, int32_t *path) {                  \
-        viterbi(scores, length, tags, transitions, path);                                         \
-    }                                                                                             \
-    target static void set##_forward(const double *weights, size_t length, size_t tags,           \
-                                     const double *transitions, double *out) {                    \
-        forward(weights, length, tags, transitions, out);                                         \
-    }                                                                                             \
-    static const Loops set = {#set, set##_add_rows, set##_add_projected, set##_add_matches,       \
-                              set##_sum_windows, set##_output, set##_viterbi, set##_forward};
+#define COMPILE(set, target)                                                                       \
+    ADDER(set, target, add_rows, const uint32_t *ids, size_t count) {                              \
+        add_rows(sums, hidden, span, template, ids, count);                                        \
+    }                                                                                              \
+    ADDER(set, target, add_projected, const uint32_t *ids, size_t count) {                         \
+        add_projected(sums, hidden, span, template, ids, count);                                   \
+    }                                                                                              \
+    ADDER(set, target, add_matches, const Walk *walk) {                                            \
+        add_matches(sums, hidden, span, template, walk);                                           \
+    }                                                                                              \
+    target static void set##_sum_windows(const Network *network, uint32_t ids[][BLOCK],            \
+                                         size_t count, int16_t *sums) {                            \
+        sum_windows(network, ids, count, sums);                                                    \
+    }                                                                                              \
+    target static void set##_output(const Network *network, const int16_t *sums, size_t count,     \
+                                    double *scores) {                                              \
+        output(network, sums, count, scores);                                                      \
+    }                                                                                              \
+    target static void set##_viterbi(double *scores, size_t length, size_t tags,                   \
+                                     const double *transitions, int32_t *path) {                   \
+        viterbi(scores, length, tags, transitions, path);                                          \
+    }                                                                                              \
+    target static void set##_forward(const double *weights, size_t length, size_t tags,            \
+                                     const double *transitions, double *out) {                     \
+        forward(weights, length, tags, transitions, out);                                          \
+    }                                                                                              \
+    static const Loops set = {                                                                     \
+        #set,         set##_add_rows, set##_add_projected, set##_add_matches, set##_sum_windows,   \
+        set##_output, set##_viterbi,  set##_forward};
 
 COMPILE(portable, )
 

@@ -57,8 +57,7 @@ void mark_plain(Text text, const uint8_t classes[0x10000], uint8_t *marks) {
         case COLON:
             if (after != BLANK && character_at(text, index + 1) == '/') marks[index] = UNSURE;
             break;
-        default:
-            marks[index] = UNSURE;
+        default: marks[index] = UNSURE;
         }
     }
 }

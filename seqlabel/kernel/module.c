@@ -37,13 +37,12 @@ static bool read_chain(Chain *chain, PyObject *arguments) {
     size_t shape[2] = {ANY, ANY};
     Loans *loans = &chain->loans;
     loans->count = 0;
-    bool fits =
-        PyArg_ParseTuple(arguments, "OOOO", &values, &lengths, &transitions, &chain->out) &&
-        (chain->values = borrow(loans, values, FLOAT64, false, 2, shape)) &&
-        require(shape[1] > 0, "there is no tag") &&
-        (chain->lengths = borrow_lengths(loans, lengths, shape[0], &chain->sequences)) &&
-        (chain->transitions =
-             borrow(loans, transitions, FLOAT64, false, 2, (size_t[]){shape[1] + 1, shape[1] + 1}));
+    bool fits = PyArg_ParseTuple(arguments, "OOOO", &values, &lengths, &transitions, &chain->out) &&
+                (chain->values = borrow(loans, values, FLOAT64, false, 2, shape)) &&
+                require(shape[1] > 0, "there is no tag") &&
+                (chain->lengths = borrow_lengths(loans, lengths, shape[0], &chain->sequences)) &&
+                (chain->transitions = borrow(loans, transitions, FLOAT64, false, 2,
+                                             (size_t[]){shape[1] + 1, shape[1] + 1}));
     chain->units = shape[0];
     chain->tags = shape[1];
     return fits;
@@ -78,8 +77,8 @@ static PyObject *viterbi(PyObject *Py_UNUSED(module), PyObject *arguments) {
 static PyObject *forward(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Chain chain;
     double *out;
-    if (read_chain(&chain, arguments) &&
-        (out = borrow(&chain.loans, chain.out, FLOAT64, true, 2, (size_t[]){chain.units, chain.tags}))) {
+    if (read_chain(&chain, arguments) && (out = borrow(&chain.loans, chain.out, FLOAT64, true, 2,
+                                                       (size_t[]){chain.units, chain.tags}))) {
         PyThreadState *thread = PyEval_SaveThread();
         for (size_t index = 0, at = 0; index < chain.sequences; index++) {
             size_t length = (size_t)chain.lengths[index];
@@ -111,10 +110,10 @@ PyMODINIT_FUNC PyInit__seqlabel_kernel(void) {
     const char *limit = getenv("SEQLABEL_KERNEL");
     choose_loops(limit ? limit : "");
     PyObject *module = PyModule_Create(&definition);
-    if (module && (PyModule_AddType(module, &TrieType) < 0 ||
-                   PyModule_AddType(module, &NetworkType) < 0 ||
-                   PyModule_AddType(module, &SplitterType) < 0 ||
-                   PyModule_AddStringConstant(module, "instruction_set", loops->name) < 0))
+    if (module &&
+        (PyModule_AddType(module, &TrieType) < 0 || PyModule_AddType(module, &NetworkType) < 0 ||
+         PyModule_AddType(module, &SplitterType) < 0 ||
+         PyModule_AddStringConstant(module, "instruction_set", loops->name) < 0))
         Py_CLEAR(module);
     return module;
 }

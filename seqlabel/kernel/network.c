@@ -8,14 +8,16 @@
 static size_t overhang(const Network *network) { return network->size - 1 + MAX_MATCH - 1; }
 
 static void *allocate_sums(const Network *network, int16_t **sums) {
-    char *memory = malloc((BLOCK + overhang(network)) * network->hidden * sizeof **sums + CACHE_LINE);
+    char *memory =
+        malloc((BLOCK + overhang(network)) * network->hidden * sizeof **sums + CACHE_LINE);
     if (memory) *sums = (int16_t *)(memory + -(uintptr_t)memory % CACHE_LINE);
     return memory;
 }
 
 static void look_up_ngrams(const Template *template, const uint32_t *codes, size_t count,
                            size_t available, uint32_t *ids) {
-    for (size_t unit = 0; unit < count; unit++) ids[unit] = trie_single(template->trie, codes[unit]);
+    for (size_t unit = 0; unit < count; unit++)
+        ids[unit] = trie_single(template->trie, codes[unit]);
     if (template->length == 1) return;
     Walk walk;
     walk_begin(&walk, template->trie, codes, count, available);
@@ -30,8 +32,8 @@ static void add_template(const Network *network, const Template *template, const
     if (template->kind == NGRAM) {
         uint32_t ids[BLOCK];
         look_up_ngrams(template, codes, count, available, ids);
-        (template->projection ? loops->add_projected : loops->add_rows)(sums, hidden, span, template,
-                                                                        ids, count);
+        (template->projection ? loops->add_projected : loops->add_rows)(sums, hidden, span,
+                                                                        template, ids, count);
     } else {
         Walk walk;
         walk_begin(&walk, template->trie, codes, count, available);

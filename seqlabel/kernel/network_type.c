@@ -39,7 +39,8 @@ static bool read_template(NetworkObject *self, PyObject *tuple, Template *templa
     int kind;
     Py_ssize_t length;
     if (!require(PyTuple_Check(tuple), "a template is not a tuple") ||
-        !PyArg_ParseTuple(tuple, "iOnOOO", &kind, &trie, &length, &rows, &projection, &first_rows) ||
+        !PyArg_ParseTuple(tuple, "iOnOOO", &kind, &trie, &length, &rows, &projection,
+                          &first_rows) ||
         !require(kind == SHAPE || (kind >= 0 && kind < SHAPE && Py_IS_TYPE(trie, &TrieType)),
                  "a template has no kind, or no trie"))
         return false;
@@ -71,7 +72,8 @@ static bool read_network(NetworkObject *self, PyObject *arguments) {
     network->size = (size_t)size;
     network->hidden = network->tags = ANY;
     bool fits =
-        (network->normaliser = borrow(loans, normaliser, UINT32, false, 1, (size_t[]){CODE_POINTS})) &&
+        (network->normaliser =
+             borrow(loans, normaliser, UINT32, false, 1, (size_t[]){CODE_POINTS})) &&
         (network->bias = borrow(loans, bias, INT16, false, 1, &network->hidden)) &&
         (network->output_bias = borrow(loans, output_bias, FLOAT64, false, 1, &network->tags)) &&
         (network->output =
@@ -89,7 +91,8 @@ static bool read_network(NetworkObject *self, PyObject *arguments) {
     return fits;
 }
 
-static PyObject *network_new(PyTypeObject *type, PyObject *arguments, PyObject *Py_UNUSED(keywords)) {
+static PyObject *network_new(PyTypeObject *type, PyObject *arguments,
+                             PyObject *Py_UNUSED(keywords)) {
     NetworkObject *self = (NetworkObject *)type->tp_alloc(type, 0);
     if (self && !read_network(self, arguments)) Py_CLEAR(self);
     return (PyObject *)self;
@@ -108,7 +111,8 @@ static PyObject *resolve(PyObject *self, PyObject *arguments) {
     if (!PyArg_ParseTuple(arguments, "Uw*", &string, &marks)) return NULL;
     Text text = text_of(string);
     if (require((size_t)marks.len == text.length, "the marks do not fit the text") &&
-        require(network->tags == TAGS && reads_only(network, false), "the network is not for words")) {
+        require(network->tags == TAGS && reads_only(network, false),
+                "the network is not for words")) {
         PyThreadState *thread = text.length >= LONG_TEXT ? PyEval_SaveThread() : NULL;
         bool is_done = network_resolve(network, text, marks.buf);
         if (thread) PyEval_RestoreThread(thread);
@@ -147,7 +151,7 @@ static PyMethodDef network_methods[] = {
 };
 
 PyTypeObject NetworkType = {
-    PyVarObject_HEAD_INIT(NULL, 0)
+    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
     .tp_name = "_seqlabel_kernel.Network",
     .tp_basicsize = sizeof(NetworkObject),
     .tp_flags = Py_TPFLAGS_DEFAULT,

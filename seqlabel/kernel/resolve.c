@@ -36,13 +36,15 @@ void resolve_marks(const double *restrict scores, size_t length, const double *r
             double first = arriving(best, transitions, tag, 0);
             double second = arriving(best, transitions, tag, 1);
             choices |= (unsigned)isgreater(second, first) << tag;
-            next[tag] = scores[unit * TAGS + tag] + penalty[tag] + (second > first ? second : first);
+            next[tag] =
+                scores[unit * TAGS + tag] + penalty[tag] + (second > first ? second : first);
         }
         for (size_t tag = 0; tag < TAGS; tag++) best[tag] = next[tag];
         marks[unit] = (uint8_t)choices;
     }
 
-    size_t tag = before[EDGE][arriving(best, transitions, EDGE, 1) > arriving(best, transitions, EDGE, 0)];
+    size_t tag =
+        before[EDGE][arriving(best, transitions, EDGE, 1) > arriving(best, transitions, EDGE, 0)];
     for (size_t unit = length; unit--;) {
         size_t previous = before[tag][marks[unit] >> tag & 1];
         marks[unit] = tag <= B ? CUT : JOIN;

@@ -35,11 +35,13 @@ static bool cut_paragraph(const SplitterObject *self, const Paragraph *paragraph
         size_t count = 0;
         while (count < batch && (gaps[count] = next_gap(paragraph, &position))) count++;
         if (count) network_weigh_gaps(network, paragraph, self->geometry, gaps, count, sums, odds);
-        if ((is_last = count < batch)) gaps[count] = paragraph->text.length, odds[count++] = INFINITY;
+        if ((is_last = count < batch))
+            gaps[count] = paragraph->text.length, odds[count++] = INFINITY;
         if (!reserve(pieces, count)) return false;
         for (size_t index = 0; index < count; index++) {
             if (odds[index] < least_odds) continue;
-            while (start < gaps[index] && Py_UNICODE_ISSPACE(character_at(paragraph->text, start))) start++;
+            while (start < gaps[index] && Py_UNICODE_ISSPACE(character_at(paragraph->text, start)))
+                start++;
             pieces->items[pieces->count++] =
                 (Piece){(int64_t)(offset + start), (int64_t)(offset + gaps[index]), odds[index]};
             start = gaps[index];
@@ -49,7 +51,8 @@ static bool cut_paragraph(const SplitterObject *self, const Paragraph *paragraph
 }
 
 /* The arguments are a text, whether lines end paragraphs, and the least log-odds to cut at. */
-static bool cut(const SplitterObject *self, PyObject *arguments, PyObject **string, Pieces *pieces) {
+static bool cut(const SplitterObject *self, PyObject *arguments, PyObject **string,
+                Pieces *pieces) {
     int split_lines;
     double least_odds;
     if (!PyArg_ParseTuple(arguments, "Upd", string, &split_lines, &least_odds)) return false;
@@ -60,7 +63,8 @@ static bool cut(const SplitterObject *self, PyObject *arguments, PyObject **stri
     PyThreadState *thread = text.length >= 16 * LONG_TEXT ? PyEval_SaveThread() : NULL;
     int16_t *sums = malloc(BLOCK / network->size * network->hidden * sizeof *sums);
     bool has_memory = sums;
-    for (size_t start, end = 0; has_memory && next_paragraph(text, classes, split_lines, &start, &end);) {
+    for (size_t start, end = 0;
+         has_memory && next_paragraph(text, classes, split_lines, &start, &end);) {
         const char *data = (const char *)text.data + start * (size_t)text.width;
         Paragraph paragraph = {{data, text.width, end - start}, classes};
         has_memory = cut_paragraph(self, &paragraph, start, least_odds, sums, pieces);
@@ -78,7 +82,8 @@ static PyObject *split(PyObject *self, PyObject *arguments) {
         list = PyList_New((Py_ssize_t)pieces.count);
     for (size_t index = 0; list && index < pieces.count; index++) {
         Piece piece = pieces.items[index];
-        PyObject *sentence = PyUnicode_Substring(string, (Py_ssize_t)piece.start, (Py_ssize_t)piece.end);
+        PyObject *sentence =
+            PyUnicode_Substring(string, (Py_ssize_t)piece.start, (Py_ssize_t)piece.end);
         if (sentence)
             PyList_SET_ITEM(list, (Py_ssize_t)index, sentence);
         else
@@ -92,16 +97,19 @@ static PyObject *list_pieces(PyObject *self, PyObject *arguments) {
     Pieces pieces = {0};
     PyObject *string, *records = NULL;
     if (cut((SplitterObject *)self, arguments, &string, &pieces))
-        records = PyBytes_FromStringAndSize((char *)pieces.items, (Py_ssize_t)(pieces.count * sizeof(Piece)));
+        records = PyBytes_FromStringAndSize((char *)pieces.items,
+                                            (Py_ssize_t)(pieces.count * sizeof(Piece)));
     free(pieces.items);
     return records;
 }
 
-static PyObject *splitter_new(PyTypeObject *type, PyObject *arguments, PyObject *Py_UNUSED(keywords)) {
+static PyObject *splitter_new(PyTypeObject *type, PyObject *arguments,
+                              PyObject *Py_UNUSED(keywords)) {
     PyObject *object, *classes;
     Py_ssize_t before;
     int has_opener;
-    if (!PyArg_ParseTuple(arguments, "O!Snp", &NetworkType, &object, &classes, &before, &has_opener))
+    if (!PyArg_ParseTuple(arguments, "O!Snp", &NetworkType, &object, &classes, &before,
+                          &has_opener))
         return NULL;
     const Network *network = &((NetworkObject *)object)->network;
     if (!require(PyBytes_GET_SIZE(classes) == CLASSIFIED, "the classes do not cover two planes") ||
@@ -131,7 +139,7 @@ static PyMethodDef splitter_methods[] = {
 };
 
 PyTypeObject SplitterType = {
-    PyVarObject_HEAD_INIT(NULL, 0)
+    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
     .tp_name = "_seqlabel_kernel.Splitter",
     .tp_basicsize = sizeof(SplitterObject),
     .tp_flags = Py_TPFLAGS_DEFAULT,

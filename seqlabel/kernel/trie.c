@@ -132,7 +132,8 @@ void trie_free(Trie *trie) {
     free(trie->memory);
 }
 
-void walk_begin(Walk *walk, const Trie *trie, const uint32_t *codes, size_t count, size_t available) {
+void walk_begin(Walk *walk, const Trie *trie, const uint32_t *codes, size_t count,
+                size_t available) {
     walk->trie = trie;
     walk->codes = codes;
     walk->available = available;

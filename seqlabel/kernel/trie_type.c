@@ -44,7 +44,8 @@ static bool append_all(PyObject *triples, const Trie *trie, const uint32_t *code
         walk_begin(&walk, trie, codes + block, MIN(BLOCK, length - block), length - block);
         while (walk_step(&walk))
             for (size_t match = 0; match < walk.found; match++)
-                if (!append(triples, block + walk.found_start[match], walk.length, walk.found_value[match]))
+                if (!append(triples, block + walk.found_start[match], walk.length,
+                            walk.found_value[match]))
                     return false;
     }
     return true;
@@ -57,7 +58,8 @@ static PyObject *trie_matches(PyObject *self, PyObject *arguments) {
     if (!require(length <= UINT32_MAX, "the text is too long")) return NULL;
     Py_UCS4 *codes = PyUnicode_AsUCS4Copy(string);
     PyObject *triples = codes ? PyByteArray_FromStringAndSize(NULL, 0) : NULL;
-    if (triples && !append_all(triples, &((TrieObject *)self)->trie, codes, length)) Py_CLEAR(triples);
+    if (triples && !append_all(triples, &((TrieObject *)self)->trie, codes, length))
+        Py_CLEAR(triples);
     PyMem_Free(codes);
     return triples;
 }
@@ -65,7 +67,7 @@ static PyObject *trie_matches(PyObject *self, PyObject *arguments) {
 static PyMethodDef trie_methods[] = {{"matches", trie_matches, METH_VARARGS, NULL}, {0}};
 
 PyTypeObject TrieType = {
-    PyVarObject_HEAD_INIT(NULL, 0)
+    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
     .tp_name = "_seqlabel_kernel.Trie",
     .tp_basicsize = sizeof(TrieObject),
     .tp_flags = Py_TPFLAGS_DEFAULT,

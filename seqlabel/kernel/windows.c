@@ -24,8 +24,9 @@ INLINE bool is_alnum(uint32_t code) { return ((code | 0x20) - 'a' < 26) | (code 
 
 INLINE bool is_word(Source source, size_t index) {
     uint32_t code = code_at(source, index);
-    return is_alnum(code) || ((code == '.' || code == '\'') && is_alnum(code_at(source, index + 1)) &&
-                              is_alnum(code_at(source, index - 1)));
+    return is_alnum(code) ||
+           ((code == '.' || code == '\'') && is_alnum(code_at(source, index + 1)) &&
+            is_alnum(code_at(source, index - 1)));
 }
 
 /* The token at `index`, or else the nearest in the direction of `step`, which is 1 or -1. */
@@ -64,10 +65,14 @@ INLINE uint32_t kind_of(uint32_t code) {
 
 INLINE uint32_t symbol_of(uint32_t code) {
     static const uint8_t ascii[0x80] = {
-        ['.'] = 1, ['?'] = 2,  ['!'] = 3,  ['"'] = 7,  ['\''] = 8, ['('] = 9,
+        ['.'] = 1,  ['?'] = 2,  ['!'] = 3,  ['"'] = 7,  ['\''] = 8, ['('] = 9,
         [')'] = 10, ['['] = 11, [']'] = 12, [','] = 13, [':'] = 14, ['-'] = 15,
     };
-    return code < 0x80 ? ascii[code] : code == 0x2026 ? 4 : code == 0x3002 ? 5 : code == 0x263A ? 6 : 0;
+    return code < 0x80      ? ascii[code]
+           : code == 0x2026 ? 4
+           : code == 0x3002 ? 5
+           : code == 0x263A ? 6
+                            : 0;
 }
 
 INLINE uint32_t shape_of(Source source, Token token) {
@@ -94,8 +99,8 @@ INLINE void read_window(Source source, const Paragraph *paragraph, Geometry geom
     }
 }
 
-INLINE void find_ids(const Network *network, const Paragraph *paragraph, int width, Geometry geometry,
-                     const size_t *gaps, size_t count, uint32_t ids[][BLOCK]) {
+INLINE void find_ids(const Network *network, const Paragraph *paragraph, int width,
+                     Geometry geometry, const size_t *gaps, size_t count, uint32_t ids[][BLOCK]) {
     Source source = {{paragraph->text.data, width, paragraph->text.length}, network->normaliser};
     Token tokens[BLOCK];
     for (size_t index = 0; index < count; index++)
@@ -107,12 +112,14 @@ INLINE void find_ids(const Network *network, const Paragraph *paragraph, int wid
     for (size_t index = 0; index < network->template_count; index++) {
         const Template *template = network->templates + index;
         if (template->kind == SHAPE) {
-            for (size_t unit = 0; unit < units; unit++) ids[index][unit] = shape_of(source, tokens[unit]);
+            for (size_t unit = 0; unit < units; unit++)
+                ids[index][unit] = shape_of(source, tokens[unit]);
             continue;
         }
         if (template->length != hashed) {
             hashed = template->length;
-            for (size_t unit = 0; unit < units; unit++) hashes[unit] = hash_of(source, tokens[unit], hashed);
+            for (size_t unit = 0; unit < units; unit++)
+                hashes[unit] = hash_of(source, tokens[unit], hashed);
         }
         trie_look_up_hashes(template->trie, hashes, units, ids[index]);
     }
@@ -129,5 +136,6 @@ void network_weigh_gaps(const Network *network, const Paragraph *paragraph, Geom
     double scores[BLOCK][2];
     loops->sum_windows(network, ids, count, sums);
     loops->output(network, sums, count, *scores);
-    for (size_t index = 0; index < count; index++) odds[index] = scores[index][1] - scores[index][0];
+    for (size_t index = 0; index < count; index++)
+        odds[index] = scores[index][1] - scores[index][0];
 }

@@ -1,5 +1,6 @@
 """Recipes: small TOML files that name a task and its parts, and say how to train them."""
 
+import copy
 import dataclasses
 import json
 import os
@@ -141,7 +142,7 @@ def _set(table: dict[str, Any], dotted: str, value: Any) -> None:
         table = table.setdefault(key, {})
         if not isinstance(table, dict):
             raise OptionError(f"cannot set {dotted}: {key} is a value, not a table.")
-    table[last] = value
+    table[last] = copy.deepcopy(value)  # a later setting may change it
 
 
 def _table(parent: Mapping[str, Any], key: str) -> dict[str, Any]:
