@@ -5,9 +5,8 @@ So that it all runs on two cores, the networks are narrow and an epoch is a samp
 
 import argparse
 import functools
-import itertools
 import tempfile
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -109,39 +108,32 @@ def _sample(sentences: int | None) -> list[list[str]]:
     return paragraphs[:: max(sum(map(len, paragraphs)) // sentences, 1) if sentences else 1]
 
 
-def main(plot: Path) -> None:
-    figure, axes = plt.subplots(2, 3, figsize=(13, 7), layout="constrained")
-    with tempfile.TemporaryDirectory() as folder:
-        study = Study(Path(folder))
-        panels: dict[str, Callable[[], Panel]] = {
-            "unit": study.units,
-            "windows at": lambda: study.vary("at", ("ends", "punctuation", "every")),
-            "window size": lambda: study.vary("size", (5, 9, 15, 25)),
-            "training sentences": lambda: study.vary("sentences", (300, 1500, 7000, 40_000)),
-            "peers": study.peers,
-        }
-        for axis, (title, compute) in itertools.zip_longest(
-            axes.flat, panels.items(), fillvalue=("", None)
-        ):
-            if compute is None:
-                axis.remove()
-                continue
-            panel = compute()
-            measure.heading(title, *next(iter(panel.values())))
-            for (series, points), marker in zip(panel.items(), "os", strict=True):
-                measure.row(series, *points.values())
-                is_ordered = all(label.isdigit() for label in points)
-                axis.plot(
-                    list(points), list(points.values()), marker + "-" * is_ordered, label=series
-                )
-            axis.set(title=title, ylabel="sentence accuracy", xmargin=0.15)
-            axis.tick_params(axis="x", labelrotation=30)
-            axis.grid(alpha=0.3)
-            axis.legend()
+def panels(study: Study) -> Iterator[tuple[str, Panel]]:
+    yield "unit", study.units()
+    yield "windows at", study.vary("at", ("ends", "punctuation", "every"))
+    yield "window size", study.vary("size", (5, 9, 15, 25))
+    yield "training sentences", study.vary("sentences", (300, 1500, 7000, 40_000))
+    yield "peers", study.peers()
+
+
+def report(results: Iterable[tuple[str, Panel]], plot: Path) -> None:
+    figure = plt.figure(figsize=(13, 7), layout="constrained")
+    axes = figure.subplot_mosaic("abc;dee").values()
+    for axis, (title, panel) in zip(axes, results, strict=True):
+        measure.heading(title, *next(iter(panel.values())))
+        for (series, points), marker in zip(panel.items(), "os", strict=True):
+            measure.row(series, *points.values())
+            line = "-" if all(label.isdigit() for label in points) else ""
+            axis.plot(list(points), list(points.values()), marker + line, label=series)
+        axis.set(title=title, ylabel="sentence accuracy", xmargin=0.15)
+        axis.grid(alpha=0.3)
+        axis.legend()
     figure.savefig(plot, dpi=80)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plot", type=Path, nargs="?", default=Path("docs/sentences-study.png"))
-    main(parser.parse_args().plot)
+    plot = parser.parse_args().plot
+    with tempfile.TemporaryDirectory() as folder:
+        report(panels(Study(Path(folder))), plot)

@@ -49,8 +49,8 @@ def evaluate(
     if loaded is None or isinstance(loaded._task, Sentences):
         if vocabulary is not None:
             raise OptionError("vocabulary is for a model of words. Leave it out.")
-        if beta is not None and not 0 < beta < float("inf"):
-            raise OptionError(f"beta is {beta!r}; expected a positive number.")
+        if beta is not None and not 0.01 <= beta <= 100:
+            raise OptionError(f"beta is {beta!r}; expected a number from 0.01 to 100.")
         pairs = [(each.ends, ends) for each, ends in _boundaries(loaded, gold, format, encoding)]
         scores = score_boundaries(pairs, beta or 1.0)
         return scores | ({"f_beta": scores["f1"]} if beta == 1 and "f1" in scores else {})

@@ -50,6 +50,8 @@ def evaluate(
     elif {user_words, preferred_words, threshold, abbreviations} != {None}:
         raise OptionError(f"{model} is a fixed rule, and has no options. Leave them out.")
     if mistakes:
+        if (beta, vocabulary) != (None, None):
+            raise OptionError("--mistakes gives no scores. Leave out --beta and --vocabulary.")
         for each in evaluation.mistakes(loaded, gold, format=format, encoding=encoding):
             line = f"{each.kind:<6} line {each.line}: {each.before}▮{each.after}"
             print(json.dumps(dataclasses.asdict(each), ensure_ascii=False) if as_json else line)

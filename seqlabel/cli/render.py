@@ -1,5 +1,6 @@
 """The output formats. Each gives what is printed for a line or a paragraph, in pieces."""
 
+import itertools
 import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -49,7 +50,7 @@ def as_jsonl(model: Model, text: str) -> Iterator[str]:
 
 
 def sentences_as_text(model: Model, part: Part) -> Iterator[str]:
-    lines = (" ".join(map(str.strip, each.splitlines())) + "\n" for each in model.split(part.text))
+    lines = (_unwrapped(sentence) + "\n" for sentence in model.split(part.text))
     yield "\n" * (part.opens_paragraph and not part.opens_output) + "".join(lines)
 
 
@@ -63,6 +64,19 @@ def sentences_as_conll(model: Model, part: Part) -> Iterator[str]:
         yield "# newpar\n"
     for tokens in map(str.split, model.split(part.text)):
         yield from _conll(" ".join(tokens), [tokens])
+
+
+def _unwrapped(sentence: str) -> str:
+    """On one line. A line end becomes a space, but not between two characters of Chinese."""
+    lines = [line for line in map(str.strip, sentence.splitlines()) if line]
+    joints = (
+        "" if _is_wide(a[-1]) and _is_wide(b[0]) else " " for a, b in itertools.pairwise(lines)
+    )
+    return lines[0] + "".join(map(str.__add__, joints, lines[1:]))
+
+
+def _is_wide(character: str) -> bool:
+    return "\u3000" <= character <= "\u9fff" or "\uff00" <= character <= "\uffef"
 
 
 def _conll(text: str, batches: Iterable[list[str]]) -> Iterator[str]:

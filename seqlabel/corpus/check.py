@@ -71,6 +71,8 @@ def check_words(corpus: Corpus[Sentence]) -> Report:
         )
     sha256 = digest(f"{each.text}\t{each.segmented}" for each in sentences)
     warnings = [*_conflicts(sentences, gold), *_oddities(sentences)]
+    if np.mean(gold.raw < 0x80) > 0.9:
+        warnings.append("little of the text is Chinese. For sentences, pass --task sentences.")
     return Report(corpus.name, corpus.format, sha256, counts, warnings)
 
 

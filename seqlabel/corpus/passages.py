@@ -92,9 +92,11 @@ def check_passages(corpus: Corpus[Passage]) -> Report:
         doubtful = [each.line for each in passages if _has_inner_end(each.text)]
         if len(doubtful) > len(passages) / 20:
             warnings.append(f"{at_lines(doubtful)}: several sentences seem to share a line.")
-        unmarked = [each.line for each in passages if each.text[-1].isalnum()]
-        if len(unmarked) > len(passages) / 2:
-            warnings.append(f"{at_lines(unmarked)}: no end mark. Are sentences wrapped over lines?")
+        if counts["sentences"] == counts["paragraphs"]:
+            warnings.append("each paragraph is one sentence, so there is no boundary to learn.")
+    unmarked = [each.line for each in passages if each.text[-1].isalnum()]
+    if len(unmarked) > len(passages) / 2:
+        warnings.append(f"{at_lines(unmarked)}: no end mark. If the text is wrapped, unwrap it.")
     sha256 = digest(f"{each.opens_paragraph:d}{each.is_raw:d}{each.text}" for each in passages)
     return Report(corpus.name, corpus.format, sha256, counts, warnings)
 

@@ -41,7 +41,7 @@ def read_entries(source: WordSource) -> Iterator[Entry]:
                 yield _parse(line)
     else:
         for number, word in enumerate(source, 1):
-            if word := _checked(word, "user word", number):
+            if word := _checked(word, "word list, entry", number):
                 yield Entry(word)
 
 

@@ -126,6 +126,7 @@ static bool needs_no_space(const Paragraph *paragraph, size_t start, size_t end)
     char after = class_at(paragraph, end);
     if (!after || after == ',' || after == ':') return false;
     bool is_chinese = after == 'h' || class_at(paragraph, start - 1) == 'h';
+    if (character_at(paragraph->text, end) - 'a' < 26) is_chinese = false;
     for (size_t index = start; index < end; index++) {
         char class = class_at(paragraph, index);
         if (class == '!' || (is_chinese && (class == '.' || class == '['))) return true;

@@ -46,11 +46,12 @@ class _Noise:
         for line in filter(None, bundled.table("phrases.txt")):
             name, _, choices = line.partition(": ")
             self.phrases.setdefault(name, []).extend(choices.split(" | "))
-        sample = " ".join(each.text for each in draw.choices(paragraphs, k=5000))
+        sample = " ".join(each.text for each in draw.sample(paragraphs, min(len(paragraphs), 5000)))
         within = Counter(re.findall(r"(?<=[a-z] )[A-Z][a-z]{2,}", sample))
         starting = Counter(re.findall(r"(?<=[a-z]{3}\. )[A-Z][a-z]{2,}", sample))
         names = [word for word, count in within.items() if count > starting[word]]
         self.phrases["name"] = names or ["Smith"]
+        self.phrases["word"] = re.findall(r"(?<= )[a-z]+(?= )", sample) or ["word"]
 
     def phrase(self, name: str) -> str:
         if name == "number":
@@ -62,7 +63,7 @@ class _Noise:
         changes = [self.insert, self.insert, self.insert, self.end_abbreviated, self.add_trailer]
         if is_chinese:
             changes = [self.insert_in_chinese, self.end_in_chinese, self.add_trailer]
-            sentences = [self.maybe([self.speaker_last], each, 2) for each in sentences]
+            sentences = [self.maybe([self.speaker_last, self.dotted], s, 4) for s in sentences]
 
         if not is_chinese and self.draw.random() < self.share / 3:
             return self.lowered(sentences)
@@ -79,6 +80,10 @@ class _Noise:
 
     def speaker_last(self, sentence: str) -> str:
         return re.sub(_SPEECH, r"\2\1。", sentence)
+
+    def dotted(self, sentence: str) -> str:
+        """Many write the dot in a foreign name as a full stop."""
+        return re.sub(r"(?<=\w)[·•・](?=\w)", self.draw.choice(".．"), sentence)
 
     def insert(self, sentence: str) -> str:
         if not (spaces := [space.end() for space in re.finditer(r"[a-z] (?=[a-z])", sentence)]):
@@ -105,6 +110,8 @@ class _Noise:
     def add_trailer(self, sentence: str) -> str:
         if not re.search(r"[.?!。？！][\"”)]?$", sentence):
             return sentence
+        if self.draw.random() < 0.1:
+            return self.phrase("markup").replace("%", sentence)
         if self.draw.random() < 0.15:
             return _PLAIN_END.sub(lambda _: self.phrase("mark"), sentence)
         if _PLAIN_END.search(sentence) and self.draw.random() < 0.3:

@@ -97,6 +97,11 @@ class Sentences(Task):
 
         options = cls.options_of(recipe)
         paragraphs = weak_labels.labelled(paragraphs_of(sentences), join=True)
+        if not any(each.ends for each in paragraphs):
+            raise InputError(
+                "the training data has no sentence boundary within a paragraph. Expected a "
+                "sentence a line with blank lines between paragraphs only, or running text."
+            )
         if options.augment:
             paragraphs = sentence_noise.altered(paragraphs, options.augment, random)
         normaliser = normaliser or Normaliser.keeping_case()
@@ -107,11 +112,6 @@ class Sentences(Task):
         # Where the gold cuts before a stray closing bracket, the gap after it is not to blame.
         is_unsure |= ~is_end & np.isin(windows.gaps - 2, np.setdiff1d(ends, windows.gaps))
         labelled = np.flatnonzero(~is_unsure)
-        if not is_end.any():
-            raise InputError(
-                "the training data has no sentence boundary within a paragraph. Expected a "
-                "sentence a line with blank lines between paragraphs only, or running text."
-            )
 
         is_seen = np.zeros(len(windows.units), bool)
         for chosen in np.array_split(labelled, 1 + len(labelled) * options.size // _BATCH):
@@ -161,7 +161,7 @@ class Sentences(Task):
         if gold:
             threshold = best_threshold(
                 _probabilities(np.concatenate([odds for _, (_, odds) in weighed])),
-                np.array([gap in each.ends for each, (gaps, _) in weighed for gap in gaps], bool),
+                np.concatenate([np.isin(gaps, each.ends) for each, (gaps, _) in weighed]),
                 sum(len(each.ends) for each in gold),
                 self.options.beta,
                 self.classifier.contents.recipe.training.tolerance,

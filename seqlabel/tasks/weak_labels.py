@@ -91,7 +91,7 @@ def _label(text: str, usage: _Usage) -> Paragraph:
             is_end = _in_english(before, after, usage)
         else:
             opener = gaps.opener(codes, classes, gap)
-            is_end = _in_chinese(before, after, text[:opener][-2:])
+            is_end = _in_chinese(before, after, text[max(opener - 1, 0) : opener])
         if is_end:
             ends.append(gap)
         elif is_end is None and not is_short:
@@ -120,7 +120,7 @@ def _in_english(before: str, after: str, usage: _Usage) -> bool | None:
 
 
 def _in_chinese(before: str, after: str, introduction: str) -> bool | None:
-    """`introduction` is what comes just before the quote or bracket that closes at the gap."""
+    """`introduction` is the character before the quote or bracket that closes at the gap."""
     body = before.rstrip("”’」』）》)\"'")
     mark, closers = body[-1:], before[len(body) :]
     if not closers:
@@ -133,10 +133,10 @@ def _in_chinese(before: str, after: str, introduction: str) -> bool | None:
         if mark in ".．" and body[-2:-1] < "\u3000" and body[-2:-1] not in ")%":
             return False if re.search(r"(^|[\s。；：;:])\d\d?$", body[:-1]) else None
         return "《" not in before.rpartition("》")[2] if mark in "。！？!?.．" else None
-    if introduction[-1:] in ("：", ":", "说", "道") or after.lstrip()[:1] in ("“", "「"):
+    if introduction in ("：", ":", "说", "道") or after.lstrip()[:1] in ("“", "「"):
         return True
-    if introduction[-1:].isalnum():  # the quotation is a phrase of its sentence
+    if introduction.isalnum():  # the quotation is a phrase of its sentence
         return None if mark == "。" else False
     if attribution := _ATTRIBUTION.match(after):
-        return attribution["then"] in "：:" or (None if introduction[-1:] in ("，", ",") else False)
-    return True if mark == "。" or introduction[-1:] in ("，", ",") else None
+        return attribution["then"] in "：:" or (None if introduction in ("，", ",") else False)
+    return True if mark == "。" or introduction in ("，", ",") else None

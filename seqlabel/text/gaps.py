@@ -26,12 +26,12 @@ _RANGES = {
 _SINGLES = {
     ".": ".?!…．‼⁇⁈⁉",  # may end a sentence
     "!": "。？！｡",  # may end one with no space after it
-    "(": "(（“‘「『《〈【〔",
-    ")": ")）”’」』》〉】〕»",
+    "(": "({（“‘「『《〈【〔",
+    ")": ")}）”’」』》〉】〕»",
     "[": "[［",
     "]": "]］",
-    '"': "\"'＂",
-    "+": "\u200d\u20e3¹²³⁰†‡",  # belongs to what is before it
+    '"': "\"'＂*_`$",  # both open and close
+    "+": "\u200b\u200d\ufeff\u20e3¹²³⁰†‡",  # belongs to what is before it
     ",": ",，、；",
     ":": ":;：",
     "-": "-–",
@@ -95,7 +95,7 @@ def possible_ends(codes: Ints, classes: bytes) -> Iterator[int]:
                 break
             start, end = footnote.span()
         else:
-            if end < len(classes) and _needs_no_space(classes, start, end):
+            if end < len(classes) and _needs_no_space(codes, classes, start, end):
                 yield end - (classes[end - 1] == ord('"') and _opens(codes, classes, end - 1))
 
 
@@ -120,10 +120,11 @@ def opener(codes: Ints, classes: bytes, gap: int) -> int:
     return 0
 
 
-def _needs_no_space(classes: bytes, start: int, end: int) -> bool:
+def _needs_no_space(codes: Ints, classes: bytes, start: int, end: int) -> bool:
     run, before, after = classes[start:end], classes[start - 1 : start], classes[end : end + 1]
     is_chinese = b"h" in before + after and (b"." in run or b"[" in run)
-    return after not in b",:" and (b"!" in run or is_chinese)
+    is_suffix = ord("a") <= codes[end] <= ord("z")  # of a file's name, say
+    return after not in b",:" and (b"!" in run or (is_chinese and not is_suffix))
 
 
 def _opens(codes: Ints, classes: bytes, position: int) -> bool:

@@ -14,7 +14,13 @@ from seqlabel.text import gaps
 from seqlabel.text.units import CODE_POINTS, Units, code_points, text_of
 
 _LOOK_ALIKES = {"〇": "○", "·": "•‧・･", "“": "「", "”": "」", "‘": "『", "’": "』", "—": "―─"}
-_MARKS = {'"': "“”「」«»„", "'": "‘’『』", "。": "｡", "☺": "\u200d\u20e3\ufe0f", "0": "⁰¹²³⁴⁵⁶⁷⁸⁹"}
+_MARKS = {
+    '"': "“”「」«»„",
+    "'": "‘’『』",
+    "。": "｡",
+    "☺": "\u200b\u200d\u20e3\ufe0f\ufeff",
+    "0": "⁰¹²³⁴⁵⁶⁷⁸⁹",
+}
 _HAN_NAMES = ("CJK", "IDEOGRAPHIC")
 # The planes that hold scripts and symbols, and the tag characters. The others are Han or empty.
 _SCANNED = (range(0x3400), range(0xA000, 0x20000), range(0xE0000, 0xE01F0))

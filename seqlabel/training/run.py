@@ -157,7 +157,8 @@ class Run:
         }
         card["scores"] = {"dev": state.best_scores} if state.best_scores else {}
         if self.base:
-            card["continued_from"] = self.base.card  # its terms still bind
+            card["terms"] = " ".join(filter(None, [self.base.card.get("terms"), card["terms"]]))
+            card["continued_from"] = self.base.card
         return card | {"seqlabel": __version__}
 
 

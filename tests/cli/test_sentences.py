@@ -11,6 +11,10 @@ from tests.cli.running import run
 TEXT = "\nIt rained\r\n all day. We left.\n \n\n下雨了。走吧。"
 
 
+def test_wrapped_chinese_gains_no_space():
+    assert run("sentences", stdin="下雨\n了。".encode()) == "下雨了。\n"
+
+
 def test_a_sentence_a_line_and_a_blank_line_between_paragraphs_and_files(write):
     assert run("sentences", write(TEXT.encode("utf-16")), write("Yes", "other.txt")) == (
         "It rained all day.\nWe left.\n\n下雨了。\n走吧。\n\nYes\n"

@@ -32,7 +32,12 @@ def test_running_text_is_told_from_sentences(write, line):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("One.\n" * 9 + "It rained. We left.\n", "line 10: several"), ("It\nwas\nwet.\n", "wrapped")],
+    [
+        ("One.\n" * 9 + "It rained. We left.\n", "line 10: several"),
+        ("It\nwas\nwet.\n", "wrapped"),
+        ("It rained. We\nleft. It\nwas wet.\n", "wrapped"),
+        ("A.\n\nB.\n", "no boundary"),
+    ],
 )
 def test_doubtful_lines_get_a_warning(write, content, message):
     (warning,) = check_passages(read_passages(write(content))).warnings

@@ -31,5 +31,5 @@ def test_a_string_of_a_list_is_the_word():
 
 @pytest.mark.parametrize(("word", "message"), [(3, "expected a string"), ("长" * 1001, "1,001")])
 def test_what_cannot_be_a_word_is_refused(word, message):
-    with pytest.raises(InputError, match=f"user word 2: .*{message}"):
+    with pytest.raises(InputError, match=f"entry 2: .*{message}"):
         list(read_entries(["好", word]))

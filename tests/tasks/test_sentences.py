@@ -187,7 +187,9 @@ def test_raw_paragraphs_adapt_the_bundled_model(model, write, files):
     raw = write(files["raw"].read_text().replace("Dr.", "Chancellor."))
     text = "We met Chancellor. Hill today. It rained at 5 p.m. Nobody came. 好。是。"
     assert len(model.split(text)) == 6
-    assert len(train(raw, init=model).split(text)) == 5
+    adapted = train(raw, init=model)
+    assert len(adapted.split(text)) == 5
+    assert adapted.card["terms"] == model.card["terms"]
 
 
 def test_the_threshold_is_tuned_on_dev_and_stored(files, write):
@@ -231,7 +233,7 @@ def test_parts_that_do_not_fit_are_refused(settings, message):
 
 def test_a_corpus_with_no_boundary_is_refused(write):
     with pytest.raises(InputError, match="no sentence boundary"):
-        train(write("One.\n\nTwo.\n"))
+        train(write("One.\n\nTwo.\n"), {"task.augment": 1})
 
 
 def test_mistakes_come_with_their_lines(write):

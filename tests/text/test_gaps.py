@@ -20,6 +20,7 @@ def read(text):
         "It erred.12,13| Next",
         "Yes! 🎉👍🏽| Next 🎉| thing :)| too",
         "Wait . . .| for .NET",
+        "**Go.**| \\textbf{Now.}| so.\u200b| 见附件.pdf。|$x$是",
         "He left. ”| Then.| ’Tis",
         "好。|他说：“走！”|走了？！|（真的。）|是",
         "好。”，是7．6吨.|对?|Yes",
