@@ -16,7 +16,7 @@ from tests.strategies import prose
 CASES = (Path(__file__).parents[1] / "data/sentences.jsonl").read_text(encoding="utf-8")
 
 QUICK = {"training.epochs": 4, "training.min_batches": 30, "task.augment": 0}
-SMALL = {"encoder.hidden": 16, "training.learning_rate": 0.02}
+SMALL = {"encoder.hidden": 64, "training.learning_rate": 0.02}
 
 
 @pytest.fixture(scope="module")
@@ -166,7 +166,7 @@ def test_the_recurrent_recipes_learn(files, tmp_path, recipe, unit, at):
         "task.unit": unit,
         "task.at": at,
         "task.before": 5,
-        "embedders": {unit: {"width": 16}},
+        "embedders": {unit: {"width": 64}},
     }
     settings |= {"training.min_batches": 100, "training.patience": 0, "training.epochs": 6}
     train(files["train"], settings, recipe, output=tmp_path / "model")
