@@ -4,6 +4,7 @@ import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import seqlabel
@@ -25,6 +26,8 @@ def test_prediction_imports_nothing_heavy():
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "numpy" in modules
     assert {"torch", "jieba", "typer", "rich"}.isdisjoint(modules)
+    # NumPy 2 imports it on first use, and even an annotation is a use.
+    assert "numpy.random" not in modules or np.__version__ < "2"
 
 
 def test_training_without_torch_says_what_to_install():

@@ -114,7 +114,7 @@ class Task(ABC):
         recipe: Recipe,
         sentences: Sequence[Any],
         normaliser: Normaliser | None,
-        random: np.random.Generator,
+        random: "np.random.Generator",
     ) -> TaggedUnits | TaggedGaps:
         """What to train on. Without a base model's normaliser, the task makes one."""
 

@@ -91,7 +91,7 @@ class Sentences(Task):
         recipe: Recipe,
         sentences: Sequence[Passage],
         normaliser: Normaliser | None,
-        random: np.random.Generator,
+        random: "np.random.Generator",
     ) -> TaggedGaps:
         from seqlabel.tasks import sentence_noise, weak_labels  # prediction needs neither
 

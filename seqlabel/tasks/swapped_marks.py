@@ -9,7 +9,7 @@ from seqlabel.arrays import Bools, Ints
 from seqlabel.text.units import code_points, text_of
 
 
-def swap_punctuation(raw: Ints, starts: Bools, share: float, random: np.random.Generator) -> Ints:
+def swap_punctuation(raw: Ints, starts: Bools, share: float, random: "np.random.Generator") -> Ints:
     """Put a random mark in the place of some of the marks that are a span by themselves.
 
     A corpus of newspapers has `.` only within numbers, and a model of it would glue every full

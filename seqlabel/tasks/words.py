@@ -65,7 +65,7 @@ class Words(Task):
         recipe: Recipe,
         sentences: Sequence[Sentence],
         normaliser: Normaliser | None,
-        random: np.random.Generator,
+        random: "np.random.Generator",
     ) -> TaggedUnits:
         gold = align(sentences)
         raw = swap_punctuation(gold.raw, gold.starts, recipe.training.swapped_marks, random)
