@@ -29,9 +29,9 @@ SENTER_SENTENCES = 10_000
 class Study:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.accuracy = functools.cache(self._accuracy)
+        self._trained_once = functools.cache(self._train_and_score)
 
-    def _accuracy(
+    def accuracy(
         self,
         encoder: str,
         unit: str = "char",
@@ -39,6 +39,12 @@ class Study:
         size: int = 15,
         sentences: int | None = None,
         test: str = "brown",
+    ) -> float:
+        """The panels share their default point, so the cache must see every argument."""
+        return self._trained_once(encoder, unit, at, size, sentences, test)
+
+    def _train_and_score(
+        self, encoder: str, unit: str, at: str, size: int, sentences: int | None, test: str
     ) -> float:
         # The LSTM reads up to the start of the next word, and the BiLSTM's window is centred.
         after = size // 2 if encoder == "bilstm" else {"char": 2, "token": 1}[unit]
@@ -68,11 +74,9 @@ class Study:
         path.write_text(text, encoding="utf-8")
         return path
 
-    def vary(self, option: str, values: tuple[Any, ...], **fixed: Any) -> Panel:
+    def vary(self, option: str, values: tuple[Any, ...]) -> Panel:
         return {
-            encoder: {
-                str(value): self.accuracy(encoder, **{option: value}, **fixed) for value in values
-            }
+            encoder: {str(value): self.accuracy(encoder, **{option: value}) for value in values}
             for encoder in ENCODERS
         }
 

@@ -10,6 +10,7 @@ from seqlabel.errors import InputError, OptionError
 from seqlabel.metrics.boundaries import baseline_ends, score_boundaries
 from seqlabel.model import Model, load
 from seqlabel.tasks.sentences import Sentences
+from seqlabel.tasks.words import Words
 
 BASELINE = "sentences-regex"
 
@@ -45,8 +46,8 @@ def evaluate(
 
     A ratio with nothing to count is left out.
     """
-    loaded = None if model == BASELINE else _loaded(model)
-    if loaded is None or isinstance(loaded._task, Sentences):
+    loaded = _loaded(model)
+    if loaded is None or not isinstance(loaded._task, Words):
         if vocabulary is not None:
             raise OptionError("vocabulary is for a model of words. Leave it out.")
         if beta is not None and not 0.01 <= beta <= 100:
@@ -71,7 +72,7 @@ def mistakes(
 ) -> list[Mistake]:
     """The false and the missed boundaries of a model of sentences, in order."""
     found = []
-    loaded = None if model == BASELINE else _loaded(model)
+    loaded = _loaded(model)
     for paragraph, ends in _boundaries(loaded, gold, format, encoding):
         text, expected = paragraph.text, set(paragraph.ends)
         for end in sorted(expected ^ {*ends}):
@@ -81,7 +82,10 @@ def mistakes(
     return found
 
 
-def _loaded(model: Model | AnyPath) -> Model:
+def _loaded(model: Model | AnyPath) -> Model | None:
+    """None stands for the baseline."""
+    if model == BASELINE:
+        return None
     return model if isinstance(model, Model) else load(model)
 
 

@@ -56,10 +56,7 @@ class Hashed(Feature):
         return Bags.of_one(self.look_up(keys)[ranks])
 
     def look_up(self, keys: Ints) -> Ints:
-        found = self.vocabulary.matches(_codes(keys).ravel(), np.full(len(keys), 2))
-        values = np.full(len(keys), UNKNOWN, np.uint32)
-        values[found.starts // 2] = found.values
-        return values
+        return self.vocabulary.look_up_codes(_codes(keys).ravel(), np.full(len(keys), 2))
 
     def table(self) -> tuple[Ints, Ints]:
         """The hashes, and their values."""

@@ -137,11 +137,8 @@ class Task(ABC):
         return filter(None, [self.spans(text)])
 
     @abstractmethod
-    def score(self, gold: Sequence[Any], vocabulary: Set[str]) -> dict[str, float]: ...
-
     def tune(self, dev: Sequence[Any], vocabulary: Set[str]) -> dict[str, float]:
         """The best scores on dev, with the values of the task's options that give them."""
-        return self.score(dev, vocabulary)
 
     def _in_torch(self, contents: Contents, device: str | None) -> "TorchNetwork | None":
         """None where the network can be folded and no device is asked for."""

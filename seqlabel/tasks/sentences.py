@@ -142,13 +142,6 @@ class Sentences(Task):
             gaps[odds >= self._least_odds].tolist() for gaps, odds in self._weigh_all(paragraphs)
         ]
 
-    def score(self, gold: Sequence[Passage], vocabulary: Set[str]) -> dict[str, float]:
-        paragraphs = paragraphs_of(gold)
-        expected = (each.ends for each in paragraphs)
-        return score_boundaries(
-            zip(expected, self.ends(paragraphs), strict=True), self.options.beta
-        )
-
     def tune(self, dev: Sequence[Passage], vocabulary: Set[str]) -> dict[str, float]:
         """Weak labels leave out the doubtful gaps, so they serve only where there is no gold, and
         never to move the threshold."""

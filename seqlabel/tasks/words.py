@@ -108,6 +108,9 @@ class Words(Task):
     def score(self, gold: Sequence[Sentence], vocabulary: Set[str]) -> dict[str, float]:
         return score_words(((each.words, self.split(each.text)) for each in gold), vocabulary)
 
+    def tune(self, dev: Sequence[Sentence], vocabulary: Set[str]) -> dict[str, float]:
+        return self.score(dev, vocabulary)
+
     def _marks(self, text: str) -> bytearray:
         marks = protect(text)
         if self.forced:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from seqlabel.arrays import Ints
+from seqlabel.text.classes import assign
 
 LOOK_BACK = 200  # for the bracket or quote that a closing one answers
 
@@ -58,8 +59,7 @@ def character_classes() -> bytes:
     table = bytearray(b"_" * 0x20000)
     table[0x1F000:0x1FB00] = b"e" * 0xB00
     for kind, ranges in _RANGES.items():
-        for first, last in (map(ord, pair) for pair in ranges.split(" ")):
-            table[first : last + 1] = kind.encode() * (last + 1 - first)
+        assign(table, ord(kind), ranges)
     for kind, characters in _SINGLES.items():
         for character in characters:
             table[ord(character)] = ord(kind)

@@ -8,6 +8,7 @@ stretches that hold anything else.
 import functools
 
 from seqlabel import kernel
+from seqlabel.text.classes import assign
 from seqlabel.text.marks import UNSURE
 
 # The classes of `kernel/marks.c`.
@@ -30,8 +31,7 @@ def character_classes() -> bytes:
     """The class of each character of the Basic Multilingual Plane."""
     table = bytearray(0x10000)
     for kind, ranges in _RANGES:
-        for first, last in (map(ord, pair) for pair in ranges.split(" ")):
-            table[first : last + 1] = bytes([kind]) * (last + 1 - first)
+        assign(table, kind, ranges)
     for kind, characters in _SINGLES.items():
         for character in characters:
             table[ord(character)] = kind

@@ -91,10 +91,14 @@ class Trie:
     def look_up(self, words: Sequence[str]) -> Ints:
         """The value of each word, or 0."""
         lengths = np.fromiter(map(len, words), np.int64, len(words))
-        found = self.matches(code_points("".join(words)), lengths)
-        owners = np.repeat(np.arange(len(words)), lengths)[found.starts]
+        return self.look_up_codes(code_points("".join(words)), lengths)
+
+    def look_up_codes(self, text: Ints, lengths: Ints) -> Ints:
+        """For words that lie end to end."""
+        found = self.matches(text, lengths)
+        owners = np.repeat(np.arange(len(lengths)), lengths)[found.starts]
         is_whole = found.lengths == lengths[owners]
-        values = np.zeros(len(words), np.uint32)
+        values = np.zeros(len(lengths), np.uint32)
         values[owners[is_whole]] = found.values[is_whole]
         return values
 
