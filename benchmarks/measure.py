@@ -1,5 +1,6 @@
 """Times calls and processes, and prints tables."""
 
+import functools
 import os
 import subprocess
 import sys
@@ -40,16 +41,26 @@ def race(runners: Mapping[str, Callable[[str], object]], texts: Sequence[str]) -
     seconds = dict.fromkeys(runners, 0.0)
     for start in range(0, len(texts), _PORTION):
         portion = texts[start : start + _PORTION]
-        rounds = [[_time(run, portion) for run in runners.values()] for _ in range(_ROUNDS)]
-        for name, *times in zip(runners, *rounds, strict=True):
-            seconds[name] += min(times)
+        jobs = [functools.partial(_run_on, portion, run) for run in runners.values()]
+        for name, least in zip(runners, best_times(jobs, _ROUNDS), strict=True):
+            seconds[name] += least
     return {name: sum(map(len, texts)) / total for name, total in seconds.items()}
 
 
-def _time(run: Callable[[str], object], texts: Sequence[str]) -> float:
-    began = time.perf_counter()
+def best_times(jobs: Sequence[Callable[[], object]], rounds: int) -> list[float]:
+    """The least seconds that each job takes, as they take turns."""
+    times = [[_time(job) for job in jobs] for _ in range(rounds)]
+    return [min(own) for own in zip(*times, strict=True)]
+
+
+def _run_on(texts: Sequence[str], run: Callable[[str], object]) -> None:
     for text in texts:
         run(text)
+
+
+def _time(job: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    job()
     return time.perf_counter() - began
 
 

@@ -1,10 +1,12 @@
 """Names for the array types that the layers pass around, and the index arithmetic they share."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+T = TypeVar("T")
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -30,7 +32,7 @@ def compact(values: Ints) -> Ints:
     return values.astype(np.min_scalar_type(int(values.max(initial=0))))
 
 
-def nest(prefix: str, arrays: Arrays) -> dict[str, NDArray[Any]]:
+def nest(prefix: str, arrays: Mapping[str, T]) -> dict[str, T]:
     """The arrays with `prefix.` before each name."""
     return {f"{prefix}.{name}": array for name, array in arrays.items()}
 

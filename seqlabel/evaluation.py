@@ -60,6 +60,7 @@ def evaluate(
         raise OptionError("beta is for a model of sentences. Leave it out.")
     corpus = loaded._task.read(gold, format, encoding)
     loaded._task.check(corpus)
+    loaded._task.check_complete(corpus)
     if vocabulary is None:
         known = loaded._contents.training_words()
     else:

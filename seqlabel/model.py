@@ -10,9 +10,10 @@ from typing import Any
 from seqlabel import bundled
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.wordlist import WordSource, read_entries
-from seqlabel.errors import ModelError, OptionError, suggest
+from seqlabel.errors import ModelError, OptionError, excerpt, suggest
 from seqlabel.store.archive import Archive, checking
 from seqlabel.store.contents import Contents
+from seqlabel.store.recipe import Parts
 from seqlabel.tasks import task_of
 from seqlabel.tasks.base import Choices
 from seqlabel.text.span import Span
@@ -90,7 +91,7 @@ class Model:
         self._contents.archive().write(path)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self._contents.archive(), self._choices)
+        return _unpickle, (self._contents.archive(), self._choices, self._contents.recipe.plug_ins)
 
     def __repr__(self) -> str:
         recipe = self._contents.recipe
@@ -103,11 +104,13 @@ def load(
     *,
     user_words: WordSource | None = None,
     preferred_words: WordSource | None = None,
+    parts: Parts | None = None,
 ) -> Model:
     """A bundled model, such as `zh-words`, or a model file.
 
     Each word list is a file or a list of strings. `user_words` always come out whole;
-    `preferred_words` are evidence that the model weighs against the context.
+    `preferred_words` are evidence that the model weighs against the context. `parts` has the
+    plug-ins that the model was trained with: a file holds their names, and never their code.
     """
     models = bundled.models()
     path = models.get(name_or_path, name_or_path) if isinstance(name_or_path, str) else name_or_path
@@ -118,7 +121,14 @@ def load(
         raise ModelError(f"{name}: no such file or bundled model. {suggest(name, models)}")
     archive = Archive.read(path, "model")
     with checking(name, "model"):
-        model = Model(Contents.of(archive))
+        parts = {} if parts is None else parts
+        for kind in archive.header.get("plug_ins", ()):
+            if kind not in parts:
+                raise ModelError(
+                    f"{name}: the model needs the plug-in {excerpt(kind)}. Pass its class to load, "
+                    "in parts; for the command line, install the package that offers it."
+                )
+        model = Model(Contents.of(archive, parts))
     return model.with_options(user_words=user_words, preferred_words=preferred_words)
 
 
@@ -128,5 +138,5 @@ def _checked(text: str) -> str:
     return text
 
 
-def _unpickle(archive: Archive, choices: Choices) -> Model:
-    return Model(Contents.of(archive), choices)
+def _unpickle(archive: Archive, choices: Choices, parts: Parts | None = None) -> Model:
+    return Model(Contents.of(archive, parts or {}), choices)

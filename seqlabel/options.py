@@ -1,7 +1,7 @@
 """Reads a table of a recipe into a frozen dataclass, strictly."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from seqlabel.errors import OptionError, suggest
@@ -25,6 +25,11 @@ class NoOptions:
 def between(low: T, high: T, *, default: T) -> T:
     """A numeric field with its inclusive range."""
     return dataclasses.field(default=default, metadata={"range": (low, high)})
+
+
+def one_of(choices: Iterable[str], *, default: str) -> str:
+    """A field that holds one of some names."""
+    return dataclasses.field(default=default, metadata={"choices": tuple(choices)})
 
 
 def read_options(cls: type[T], table: Mapping[str, Any], where: str) -> T:
@@ -63,4 +68,7 @@ def _read_value(field: "dataclasses.Field[Any]", value: Any) -> Any:
         expected += f" from {low} to {high}"
     if not fits:
         raise OptionError(f"{field.name} is {value!r}; expected {expected}.")
+    choices = field.metadata.get("choices")
+    if choices and value not in choices:
+        raise OptionError(f"{field.name} is {value!r}. {suggest(value, choices)}")
     return kind(value)

@@ -1,97 +1,94 @@
 """The distribution over paths, p(y) = exp(s(y)) / Z, by the forward-backward algorithm.
 
-It works on probabilities, renormalised at each step, rather than on logarithms: a step is then a
-matrix product with no exponential in it. The backward pass is the forward pass on the reversed
-chain. So that nothing underflows, an allowed score more than 100 below the best one of its unit,
-or of the transitions, counts as 100 below.
+The kernel works on probabilities, and knows when underflow may have misled it. Then, and where
+there is no kernel, NumPy works on logarithms, which are right for any scores.
 """
 
 import functools
+from typing import Any
 
 import numpy as np
 
 from seqlabel import kernel
-from seqlabel.arrays import Bools, Floats, Ints, offsets_of
+from seqlabel.arrays import Bools, Floats, Ints
+from seqlabel.chain.chain import Chain
 
-_FLOOR = -100.0
+_log_sum = np.logaddexp.reduce
 
 
 class Posterior:
-    def __init__(self, scores: Floats, lengths: Ints, transitions: Floats) -> None:
-        offsets = offsets_of(lengths)
-        self._lengths = lengths
-        self._firsts, self._lasts = offsets[:-1], offsets[1:] - 1
-        self._peaks = functools.reduce(np.maximum, scores.T.astype(np.float64))
-        self._peak = float(transitions.max())
-        self._weights = _exp(scores - self._peaks[:, None])
-        self._transitions = _exp(transitions.astype(np.float64) - self._peak)
+    """A sequence with no allowed path has a log Z of minus infinity, and NaN for the rest.
 
-        # [unit, tag]: the weight of all that comes before a unit, and of all that comes after.
-        self._before = _forward(self._weights, lengths, self._transitions)
-        self._after = _forward(self._weights[::-1], lengths[::-1], self._transitions.T)[::-1]
-        reached = self._before * self._weights
-        self._scales = _total(reached)
-        self._filtered = reached / self._scales[:, None]
+    Attributes:
+        log_partition: [sequence], log Z.
+        marginals: [unit, tag], p(y(t) = tag).
+        score_counts: shaped as the chain's scores, the probability that a path uses each.
+        transition_counts: [sequence, previous tag, tag], how often each is expected.
 
-    @property
-    def log_partition(self) -> Floats:
-        """[sequence]: log Z."""
-        steps = np.log(self._scales) + self._peaks + self._peak
-        closing = _total(self._filtered[self._lasts] * self._transitions[:-1, -1])
-        return np.add.reduceat(steps, self._firsts) + np.log(closing) + self._peak  # type: ignore[no-any-return]
+    The counts are the gradient of log Z.
+    """
 
-    @functools.cached_property
-    def marginals(self) -> Floats:
-        """[unit, tag]: p(y(t) = tag)."""
-        joint = self._filtered * self._after
-        return joint / _total(joint)[:, None]
+    def __init__(self, chain: Chain) -> None:
+        self._chain = chain
+        sequences, units = len(chain.lengths), len(chain.scores)
+        self.log_partition: Floats = np.full(sequences, np.nan)
+        self.marginals: Floats = np.empty((units, chain.tags))
+        self.score_counts = np.empty_like(chain.scores) if chain.has_edges else self.marginals
+        self.transition_counts: Floats = np.empty((sequences, *chain.transitions.shape))
+        # [unit, tag]: the weight of all that comes after a tag, up to a factor for each unit.
+        self._after = np.ones_like(self.marginals)
+        self._exact_logs: dict[range, Floats] = {}
 
-    @property
-    def transition_counts(self) -> Floats:
-        """[previous tag, tag]: how often each transition is expected, in all the sequences."""
-        # p(y(t - 1) = i, y(t) = j) = filtered[t - 1, i] * A[i, j] * marginals[t, j] / before[t, j]
-        arriving = self.marginals / np.where(self._before > 0, self._before, 1)
-        arriving[self._firsts] = 0
-        counts = np.zeros_like(self._transitions)
-        pairs = np.einsum("ti,tj->ij", self._filtered[:-1], arriving[1:])
-        counts[:-1, :-1] = pairs * self._transitions[:-1, :-1]
-        counts[-1, :-1] = self.marginals[self._firsts].sum(axis=0)
-        counts[:-1, -1] = self.marginals[self._lasts].sum(axis=0)
-        return counts
+        if kernel.native and units:
+            out = (self.log_partition, self.transition_counts, self.marginals, self._after)
+            matrices = (each.reshape(len(each), -1) for each in (*out, self.score_counts))
+            kernel.native.posterior(*chain._for_kernel(), *matrices)
+        with np.errstate(invalid="ignore"):
+            for index in np.flatnonzero(np.isnan(self.log_partition)).tolist():
+                self._by_logarithms(index, range(*chain.offsets[index : index + 2]))
+
+    def log_probability(self, tags: Any) -> Floats:
+        """[sequence]: log p(y), for a tag at each unit."""
+        return self._chain.score(tags) - self.log_partition
 
     def step_probabilities(self, tags: Ints, starts: Bools) -> Floats:
         """[unit]: p(y(t)) where `starts` is true, and p(y(t) | y(t - 1)) elsewhere.
 
-        Their product over a span that begins at a start is the probability of its tags. `starts`
-        is true at the first unit of each sequence.
+        Their product over a span that begins at a start is the probability of its tags. `tags`
+        is an allowed path.
         """
         units = np.arange(len(tags))
-        previous = np.roll(tags, 1)
-        onward = self._transitions[previous, :-1] * self._weights * self._after
-        conditional = onward[units, tags] / np.where(starts, 1, _total(onward))
-        return np.where(starts, self.marginals[units, tags], conditional)
+        onward = np.log(self._after)
+        for exact, logs in self._exact_logs.items():
+            onward[exact] = logs
+        onward += self._chain._steps_after(tags)
+        # NumPy reduces a short last axis slowly.
+        weights = np.exp(onward.T - functools.reduce(np.maximum, onward.T))
+        return np.where(starts, self.marginals[units, tags], weights[tags, units] / sum(weights))
 
+    def _by_logarithms(self, index: int, units: range) -> None:
+        chain, edge = self._chain, self._chain.tags
+        # [time, previous tag]: the paths that lead up to each unit, and then up to the end.
+        before = np.full((len(units) + 1, edge + 1), -np.inf)
+        before[0, edge] = 0
+        for time, unit in enumerate(units):
+            steps, own = chain._step(unit)
+            before[time + 1, :edge] = _log_sum(before[time, :, None] + steps) + own
+        after = np.empty((len(units), edge))
+        onward = chain.transitions[:edge, edge]
+        log_partition = self.log_partition[index] = _log_sum(before[-1, :edge] + onward)
 
-def _exp(scores: Floats) -> Floats:
-    return np.where(scores == -np.inf, 0, np.exp(np.maximum(scores, _FLOOR)))
-
-
-def _total(rows: Floats) -> Floats:
-    return np.einsum("tj->t", rows)  # type: ignore[no-any-return]  # sum() is slow on short rows
-
-
-def _forward(weights: Floats, lengths: Ints, transitions: Floats) -> Floats:
-    """out[0] = A[edge]; out[t] = normalised(out[t - 1] * weights[t - 1]) @ A."""
-    weights, transitions = np.ascontiguousarray(weights), np.ascontiguousarray(transitions)
-    out = np.empty_like(weights)
-    if kernel.native:
-        kernel.native.forward(weights, np.ascontiguousarray(lengths, np.int64), transitions, out)
-        return out
-
-    firsts = offsets_of(lengths)[:-1]
-    out[firsts] = transitions[-1, :-1]
-    for time in range(1, lengths.max(initial=0)):
-        units = firsts[lengths > time] + time
-        reached = out[units - 1] * weights[units - 1]
-        out[units] = (reached / reached.sum(axis=1, keepdims=True)) @ transitions[:-1, :-1]
-    return out
+        counts = self.transition_counts[index]
+        counts[...] = 0
+        for time, unit in reversed(list(enumerate(units))):
+            steps, own = chain._step(unit)
+            after[time] = onward
+            leaving = steps + (own + onward)
+            pairs = np.exp(before[time, :, None] + leaving - log_partition)
+            counts[:, :edge] += pairs
+            if chain.has_edges:
+                self.score_counts[unit] = pairs
+            onward = _log_sum(leaving[:edge], axis=1)
+        self.marginals[units] = np.exp(before[1:, :edge] + after - log_partition)
+        counts[:edge, edge] = self.marginals[units[-1]]
+        self._after[units], self._exact_logs[units] = 1, after

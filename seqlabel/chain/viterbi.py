@@ -5,30 +5,28 @@
 Only the maxima are kept. The way back finds the one argmax that it needs at each step.
 """
 
-import itertools
-
 import numpy as np
 
 from seqlabel import kernel
-from seqlabel.arrays import Floats, Ints, offsets_of
+from seqlabel.arrays import Ints
+from seqlabel.chain.chain import Chain
 
 
-def viterbi(scores: Floats, lengths: Ints, transitions: Floats) -> Ints:
-    """The best tag of each unit. Of equally good tags, the lower wins."""
-    scores = np.ascontiguousarray(scores, np.float64)
-    transitions = np.ascontiguousarray(transitions, np.float64)
-    tags = np.empty(len(scores), np.int32)
+def viterbi(chain: Chain) -> Ints:
+    """[unit]: the tags of each sequence's best path. Of equally good tags, the lower wins."""
+    tags = np.empty(len(chain.scores), np.int32)
     if kernel.native:
-        kernel.native.viterbi(scores, np.ascontiguousarray(lengths, np.int64), transitions, tags)
+        kernel.native.viterbi(*chain._for_kernel(), tags)
         return tags
 
-    edge = scores.shape[1]
-    for start, end in itertools.pairwise(offsets_of(lengths).tolist()):
-        best = scores[start:end].copy()
-        best[0] += transitions[edge, :edge]
-        for time in range(1, len(best)):
-            best[time] += (best[time - 1, :, None] + transitions[:edge, :edge]).max(axis=0)
-        tag = edge
-        for time in reversed(range(len(best))):
-            tag = tags[start + time] = (best[time] + transitions[:edge, tag]).argmax()
+    best = np.empty((len(tags), chain.tags))
+    for units in chain._sequences():
+        for unit in units:
+            steps, own = chain._step(unit)
+            arriving = steps[-1:] if unit == units[0] else best[unit - 1, :, None] + steps[:-1]
+            best[unit] = arriving.max(axis=0) + own
+        onward = chain.transitions[:-1, -1]
+        for unit in reversed(units):
+            tags[unit] = (best[unit] + onward).argmax()
+            onward = chain._step(unit)[0][:-1, tags[unit]]
     return tags

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, load
 
@@ -22,7 +23,7 @@ CorpusFormat = Annotated[
     str | None,
     typer.Option(
         "--format",
-        help="conllu; spaced or tagged for words; sentences or paragraphs for sentences. "
+        help="conllu; spaced, tagged or partial for words; sentences or paragraphs for sentences. "
         "Default: from the content.",
     ),
 ]
@@ -42,7 +43,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def load_for(task: str, name: str) -> Model:
-    model = load(name)
+    model = load(name, parts=INSTALLED)
     if (found := model._contents.recipe.task.kind) != task:
         raise OptionError(f"{name} is a model of {found}, not {task}. Use `seqlabel {found}`.")
     return model

@@ -16,6 +16,7 @@ from seqlabel.cli.arguments import (
     Threshold,
     UserWords,
 )
+from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.corpus.lines import STANDARD_INPUT
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, load
@@ -45,7 +46,9 @@ def evaluate(
     """Score a model against a gold corpus, from 0 to 100."""
     loaded: Model | str = model
     if model != evaluation.BASELINE:
-        loaded = load(model, user_words=user_words, preferred_words=preferred_words)
+        loaded = load(
+            model, user_words=user_words, preferred_words=preferred_words, parts=INSTALLED
+        )
         loaded = loaded.with_options(threshold=threshold, abbreviations=abbreviations)
     elif {user_words, preferred_words, threshold, abbreviations} != {None}:
         raise OptionError(f"{model} is a fixed rule, and has no options. Leave them out.")

@@ -9,6 +9,7 @@ import typer
 
 from seqlabel import bundled, kernel
 from seqlabel.cli.arguments import AsJson
+from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.model import load
 from seqlabel.store.recipe import read_recipe
 from seqlabel.version import __version__
@@ -22,7 +23,7 @@ def info(
     if name is None:
         facts = _installation()
     elif name not in bundled.recipes():
-        facts = load(name).card
+        facts = load(name, parts=INSTALLED).card
     elif as_json:
         facts = read_recipe(name).table()
     else:
@@ -42,6 +43,7 @@ def _installation() -> dict[str, Any]:
         "torch": torch,
         "models": sorted(bundled.models()),
         "recipes": sorted(bundled.recipes()),
+        "plug_ins": sorted(INSTALLED),
     }
 
 

@@ -41,7 +41,7 @@ def as_jsonl(model: Model, text: str) -> Iterator[str]:
                 "end": s.end,
                 "text": s.text,
                 "label": s.label,
-                "score": round(s.score, 4),
+                "score": s.score and round(s.score, 4),
             }
             for s in spans
         ]

@@ -6,6 +6,7 @@ import typer
 
 from seqlabel import training
 from seqlabel.cli.arguments import CorpusFormat, Encoding
+from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.errors import OptionError
 from seqlabel.store.recipe import parse_toml
 
@@ -32,6 +33,13 @@ def train(
         str | None, typer.Option(metavar="MODEL", help="Go on from this model.")
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from a stopped run.")] = False,
+    curve: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="A JSON line an epoch. Default: MODEL.curve.jsonl."),
+    ] = None,
+    plot: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Draw the curve, as .png, .svg or .pdf.")
+    ] = None,
     format: CorpusFormat = None,
     encoding: Encoding = None,
     device: Annotated[
@@ -45,8 +53,11 @@ def train(
         dev=dev,
         output=output,
         settings=dict(map(_setting, settings or [])),
+        parts=INSTALLED,
         init=init,
         resume=resume,
+        curve=curve,
+        plot=plot,
         format=format,
         encoding=encoding,
         device=device,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seqlabel.arrays import Bools, Ints
+from seqlabel.arrays import Bools, Ints, offsets_of
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.report import Report, at_lines, digest
 from seqlabel.corpus.segmented import Sentence
@@ -35,7 +35,14 @@ class Alignment:
     raw: Ints
     lengths: Ints  # [sequence]
     marks: Ints
-    starts: Bools  # where a gold word begins
+    starts: Bools  # where a gold word begins, or may
+    is_sure: Bools  # where the labels, or else the marks, settle that
+
+    @property
+    def gold_marks(self) -> Ints:
+        return np.where(
+            self.is_sure, np.where(self.starts, marking.CUT, marking.JOIN), marking.FREE
+        )
 
     @property
     def conflicts(self) -> Bools:
@@ -49,7 +56,15 @@ def align(sentences: Sequence[Sentence]) -> Alignment:
     is_unit, lengths = marking.sequences(marks)
     is_gap = code_points("".join(" " + sentence.segmented for sentence in sentences)) == ord(" ")
     starts = is_gap[:-1][~is_gap[1:]]
-    return Alignment(code_points(text)[is_unit], lengths, marking.view(marks)[is_unit], starts)
+    settled = marking.view(marks)[is_unit]
+
+    firsts = offsets_of(np.array([sentence.segmented.count(" ") + 1 for sentence in sentences]))
+    pairs = zip(firsts.tolist(), sentences, strict=False)
+    unsure = np.flatnonzero(starts)[[first + word for first, each in pairs for word in each.unsure]]
+    starts[unsure] = settled[unsure] != marking.JOIN
+    is_sure = np.ones_like(starts)
+    is_sure[unsure] = settled[unsure] != marking.FREE
+    return Alignment(code_points(text)[is_unit], lengths, settled, starts, is_sure)
 
 
 def check_words(corpus: Corpus[Sentence]) -> Report:
@@ -62,14 +77,19 @@ def check_words(corpus: Corpus[Sentence]) -> Report:
         "characters": len(gold.raw),
         "conflicts": int(gold.conflicts.sum()),
     }
+    if unsure := sum(len(each.unsure) for each in sentences):
+        counts |= {
+            "words": sum(len(each.sure_words) for each in sentences),
+            "unlabelled_gaps": unsure,
+        }
     in_long_words = sum(len("".join(re.findall(_UNCUT, each.segmented))) for each in sentences)
-    if 2 * in_long_words > counts["characters"] or counts["words"] == len(sentences) > 2:
+    if 2 * in_long_words > counts["characters"] or gold.starts.sum() == len(sentences) > 2:
         raise InputError(
             f"{corpus.name}, line {sentences[0].line}: the text does not look segmented "
             f"({excerpt(sentences[0].segmented)}). Expected a sentence a line, with spaces "
             "between its words. To segment raw text, use `seqlabel words`."
         )
-    sha256 = digest(f"{each.text}\t{each.segmented}" for each in sentences)
+    sha256 = digest(f"{each.text}\t{each.segmented}{each.unsure or ''}" for each in sentences)
     warnings = [*_conflicts(sentences, gold), *_oddities(sentences)]
     if np.mean(gold.raw < 0x80) > 0.9:
         warnings.append("little of the text is Chinese. For sentences, pass --task sentences.")
@@ -77,7 +97,7 @@ def check_words(corpus: Corpus[Sentence]) -> Report:
 
 
 def vocabulary_of(sentences: Sequence[Sentence]) -> set[str]:
-    return {word for sentence in sentences for word in sentence.words}
+    return {word for sentence in sentences for word in sentence.sure_words}
 
 
 def _conflicts(sentences: Sequence[Sentence], gold: Alignment) -> Iterator[str]:

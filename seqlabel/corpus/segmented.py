@@ -1,4 +1,5 @@
-"""Reads corpora of segmented text: words between spaces, `word/tag` text and CoNLL-U."""
+"""Reads corpora of segmented text: words between spaces, `word/tag` text, CoNLL-U, and the
+partly labelled text of KyTea."""
 
 import itertools
 import re
@@ -12,6 +13,7 @@ from seqlabel.errors import excerpt
 
 _TAGGED = re.compile(r"(?P<word>.+)/(?P<tag>[A-Za-z][A-Za-z0-9_-]*)(?:\][A-Za-z]*)?")
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m")  # People's Daily starts each line with one
+_PARTIAL = re.compile(r"\S(?:[-| ?]\S)*")
 _COLUMN_TAG = re.compile(r"[BIMESO](-\S+)?")
 
 
@@ -22,10 +24,18 @@ class Sentence:
     text: str
     segmented: str
     line: int
+    unsure: tuple[int, ...] = ()  # the words that may only be the rest of the one before
 
     @property
     def words(self) -> list[str]:
         return self.segmented.split(" ")
+
+    @property
+    def sure_words(self) -> list[str]:
+        if not self.unsure:
+            return self.words
+        doubtful = {*self.unsure, *(index - 1 for index in self.unsure)}
+        return [word for index, word in enumerate(self.words) if index not in doubtful]
 
 
 def read_segmented(
@@ -37,6 +47,9 @@ def read_segmented(
 def _recognise(sample: list[tuple[int, str]]) -> str:
     if conllu.is_likely(sample):
         return "conllu"
+    lines = [line.strip() for _, line in sample if _PARTIAL.fullmatch(line.strip())]
+    if 2 * len(lines) > len(sample) and any({"|", "-"} & {*line[1::2]} for line in lines):
+        return "partial"
     if mostly(
         sample, lambda row: 2 * sum(bool(_TAGGED.fullmatch(token)) for token in row) > len(row)
     ):
@@ -79,6 +92,25 @@ def _read_tagged(lines: Lines) -> Iterator[Sentence]:
     return _read_spaced(itertools.starmap(untagged, lines))
 
 
+def _read_partial(lines: Lines) -> Iterator[Sentence]:
+    """Between each two characters stands `|` for a cut, `-` for none, or a space or `?`."""
+    for number, line in lines:
+        if not (line := line.strip()):
+            continue
+        if not _PARTIAL.fullmatch(line):
+            good = _PARTIAL.match(line)
+            raise BadLine(
+                number,
+                f"found {excerpt(line[good.end() - 1 if good else 0 :])}; expected |, - or a space "
+                "between each two characters, as in 我-们|在 北 京.",
+            )
+        text, gaps = line[::2], line[1::2]
+        pairs = zip("-" + gaps, text, strict=True)
+        segmented = "".join(each if gap == "-" else " " + each for gap, each in pairs)
+        cuts = enumerate(gaps.replace("-", ""), 1)
+        yield Sentence(text, segmented, number, tuple(word for word, gap in cuts if gap != "|"))
+
+
 def _read_conllu(lines: Lines) -> Iterator[Sentence]:
     return (Sentence(each.text, " ".join(each.words), each.line) for each in conllu.read(lines))
 
@@ -86,5 +118,6 @@ def _read_conllu(lines: Lines) -> Iterator[Sentence]:
 FORMATS: dict[str, Reader[Sentence]] = {
     "spaced": _read_spaced,
     "tagged": _read_tagged,
+    "partial": _read_partial,
     "conllu": _read_conllu,
 }

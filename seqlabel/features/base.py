@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from seqlabel.arrays import Arrays, Bools, Ints, offsets_of, ranges
+from seqlabel.arrays import Arrays, Bools, Floats, Ints, offsets_of, ranges
 from seqlabel.options import between
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.units import Units
@@ -36,13 +36,21 @@ class Bags:
         sizes = self.offsets[units + 1] - starts
         return Bags(self.ids[ranges(starts, sizes)], offsets_of(sizes))
 
+    def sums(self, table: Floats) -> Floats:
+        """[unit, width]: the sum of the rows of each bag's ids."""
+        sums = np.zeros((len(self.offsets) - 1, table.shape[1]), table.dtype)
+        is_filled = np.diff(self.offsets) > 0
+        sums[is_filled] = np.add.reduceat(table[self.ids], self.offsets[:-1][is_filled])
+        return sums
+
 
 @dataclass(frozen=True)
 class TrainingText:
     """What a feature may learn its vocabulary from."""
 
     units: Units
-    starts: Bools  # [unit], true where a gold word begins
+    starts: Bools  # [unit], true where a gold word begins, or may
+    is_sure: Bools  # [unit], false where the labels do not say if one does
     is_seen: Bools  # [unit], true where training looks at it
     normaliser: Normaliser
 
@@ -54,7 +62,7 @@ class EmbedderOptions:
 
 
 class Feature(ABC):
-    Options: ClassVar[type[EmbedderOptions]]
+    Options: ClassVar[type[EmbedderOptions]] = EmbedderOptions
     unit: ClassVar[str] = "char"  # or "token"
 
     options: EmbedderOptions

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seqlabel.arrays import Arrays, Ints, offsets_of, ranges
+from seqlabel.arrays import Arrays, Bools, Ints, offsets_of, ranges
 from seqlabel.corpus.wordlist import Entry, jieba_entries, read_entries
 from seqlabel.errors import OptionError
 from seqlabel.features import grades
@@ -168,8 +168,16 @@ def _read_dictionaries(options: LexiconOptions, normaliser: Normaliser) -> dict[
 def _gold_words(text: TrainingText) -> Iterator[str]:
     joined = text_of(text.units.normalised)
     edges = np.flatnonzero(np.append(text.starts, True))
-    usable = np.flatnonzero(np.isin(np.diff(edges), LENGTHS))
+    usable = np.flatnonzero(
+        np.isin(np.diff(edges), LENGTHS) & _are_sure(text, edges[:-1], edges[1:])
+    )
     return (joined[start:end] for start, end in zip(edges[usable], edges[usable + 1], strict=True))
+
+
+def _are_sure(text: TrainingText, starts: Ints, ends: Ints) -> Bools:
+    """Whether the labels settle every gap in and round each stretch."""
+    doubts = offsets_of(np.append(~text.is_sure, False))
+    return doubts[ends + 1] == doubts[starts]  # type: ignore[no-any-return]
 
 
 def _count(
@@ -180,13 +188,14 @@ def _count(
     is_edge = np.append(text.starts, True)
     word_number = np.cumsum(is_edge)
     ends = found.starts + found.lengths
-    is_phrase = is_edge[found.starts] & is_edge[ends]
+    is_sure = _are_sure(text, found.starts, ends)
+    is_phrase = is_sure & is_edge[found.starts] & is_edge[ends]
     is_word = is_phrase & (word_number[ends] - word_number[found.starts] == 1)
     fold = found.starts * folds // len(text.units)
     _, cell = np.unique(found.values.astype(np.int64) * folds + fold, return_inverse=True)
     overall: list[Ints] = []
     elsewhere: list[Ints] = []
-    for counts in (is_word, is_phrase, np.ones_like(is_word)):
+    for counts in (is_word, is_phrase, is_sure):
         overall.append(np.bincount(found.values[counts], minlength=words))
         in_fold = np.bincount(cell[counts], minlength=len(cell))
         elsewhere.append(overall[-1][found.values] - in_fold[cell])

@@ -13,6 +13,7 @@ typedef struct {
 } TrieObject;
 
 extern PyTypeObject TrieType, NetworkType, SplitterType;
+extern PyMethodDef chain_functions[];
 
 enum { LONG_TEXT = 128 }; /* for less, handing over the GIL costs more than it gains */
 

@@ -60,8 +60,18 @@ class Kernel(Protocol):
     def tokens(self, text: str, marks: bytearray, /) -> list[str]:
         """The substrings that resolved marks delimit."""
 
-    def viterbi(self, scores: Floats, lengths: Ints, transitions: Floats, out: Ints, /) -> None:
-        """Fill `out` (int32) with the best tags; float64 scores and transitions, int64 lengths."""
+    # A chain is float64 scores [unit, all of a unit's], int64 lengths, and float64 transitions.
 
-    def forward(self, weights: Floats, lengths: Ints, transitions: Floats, out: Floats, /) -> None:
-        """Fill `out` as `chain.posterior._forward` describes; float64, with int64 lengths."""
+    def viterbi(self, scores: Floats, lengths: Ints, transitions: Floats, out: Ints, /) -> None:
+        """Fill `out` (int32) with the best tags."""
+
+    def n_best(
+        self, scores: Floats, lengths: Ints, transitions: Floats, paths: Ints, totals: Floats, /
+    ) -> None:
+        """Fill `paths` (int32 [unit, n]) and their scores `totals` (float64 [sequence, n])."""
+
+    def posterior(
+        self, scores: Floats, lengths: Ints, transitions: Floats, /, *out: Floats
+    ) -> None:
+        """Fill five float64 matrices, as `chain.posterior` has them. Where the scores of a sequence
+        lie too far apart for this method, its log Z is NaN."""

@@ -171,31 +171,65 @@ typedef struct {
 void network_weigh_gaps(const Network *network, const Paragraph *paragraph, Geometry geometry,
                         const size_t *gaps, size_t count, int16_t *sums, double *odds);
 
-/* ---- loops.c: the arithmetic, compiled once for each instruction set. */
+/* ---- rows.c: the arithmetic of folded networks. */
+
+/* Each of these adds a row of `span` values for a unit at `sums + unit * hidden`. */
+void add_rows(int16_t *sums, size_t hidden, size_t span, const Template *template,
+              const uint32_t *ids, size_t count);
+void add_projected(int16_t *sums, size_t hidden, size_t span, const Template *template,
+                   const uint32_t *ids, size_t count);
+void add_matches(int16_t *sums, size_t hidden, size_t span, const Template *template,
+                 const Walk *walk);
+/* Sets the sums of windows whose ids lie end to end, for each template. */
+void sum_windows(const Network *network, uint32_t ids[][BLOCK], size_t count, int16_t *sums);
+void apply_output(const Network *network, const int16_t *sums, size_t count, double *scores);
+
+/* ---- chain.c */
+
+/* One sequence. */
+typedef struct {
+    const double *scores;      /* [length][tags], or [length][tags + 1][tags] if it has edges */
+    const double *transitions; /* [tags + 1][tags + 1] */
+    size_t length, tags;
+    bool has_edges;
+} Chain;
+
+/* `scratch` is [length + tags][tags]. */
+void chain_viterbi(const Chain *chain, double *scratch, int32_t *path);
 
 typedef struct {
-    const char *name;
-    /* Each of these adds a row of `span` values for a unit at `sums + unit * hidden`. */
-    void (*add_rows)(int16_t *sums, size_t hidden, size_t span, const Template *template,
-                     const uint32_t *ids, size_t count);
-    void (*add_projected)(int16_t *sums, size_t hidden, size_t span, const Template *template,
-                          const uint32_t *ids, size_t count);
-    void (*add_matches)(int16_t *sums, size_t hidden, size_t span, const Template *template,
-                        const Walk *walk);
-    /* Sets the sums of windows whose ids lie end to end, for each template. */
-    void (*sum_windows)(const Network *network, uint32_t ids[][BLOCK], size_t count, int16_t *sums);
-    void (*output)(const Network *network, const int16_t *sums, size_t count, double *scores);
-    /* Overwrites `scores`. See chain/viterbi.py. */
-    void (*viterbi)(double *scores, size_t length, size_t tags, const double *transitions,
-                    int32_t *path);
-    /* See chain/posterior.py. */
-    void (*forward)(const double *weights, size_t length, size_t tags, const double *transitions,
-                    double *out);
-} Loops;
+    double score;
+    size_t source; /* the place, in the lists of the unit before, of the path that this extends */
+} Ranked;
 
-extern const Loops *loops;
+/* `lists` [length + 1][tags][n] and `heads` [tags] are scratch. `paths` is [length][n]. */
+void chain_n_best(const Chain *chain, size_t n, Ranked *lists, size_t *heads, int32_t *paths,
+                  double *scores);
+
+typedef struct {
+    const double *weights; /* from chain_weigh_transitions */
+    double peak;
+    double *log_partition; /* NaN, with the rest unfinished, where the scores lie too far apart */
+    double *counts;        /* [tags + 1][tags + 1] */
+    double *marginals, *after; /* [length][tags] */
+    double *edges;             /* shaped as the scores; untouched unless they are edges */
+} Posterior;
+
+/* Fills `weights` with exp(transitions - peak) and then their transpose. Returns the peak. */
+double chain_weigh_transitions(const Chain *chain, double *weights);
+/* `scratch` is [length][tags]. */
+void chain_posterior(const Chain *chain, const Posterior *out, double *scratch);
+
+/* ---- versions.c */
+
+#if defined(__GNUC__) && defined(__x86_64__)
+#define HAS_VERSIONS
+#endif
+
+typedef enum { PORTABLE, AVX2, AVX512 } InstructionSet;
+extern InstructionSet instruction_set;
 
 /* Picks the best set that the processor has, but none past the one that `limit` names. */
-void choose_loops(const char *limit);
+const char *choose_instruction_set(const char *limit);
 
 #endif

@@ -32,12 +32,11 @@ static void add_template(const Network *network, const Template *template, const
     if (template->kind == NGRAM) {
         uint32_t ids[BLOCK];
         look_up_ngrams(template, codes, count, available, ids);
-        (template->projection ? loops->add_projected : loops->add_rows)(sums, hidden, span,
-                                                                        template, ids, count);
+        (template->projection ? add_projected : add_rows)(sums, hidden, span, template, ids, count);
     } else {
         Walk walk;
         walk_begin(&walk, template->trie, codes, count, available);
-        while (walk_step(&walk)) loops->add_matches(sums, hidden, span, template, &walk);
+        while (walk_step(&walk)) add_matches(sums, hidden, span, template, &walk);
     }
 }
 
@@ -66,8 +65,8 @@ static void score_sequence(const Network *network, Text text, size_t start, size
         }
 
         size_t first = block ? 0 : lag, last = block + count == length ? count + lag : count;
-        loops->output(network, sums + first * hidden, last - first,
-                      scores + (block + first - lag) * network->tags);
+        apply_output(network, sums + first * hidden, last - first,
+                     scores + (block + first - lag) * network->tags);
         carried = rows - count;
         memmove(sums, sums + count * hidden, carried * hidden * sizeof *sums);
     }

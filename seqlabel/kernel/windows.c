@@ -134,8 +134,8 @@ void network_weigh_gaps(const Network *network, const Paragraph *paragraph, Geom
         find_ids(network, paragraph, paragraph->text.width, geometry, gaps, count, ids);
 
     double scores[BLOCK][2];
-    loops->sum_windows(network, ids, count, sums);
-    loops->output(network, sums, count, *scores);
+    sum_windows(network, ids, count, sums);
+    apply_output(network, sums, count, *scores);
     for (size_t index = 0; index < count; index++)
         odds[index] = scores[index][1] - scores[index][0];
 }

@@ -10,4 +10,8 @@ try:
 except ImportError as error:
     raise MissingExtraError.of("torch", "train") from error
 
-__all__: list[str] = []
+from seqlabel.nn.crf import CRF
+from seqlabel.nn.encoders import Encoder
+from seqlabel.nn.objectives import Objective
+
+__all__ = ["CRF", "Encoder", "Objective"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -23,19 +24,27 @@ class Batch:
         def tensor(values: Ints) -> Tensor:
             return torch.from_numpy(values).to(device, torch.int64)
 
-        places = _places(lengths)
+        time = int(lengths.max())
+        places = _places(lengths, time)
         pairs = {
             name: (tensor(each.ids), tensor(np.repeat(places, np.diff(each.offsets))))
             for name, each in bags.items()
         }
-        return cls(pairs, tensor(lengths), int(lengths.max()))
+        return cls(pairs, tensor(lengths), time)
 
 
-def pad(values: NDArray[np.generic], lengths: Ints, fill: int, device: torch.device) -> Tensor:
-    """[unit, ...] to [batch, time, ...]."""
-    padded = np.full((len(lengths), lengths.max(), *values.shape[1:]), fill, values.dtype)
-    padded.reshape(-1, *values.shape[1:])[_places(lengths)] = values
-    return torch.from_numpy(padded).to(device)
+def pad(
+    values: NDArray[Any], lengths: Ints, fill: int, device: torch.device, time: int | None = None
+) -> Tensor:
+    """[unit, ...] to [batch, time, ...]. The default `time` is the longest length."""
+    time = time or int(lengths.max())
+    if len(values) < len(lengths) * time:
+        units, values = (
+            values,
+            np.full((len(lengths) * time, *values.shape[1:]), fill, values.dtype),
+        )
+        values[_places(lengths, time)] = units
+    return torch.from_numpy(values.reshape(-1, time, *values.shape[1:])).to(device)
 
 
 def mask_of(lengths: Tensor, time: int) -> Tensor:
@@ -43,5 +52,5 @@ def mask_of(lengths: Tensor, time: int) -> Tensor:
     return torch.arange(time, device=lengths.device) < lengths[:, None]
 
 
-def _places(lengths: Ints) -> Ints:
-    return ranges(np.arange(len(lengths)) * lengths.max(), lengths)
+def _places(lengths: Ints, time: int) -> Ints:
+    return ranges(np.arange(len(lengths)) * time, lengths)

@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import torch
@@ -13,15 +12,9 @@ from seqlabel.errors import OptionError
 from seqlabel.features import FEATURES, Feature
 from seqlabel.nn.batch import Batch
 from seqlabel.nn.embedder import Embedder
-from seqlabel.nn.objectives import SentenceLikelihood, Softmax
-from seqlabel.nn.recurrent import BiLstm, Lstm
-from seqlabel.nn.window import Window
-from seqlabel.store.recipe import Recipe
-
-# An encoder takes its options and its input's width. It has a `width`, maps vectors and lengths to
-# vectors, and can `summarise` a sequence. An objective takes its options and allowed transitions.
-ENCODERS: dict[str, Any] = {"window": Window, "lstm": Lstm, "bilstm": BiLstm}
-OBJECTIVES: dict[str, Any] = {"softmax": Softmax, "crf": SentenceLikelihood}
+from seqlabel.nn.encoders import ENCODERS, Encoder
+from seqlabel.nn.objectives import OBJECTIVES, Objective
+from seqlabel.store.recipe import Part, Recipe
 
 
 class Network(nn.Module):
@@ -32,18 +25,23 @@ class Network(nn.Module):
         self.names = list(features)
         self.embedders = nn.ModuleList(map(Embedder, features.values()))
         encoder, options = recipe.encoder.resolve(ENCODERS, "encoder")
-        self.encoder = encoder(options, sum(each.options.width for each in features.values()))
-        self.output = nn.Linear(self.encoder.width, len(allowed_transitions) - 1)
+        tags = len(allowed_transitions) - 1
+        input_width = sum(each.options.width for each in features.values())
+        self.encoder: Encoder = encoder(options, input_width, tags)
+        self.output = nn.Linear(self.encoder.width, tags)
         objective, options = recipe.objective.resolve(OBJECTIVES, "objective")
-        self.objective = objective(options, allowed_transitions)
+        self.objective: Objective = objective(options, allowed_transitions)
 
     def forward(self, batch: Batch) -> Tensor:
-        """[batch, time, tag]"""
-        return self.output(self.encoder(self._embed(batch), batch.lengths))  # type: ignore[no-any-return]
+        """[batch, time, tag], or edge scores [batch, time, previous tag, tag]."""
+        return self._scores(self.encoder(self._embed(batch), batch.lengths))
 
-    def classify(self, batch: Batch) -> Tensor:
-        """[batch, tag]: one answer for each of some equally long sequences."""
-        return self.output(self.encoder.summarise(self._embed(batch)))  # type: ignore[no-any-return]
+    def classify(self, batch: Batch, focus: int) -> Tensor:
+        """The scores of some equally long windows, each as a sequence of one unit."""
+        return self._scores(self.encoder.summarise(self._embed(batch), focus)[:, None])
+
+    def _scores(self, hidden: Tensor) -> Tensor:
+        return self.objective.normalise(self.output(hidden).float())
 
     def _embed(self, batch: Batch) -> Tensor:
         """[batch, time, width]"""
@@ -78,17 +76,11 @@ def spelled_out(recipe: Recipe) -> Recipe:
     )
 
 
-def choose_device(name: str | None) -> torch.device:
-    """CUDA where there is one, unless `name` says otherwise."""
-    if name is None:
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    try:
-        device = torch.device(name)
-    except (RuntimeError, TypeError):
-        device = None
-    if device is None or device.type not in ("cpu", "cuda"):
-        raise OptionError(f"unknown device {name!r}. Expected cpu, cuda or cuda:N.")
-    if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
-        count = torch.cuda.device_count()
-        raise OptionError(f"there is no device {name}: torch sees {count} CUDA devices. Use cpu.")
-    return device
+def check_plug_ins(recipe: Recipe) -> None:
+    roles: list[tuple[Part, type]] = [(part, Feature) for part in recipe.embedders.values()]
+    for part, base in [*roles, (recipe.encoder, Encoder), (recipe.objective, Objective)]:
+        if part.plug_in and not (isinstance(part.plug_in, type) and issubclass(part.plug_in, base)):
+            raise OptionError(
+                f"the plug-in {part.kind!r} is {part.plug_in!r}; expected a subclass of "
+                f"{base.__name__}."
+            )

@@ -8,8 +8,9 @@ import torch
 from seqlabel.arrays import Bools, Floats, Ints, offsets_of, ranges
 from seqlabel.features.base import Bags
 from seqlabel.nn.batch import Batch, mask_of
-from seqlabel.nn.network import Network, choose_device
-from seqlabel.runtime.classifier import Classifier
+from seqlabel.nn.devices import choose_device
+from seqlabel.nn.network import Network
+from seqlabel.runtime.classifier import Classifier, own_scores
 from seqlabel.runtime.tagger import Tagger
 from seqlabel.store.contents import Contents
 from seqlabel.text.windows import WindowOptions
@@ -18,7 +19,6 @@ from seqlabel.text.windows import WindowOptions
 class TorchNetwork:
     def __init__(self, contents: Contents, allowed_transitions: Bools, device: str) -> None:
         self.contents = contents
-        self.transitions = contents.transitions(allowed_transitions)
         self.device = choose_device(device)
         with torch.device("meta"):  # shapes alone, until the file's weights prove to have them
             self.module = Network(contents.recipe, contents.features, allowed_transitions)
@@ -28,6 +28,7 @@ class TorchNetwork:
         with torch.random.fork_rng([]):  # the first weights are drawn only to be replaced
             self.module = Network(contents.recipe, contents.features, allowed_transitions)
         self.module.load_weights(contents.weights)
+        self.transitions = self.module.objective.legal_transitions().detach().double().numpy()
         self.module.to(self.device).eval()
 
     def tagger(self) -> Tagger:
@@ -42,21 +43,22 @@ class _Tagger(Tagger):
         self.network = network
         self.contents = network.contents
         self.transitions = network.transitions
+        self.has_probabilities = network.module.objective.is_likelihood
 
     def scores(self, raw: Ints, lengths: Ints) -> Floats:
-        scores = np.empty((len(raw), len(self.transitions) - 1))
         starts = offsets_of(lengths)[:-1]
         # Sequences within a factor of two share a batch, so padding at most doubles the work.
         octaves = np.log2(lengths).astype(int)
-        for octave in np.unique(octaves):
-            chosen = octaves == octave
-            units = ranges(starts[chosen], lengths[chosen])
-            scores[units] = self._batch_scores(raw[units], lengths[chosen])
-        return scores
+        batches = [octaves == octave for octave in np.unique(octaves)]
+        units = [ranges(starts[chosen], lengths[chosen]) for chosen in batches]
+        scores = [
+            self._batch_scores(raw[own], lengths[chosen])
+            for own, chosen in zip(units, batches, strict=True)
+        ]
+        return np.concatenate(scores)[np.argsort(np.concatenate(units))]
 
     def _batch_scores(self, raw: Ints, lengths: Ints) -> Floats:
-        units = self.contents.normaliser.units(raw, lengths)
-        bags = {name: feature.encode(units) for name, feature in self.contents.features.items()}
+        bags = self.contents.bags(self.contents.normaliser.units(raw, lengths))
         batch = Batch.of(bags, lengths, self.network.device)
         with torch.inference_mode():
             scores = self.network.module(batch)
@@ -67,8 +69,11 @@ class _Classifier(Classifier):
     def __init__(self, network: TorchNetwork, options: WindowOptions) -> None:
         super().__init__(network.contents, options)
         self.network = network
+        self.has_probabilities = network.module.objective.is_likelihood
 
     def scores(self, bags: Mapping[str, Bags], windows: int) -> Floats:
         batch = Batch.of(bags, np.full(windows, self.options.size), self.network.device)
         with torch.inference_mode():
-            return self.network.module.classify(batch).cpu().numpy()
+            scores = self.network.module.classify(batch, self.options.focus)[:, 0].cpu().numpy()
+        first: Floats = scores[:, -1] if scores.ndim == 3 else scores
+        return first + own_scores(self.network.transitions)

@@ -1,5 +1,6 @@
 """Networks that weigh the gaps of a text, whichever way they are run."""
 
+import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 
@@ -8,7 +9,8 @@ import numpy as np
 from seqlabel import kernel
 from seqlabel.arrays import Floats, Ints
 from seqlabel.features.base import Bags
-from seqlabel.runtime.compiled import compile_network
+from seqlabel.runtime.compiled import compile_network, is_foldable
+from seqlabel.runtime.dense import Dense
 from seqlabel.runtime.folding import fold
 from seqlabel.store.contents import Contents
 from seqlabel.text import gaps
@@ -16,6 +18,7 @@ from seqlabel.text.units import code_points
 from seqlabel.text.windows import WindowOptions, Windows
 
 TAGS = 2  # the sentence goes on, or ends
+ALLOWED_TRANSITIONS = np.ones((TAGS + 1, TAGS + 1), bool)
 
 _BATCH = 1 << 14  # units
 _PIECE = np.dtype([("start", np.int64), ("end", np.int64), ("odds", np.float64)])
@@ -25,6 +28,7 @@ class Classifier(ABC):
     def __init__(self, contents: Contents, options: WindowOptions) -> None:
         self.contents = contents
         self.options = options
+        self.has_probabilities = contents.has_probabilities
 
     @abstractmethod
     def scores(self, bags: Mapping[str, Bags], windows: int) -> Floats:
@@ -45,7 +49,7 @@ class Classifier(ABC):
 
     def _odds(self, windows: Windows) -> Floats:
         odds = np.empty(len(windows.gaps))
-        bags = {name: each.encode(windows.units) for name, each in self.contents.features.items()}
+        bags = self.contents.bags(windows.units)
         step = _BATCH // self.options.size
         for start in range(0, len(odds), step):
             chosen = np.arange(start, min(start + step, len(odds)))
@@ -55,15 +59,34 @@ class Classifier(ABC):
         return odds
 
 
-def folded_classifier(contents: Contents, options: WindowOptions) -> Classifier:
+def window_classifier(contents: Contents, options: WindowOptions) -> Classifier:
+    if not is_foldable(contents):
+        return DenseClassifier(contents, options)
     is_compiled = kernel.native and (options.unit, options.at) == ("token", "ends")
     return (CompiledClassifier if is_compiled else NumpyClassifier)(contents, options)
+
+
+def own_scores(transitions: Floats) -> Floats:
+    """[tag]: what the transitions add to a window, which to an objective is a sequence of one."""
+    return transitions[-1, :-1] + transitions[:-1, -1]
+
+
+class DenseClassifier(Classifier):
+    def __init__(self, contents: Contents, options: WindowOptions) -> None:
+        super().__init__(contents, options)
+        self.dense = Dense(contents, TAGS)
+        self.own = own_scores(contents.transitions(ALLOWED_TRANSITIONS))
+
+    def scores(self, bags: Mapping[str, Bags], windows: int) -> Floats:
+        vectors = self.dense.embed(bags)
+        return self.dense.scores(vectors, np.arange(len(vectors)).reshape(windows, -1)) + self.own
 
 
 class NumpyClassifier(Classifier):
     def __init__(self, contents: Contents, options: WindowOptions) -> None:
         super().__init__(contents, options)
-        self.folded = fold(contents, TAGS)
+        folded, own = fold(contents, TAGS), own_scores(contents.transitions(ALLOWED_TRANSITIONS))
+        self.folded = dataclasses.replace(folded, output_bias=folded.output_bias + own)
 
     def scores(self, bags: Mapping[str, Bags], windows: int) -> Floats:
         size = self.folded.size

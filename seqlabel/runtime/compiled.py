@@ -9,6 +9,7 @@ from seqlabel.features import Feature
 from seqlabel.features.lexicon import Lexicon
 from seqlabel.features.ngram import Ngram
 from seqlabel.features.token import Hashed, Shape
+from seqlabel.runtime.dense import FeedForward
 from seqlabel.runtime.folding import Folded, Table
 from seqlabel.store.contents import Contents
 
@@ -21,9 +22,13 @@ _MAX_EMBEDDERS = 16
 
 
 def is_foldable(contents: Contents) -> bool:
+    """Whether a window network is one that the kernel can run."""
     features = contents.features.values()
     is_known = all(isinstance(each, Ngram | Lexicon | Hashed | Shape) for each in features)
-    return contents.recipe.encoder.kind == "window" and is_known and len(features) <= _MAX_EMBEDDERS
+    options = FeedForward.of(contents)
+    is_plain = (options.layers, options.activation) == (1, "relu")
+    is_own = not any(part.plug_in for part in contents.recipe.embedders.values())
+    return is_plain and is_known and is_own and len(features) <= _MAX_EMBEDDERS
 
 
 def compile_network(contents: Contents, folded: Folded, transitions: Floats) -> "interface.Network":

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from seqlabel import chain
 from seqlabel.arrays import Bools, Floats, Ints, offsets_of
+from seqlabel.chain import Chain, Posterior, viterbi
 from seqlabel.text import marks as marking
 from seqlabel.text import scheme
 from seqlabel.text.units import code_points
@@ -13,10 +13,11 @@ from seqlabel.text.units import code_points
 
 class Tagger(ABC):
     transitions: Floats  # as `chain` takes them, with the scheme's constraints
+    has_probabilities: bool
 
     @abstractmethod
     def scores(self, raw: Ints, lengths: Ints) -> Floats:
-        """[unit, tag], for sequences of code points."""
+        """[unit, tag] or [unit, previous tag, tag], for sequences of code points."""
 
     def resolve(self, text: str, marks: bytearray) -> None:
         """Turn each FREE mark into JOIN or CUT, as the best path has it."""
@@ -24,21 +25,22 @@ class Tagger(ABC):
 
     def resolve_and_weigh(self, text: str, marks: bytearray) -> Floats:
         """Resolve the marks, and give each character a factor of its token's probability."""
-        is_unit, lengths, scores, tags = self._decode(text, marks)
         factors = np.ones(len(text))
-        if len(tags):
-            posterior = chain.Posterior(scores, lengths, self.transitions)
-            factors[is_unit] = posterior.step_probabilities(tags, scheme.OPENS[tags])
+        if decoded := self._decode(text, marks):
+            is_unit, chain, tags = decoded
+            factors[is_unit] = Posterior(chain).step_probabilities(tags, scheme.OPENS[tags])
         return factors
 
-    def _decode(self, text: str, marks: bytearray) -> tuple[Bools, Ints, Floats, Ints]:
+    def _decode(self, text: str, marks: bytearray) -> tuple[Bools, Chain, Ints] | None:
         is_unit, lengths = marking.sequences(marks)
         if not len(lengths):
-            return is_unit, lengths, np.zeros(0), lengths
+            return None
         settled = marking.view(marks)[is_unit]
         settled[offsets_of(lengths)[:-1]] = marking.CUT  # a window may open inside a protected run
         scores = self.scores(code_points(text)[is_unit], lengths)
-        scores = np.where(scheme.allowed_tags(settled), scores, -np.inf)
-        tags = chain.viterbi(scores, lengths, self.transitions)
+        allowed = scheme.allowed_tags(settled)
+        scores = np.where(allowed[:, None] if scores.ndim == 3 else allowed, scores, -np.inf)
+        chain = Chain(scores, self.transitions, lengths)
+        tags = viterbi(chain)
         marking.view(marks)[is_unit] = np.where(scheme.OPENS[tags], marking.CUT, marking.JOIN)
-        return is_unit, lengths, scores, tags
+        return is_unit, chain, tags

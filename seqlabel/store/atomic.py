@@ -3,7 +3,7 @@
 import contextlib
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -37,6 +37,23 @@ def check_writable(path: AnyPath) -> None:
             raise IsADirectoryError(0, "it is a folder")
         with _draft_beside(Path(os.path.realpath(path))):
             pass
+
+
+def check_outputs(outputs: Sequence[AnyPath], inputs: Sequence[AnyPath]) -> None:
+    """Each output can be written, and is neither an input nor another output."""
+    for index, output in enumerate(outputs):
+        check_writable(output)
+        for role, others in (("an input", inputs), ("another output", outputs[:index])):
+            if any(_is_same(output, other) for other in others):
+                raise OutputError(
+                    f"the output {os.fspath(output)} is also {role}. Name another file."
+                )
+
+
+def _is_same(first: AnyPath, second: AnyPath) -> bool:
+    if os.path.exists(first) and os.path.exists(second):
+        return os.path.samefile(first, second)
+    return os.path.realpath(first) == os.path.realpath(second)
 
 
 @contextlib.contextmanager

@@ -8,9 +8,11 @@ import numpy as np
 
 from seqlabel.arrays import Arrays, Bools, Floats, nest, unnest
 from seqlabel.features import FEATURES, Feature
+from seqlabel.features.base import Bags
 from seqlabel.store.archive import Archive
-from seqlabel.store.recipe import Recipe
+from seqlabel.store.recipe import Parts, Recipe
 from seqlabel.text.normalise import Normaliser
+from seqlabel.text.units import Units
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,19 @@ class Contents:
             raise ValueError(f"the weights {name} have the shape {weight.shape}, not {shape}")
         return weight.astype(np.float64)
 
+    def bags(self, units: Units) -> dict[str, Bags]:
+        return {name: feature.encode(units) for name, feature in self.features.items()}
+
+    @property
+    def has_probabilities(self) -> bool:
+        """This and `transitions` know the built-in objectives, without torch."""
+        return self.recipe.objective.is_built_in("softmax", "crf")
+
     def transitions(self, allowed: Bools) -> Floats:
         """The objective's transition scores, if it learns any, under a scheme's constraints."""
         is_local = self.recipe.objective.kind == "softmax"
+        if not (is_local or self.recipe.objective.is_built_in("crf", "margin", "perceptron")):
+            raise ValueError(f"there is no objective {self.recipe.objective.kind!r}")
         scores = 0.0 if is_local else self.weight("objective.transitions", *allowed.shape)
         return np.where(allowed, scores, -np.inf)
 
@@ -43,13 +55,17 @@ class Contents:
         for name, feature in self.features.items():
             arrays |= nest(f"features.{name}", feature.arrays())
         arrays["vocabulary"] = np.frombuffer(self.vocabulary, np.uint8)
-        return Archive("model", {"recipe": self.recipe.table(), "card": self.card}, arrays)
+        header: dict[str, Any] = {"recipe": self.recipe.table(), "card": self.card}
+        if self.recipe.plug_ins:
+            header["plug_ins"] = list(self.recipe.plug_ins)
+        return Archive("model", header, arrays)
 
     @classmethod
-    def of(cls, archive: Archive) -> "Contents":
-        """To be called within `archive.checking`."""
+    def of(cls, archive: Archive, parts: Parts) -> "Contents":
+        """To be called within `archive.checking`. `parts` has the archive's plug-ins."""
         arrays = archive.arrays
-        recipe = Recipe.of(archive.header["recipe"])
+        plug_ins = {name: parts[name] for name in archive.header.get("plug_ins", ())}
+        recipe = Recipe.of(archive.header["recipe"], plug_ins)
         features = {}
         for name, part in recipe.embedders.items():
             kind, options = part.resolve(FEATURES, f"embedders.{name}")

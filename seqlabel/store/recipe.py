@@ -13,9 +13,11 @@ from typing import Any
 from seqlabel import bundled
 from seqlabel.corpus.lines import AnyPath, read_lines
 from seqlabel.errors import InputError, OptionError, suggest
-from seqlabel.options import between, look_up, read_options
+from seqlabel.options import between, look_up, one_of, read_options
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+
+Parts = Mapping[str, type]  # a user's own embedders, encoders and objectives, by kind
 
 
 @dataclass(frozen=True)
@@ -24,15 +26,20 @@ class Part:
 
     kind: str
     options: Mapping[str, Any] = field(default_factory=dict)
+    plug_in: type | None = None  # takes the place of any built-in part of that kind
+
+    def is_built_in(self, *kinds: str) -> bool:
+        return self.plug_in is None and self.kind in kinds
 
     def resolve(self, kinds: Mapping[str, Any], where: str) -> tuple[Any, Any]:
         """The class that `kinds` has for this part, and an instance of its `Options`."""
-        kind = look_up(kinds, self.kind, f"{where}.kind")
+        kind: Any = self.plug_in or look_up(kinds, self.kind, f"{where}.kind")
         return kind, read_options(kind.Options, self.options, where)
 
     def spelled_out(self, kinds: Mapping[str, Any], where: str) -> "Part":
         options = dataclasses.asdict(self.resolve(kinds, where)[1])
-        return Part(self.kind, json.loads(json.dumps(options)))  # as a model file returns them
+        # As a model file returns them.
+        return dataclasses.replace(self, options=json.loads(json.dumps(options)))
 
     def table(self) -> dict[str, Any]:
         return {"kind": self.kind, **self.options}
@@ -44,8 +51,13 @@ class Training:
     patience: int = between(0, 10_000, default=0)
     tolerance: float = between(0.0, 100.0, default=0.0)
     epoch_examples: int = between(0, 10**12, default=0)
-    learning_rate: float = between(1e-9, 10.0, default=0.006)
-    init_learning_rate: float = between(1e-9, 10.0, default=0.002)
+    optimiser: str = one_of(("adamw", "adagrad", "sgd"), default="adamw")
+    schedule: str = one_of(("linear", "constant"), default="linear")
+    learning_rate: float = between(1e-9, 100.0, default=0.006)
+    init_learning_rate: float = between(1e-9, 100.0, default=0.002)
+    clip: float = between(0.0, 1e6, default=0.0)
+    averaged: bool = False
+    bfloat16: bool = False
     weight_decay: float = between(0.0, 10.0, default=0.01)
     batch_units: int = between(1, 1_000_000, default=4096)
     min_batches: int = between(1, 1_000_000, default=150)
@@ -72,7 +84,10 @@ class Recipe:
     card: Card = Card()
 
     @classmethod
-    def of(cls, table: Mapping[str, Any]) -> "Recipe":
+    def of(cls, table: Mapping[str, Any], parts: Parts | None = None) -> "Recipe":
+        def plugged(part: Part) -> Part:
+            return dataclasses.replace(part, plug_in=parts.get(part.kind)) if parts else part
+
         known = [each.name for each in dataclasses.fields(cls)]
         for key in table:
             if key not in known:
@@ -88,15 +103,20 @@ class Recipe:
                 raise OptionError(
                     f"an embedder is named {name!r}; expected letters, digits, - or _."
                 )
-            embedders[name] = _part(part, f"embedders.{name}", name)
+            embedders[name] = plugged(_part(part, f"embedders.{name}", name))
         return cls(
             _part(table["task"], "task"),
             embedders,
-            _part(table["encoder"], "encoder"),
-            _part(table["objective"], "objective"),
+            plugged(_part(table["encoder"], "encoder")),
+            plugged(_part(table["objective"], "objective")),
             read_options(Training, _table(table, "training"), "training"),
             read_options(Card, _table(table, "card"), "card"),
         )
+
+    @property
+    def plug_ins(self) -> dict[str, type]:
+        parts = (*self.embedders.values(), self.encoder, self.objective)
+        return {part.kind: part.plug_in for part in parts if part.plug_in}
 
     def table(self) -> dict[str, Any]:
         return {
@@ -109,21 +129,30 @@ class Recipe:
         }
 
 
-def read_recipe(source: AnyPath, settings: Mapping[str, Any] | None = None) -> Recipe:
-    """A bundled recipe or a TOML file, with `settings` in place of the values at dotted keys."""
+def read_recipe(
+    source: AnyPath | Mapping[str, Any],
+    settings: Mapping[str, Any] | None = None,
+    parts: Parts | None = None,
+) -> Recipe:
+    """A bundled recipe, a TOML file or its tables, with `settings` in place of the values at
+    dotted keys."""
+    table = copy.deepcopy(dict(source)) if isinstance(source, Mapping) else _read_file(source)
+    for key, value in (settings or {}).items():
+        _set(table, key, value)
+    return Recipe.of(table, parts)
+
+
+def _read_file(source: AnyPath) -> dict[str, Any]:
     recipes = bundled.recipes()
     path = recipes.get(source, source) if isinstance(source, str) else source
     if not os.path.exists(path):
         raise OptionError(f"no such file or bundled recipe. {suggest(os.fspath(source), recipes)}")
     try:
-        table = parse_toml("".join(line + "\n" for line in read_lines(path, option=None)))
+        return parse_toml("".join(line + "\n" for line in read_lines(path, option=None)))
     except InputError as error:
         raise OptionError(str(error).removeprefix(os.fspath(path)).lstrip(":, ")) from None
     except (ValueError, RecursionError) as error:
         raise OptionError(f"the recipe is not valid TOML: {error}. Mend that line.") from None
-    for key, value in (settings or {}).items():
-        _set(table, key, value)
-    return Recipe.of(table)
 
 
 def parse_toml(text: str) -> dict[str, Any]:

@@ -13,10 +13,9 @@ from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.report import Report
 from seqlabel.corpus.wordlist import Entry
-from seqlabel.errors import OptionError
+from seqlabel.errors import InputError, OptionError
 from seqlabel.features import FEATURES
 from seqlabel.features.base import TrainingText
-from seqlabel.runtime.compiled import is_foldable
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
 from seqlabel.text.normalise import Normaliser
@@ -29,11 +28,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class TaggedUnits:
-    """Gold sequences, with a tag for each unit."""
+    """Gold sequences. A unit has one gold tag, or several where the text is partly labelled."""
 
     text: TrainingText
-    tags: Ints  # [unit]
-    allowed: Bools  # [unit, tag]; the gold tag always is
+    gold: Bools  # [unit, tag]
+    allowed: Bools  # [unit, tag]; a gold tag always is
 
 
 @dataclass(frozen=True)
@@ -119,6 +118,20 @@ class Task(ABC):
         """What to train on. Without a base model's normaliser, the task makes one."""
 
     @staticmethod
+    def is_complete(sentence: Any) -> bool:
+        """Whether it has all its labels, so that a model can be scored on it."""
+        return True
+
+    @classmethod
+    def check_complete(cls, corpus: Corpus[Any]) -> None:
+        for sentence in corpus.sentences:
+            if not cls.is_complete(sentence):
+                raise InputError(
+                    f"{corpus.name}, line {sentence.line}: the sentence is only partly labelled. "
+                    "Scores need all the labels: use such text for training alone."
+                )
+
+    @staticmethod
     def vocabulary(sentences: Sequence[Any]) -> set[str]:
         """What OOV figures go by."""
         return set()
@@ -141,8 +154,9 @@ class Task(ABC):
         """The best scores on dev, with the values of the task's options that give them."""
 
     def _in_torch(self, contents: Contents, device: str | None) -> "TorchNetwork | None":
-        """None where the network can be folded and no device is asked for."""
-        if device is None and is_foldable(contents):
+        """None for a window network, unless a device is asked for."""
+        recipe = contents.recipe
+        if device is None and recipe.encoder.is_built_in("window") and not recipe.objective.plug_in:
             return None
         from seqlabel.nn.runners import TorchNetwork
 

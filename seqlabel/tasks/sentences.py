@@ -17,11 +17,11 @@ from seqlabel.corpus.passages import (
     paragraphs_of,
     read_passages,
 )
-from seqlabel.errors import InputError, OptionError
+from seqlabel.errors import InputError
 from seqlabel.features.base import TrainingText
 from seqlabel.metrics.boundaries import best_threshold, score_boundaries
 from seqlabel.options import between
-from seqlabel.runtime.classifier import TAGS, CompiledClassifier, folded_classifier
+from seqlabel.runtime.classifier import ALLOWED_TRANSITIONS, CompiledClassifier, window_classifier
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Part, Recipe
 from seqlabel.tasks.base import Choices, TaggedGaps, Task
@@ -44,7 +44,7 @@ class SentenceOptions(WindowOptions):
 class Sentences(Task):
     Options = SentenceOptions
     choices = ("threshold", "abbreviations", "split_lines")
-    allowed_transitions = np.ones((TAGS + 1, TAGS + 1), bool)
+    allowed_transitions = ALLOWED_TRANSITIONS
     main_scores = ("f_beta", "f1")
 
     read = staticmethod(read_passages)
@@ -58,7 +58,7 @@ class Sentences(Task):
         self.classifier = (
             network.classifier(self.options)
             if network
-            else folded_classifier(contents, self.options)
+            else window_classifier(contents, self.options)
         )
         self._split_lines = bool(choices.split_lines)
         self._threshold = self.options.threshold if choices.threshold is None else choices.threshold
@@ -74,15 +74,9 @@ class Sentences(Task):
 
     @classmethod
     def complete(cls, recipe: Recipe) -> Recipe:
-        if recipe.objective.kind != "softmax":
-            raise OptionError(
-                f"objective is {recipe.objective.kind!r}; expected 'softmax', as each gap is "
-                "classified by itself."
-            )
-        size = cls.options_of(recipe).size
-        if recipe.encoder.kind == "window":
-            encoder = Part("window", {**recipe.encoder.options, "size": size})
-            recipe = dataclasses.replace(recipe, encoder=encoder)
+        if recipe.encoder.is_built_in("window", "tensor"):
+            options = {**recipe.encoder.options, "size": cls.options_of(recipe).size}
+            recipe = dataclasses.replace(recipe, encoder=Part(recipe.encoder.kind, options))
         return super().complete(recipe)
 
     @classmethod
@@ -117,7 +111,7 @@ class Sentences(Task):
         for chosen in np.array_split(labelled, 1 + len(labelled) * options.size // _BATCH):
             is_seen[windows.units_at(chosen)] = True
         starts = np.ones(len(windows.units), bool)
-        text = TrainingText(windows.units, starts, is_seen, normaliser)
+        text = TrainingText(windows.units, starts, starts, is_seen, normaliser)
         return TaggedGaps(text, windows, labelled, is_end.astype(np.int8))
 
     def split(self, text: str) -> list[str]:
@@ -130,6 +124,8 @@ class Sentences(Task):
         is_end = odds >= self._least_odds
         spans, start = [], 0
         scores = _probabilities(odds[is_end]).tolist()
+        if not self.classifier.has_probabilities:
+            scores = [None] * len(scores)
         for end, score in zip(gaps[is_end].tolist(), scores, strict=True):
             sentence = text[start:end].lstrip()
             spans.append(Span(end - len(sentence), end, sentence, LABEL, score))

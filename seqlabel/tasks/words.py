@@ -72,10 +72,14 @@ class Words(Task):
         normaliser = normaliser or Normaliser.fit(raw)
         units = normaliser.units(raw, gold.lengths)
         return TaggedUnits(
-            TrainingText(units, gold.starts, np.ones(len(units), bool), normaliser),
-            scheme.tags_of(gold.starts),
+            TrainingText(units, gold.starts, gold.is_sure, np.ones(len(units), bool), normaliser),
+            scheme.gold_tags(gold.gold_marks),
             scheme.allowed_tags(np.where(gold.conflicts, FREE, gold.marks)),
         )
+
+    @staticmethod
+    def is_complete(sentence: Sentence) -> bool:
+        return not sentence.unsure
 
     def spans(self, text: str) -> list[Span]:
         return list(itertools.chain.from_iterable(self.spans_lazily(text)))
@@ -96,9 +100,13 @@ class Words(Task):
     def spans_lazily(self, text: str) -> Iterator[list[Span]]:
         marks = self._marks(text)
         factors = np.empty(len(text), np.float32)
-        for part in _resolve_in_stretches(text, marks, self.tagger.resolve_and_weigh, factors):
+        is_weighed = self.tagger.has_probabilities
+        resolve = self.tagger.resolve_and_weigh if is_weighed else self.tagger.resolve
+        for part in _resolve_in_stretches(text, marks, resolve, factors):
             starts, ends = bounds(marks[part])
-            scores = np.multiply.reduceat(factors[part], starts).clip(max=1).tolist()
+            scores: list[float | None] = [None] * len(starts)
+            if is_weighed:
+                scores = np.multiply.reduceat(factors[part], starts).clip(max=1).tolist()
             fields = zip(
                 (starts + part.start).tolist(), (ends + part.start).tolist(), scores, strict=True
             )

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqlabel.arrays import Bools, Ints, offsets_of
-from seqlabel.errors import OptionError, suggest
-from seqlabel.options import between
+from seqlabel.options import between, one_of
 from seqlabel.text import gaps
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.units import Units, code_points
@@ -27,20 +26,20 @@ FINDERS: dict[str, Callable[[Ints, bytes], Iterator[int]]] = {
 
 @dataclass(frozen=True)
 class WindowOptions:
-    unit: str = "token"
-    at: str = "ends"
+    unit: str = one_of(("char", "token"), default="token")
+    at: str = one_of(FINDERS, default="ends")
     before: int = between(1, 127, default=4)
     after: int = between(0, 127, default=3)
     opener: bool = False  # also the unit before a quote or bracket that has just closed
 
-    def __post_init__(self) -> None:
-        for name, choices in (("unit", ("char", "token")), ("at", FINDERS)):
-            if (value := getattr(self, name)) not in choices:
-                raise OptionError(f"{name} is {value!r}. {suggest(value, choices)}")
-
     @property
     def size(self) -> int:
         return self.opener + self.before + self.after
+
+    @property
+    def focus(self) -> int:
+        """The place of the unit before the gap."""
+        return self.opener + self.before - 1
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,21 @@ from typing import Any
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, load
+from seqlabel.store.recipe import Parts
 
 
 def train(
-    recipe: AnyPath,
+    recipe: AnyPath | Mapping[str, Any],
     *,
     train: AnyPath | Sequence[AnyPath],
     dev: AnyPath | Sequence[AnyPath] | None = None,
     output: AnyPath | None = None,
     settings: Mapping[str, Any] | None = None,
+    parts: Parts | None = None,
     init: Model | AnyPath | None = None,
     resume: bool = False,
+    curve: AnyPath | None = None,
+    plot: AnyPath | None = None,
     format: str | None = None,
     encoding: str | None = None,
     device: str | None = None,
@@ -26,27 +30,34 @@ def train(
     """Train a model, and save it to `output` if that is given.
 
     Args:
-        recipe: the name of a bundled recipe, such as `words-fast`, or a TOML file.
+        recipe: the name of a bundled recipe, such as `words-fast`; a TOML file; or its tables.
         train: one corpus file or several.
         dev: the corpora on which the best epoch is chosen. Without, part of `train` is held out.
         output: the model file. Each epoch leaves a checkpoint beside it until training ends.
         settings: values that replace the recipe's, such as `{"training.epochs": 4}`.
+        parts: embedders, encoders and objectives of your own, by the kind that names them.
         init: a model to go on from. The recipe must describe the same network.
         resume: go on from the checkpoint beside `output`, if there is one.
+        curve: the file for a JSON line on each epoch. The default is `OUTPUT.curve.jsonl`.
+        plot: a .png, .svg or .pdf file in which to draw that curve.
         format: that of the corpora, where it should not be told from the content.
         encoding: that of the corpora, where it should not be told from the content.
         device: `cpu` or `cuda`. The default is CUDA where there is one.
         progress: show a progress bar and each epoch's scores on standard error.
     """
-    from seqlabel.training.run import Run, prepare_recipe
+    from seqlabel.training.preparing import prepare_recipe
+    from seqlabel.training.run import Run
 
     paths = _listed(train)
     if not paths:
         raise OptionError("train is empty. Name at least one corpus file.")
     if resume and output is None:
         raise OptionError("resume needs output: the checkpoint lies beside that file.")
-    base = None if init is None else (init if isinstance(init, Model) else load(init))._contents
-    run = Run(prepare_recipe(recipe, settings, base), base, output, device, progress)
+    if init is not None and not isinstance(init, Model):
+        init = load(init, parts=parts)
+    base = None if init is None else init._contents
+    prepared = prepare_recipe(recipe, settings or {}, parts, base)
+    run = Run(prepared, base, output, curve, plot, device, progress)
     return run.train(paths, _listed(dev or []), format, encoding, resume)
 
 

@@ -8,10 +8,9 @@ from typing import Any
 from seqlabel.arrays import Arrays, nest, unnest
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
-from seqlabel.nn.network import spelled_out
 from seqlabel.store.archive import Archive, checking
-from seqlabel.store.recipe import Recipe, Training
-from seqlabel.tasks import task_of
+from seqlabel.store.recipe import Parts, Recipe, Training
+from seqlabel.training.preparing import completed
 
 
 @dataclass
@@ -24,6 +23,7 @@ class Checkpoint:
     best_epoch: int = 0
     best_scores: dict[str, float] = field(default_factory=dict)
     peak: float = 0.0  # the highest dev score so far
+    curve: list[dict[str, Any]] = field(default_factory=list)
     best_weights: Arrays = field(default_factory=dict)
     learner: Arrays = field(default_factory=dict)
 
@@ -38,12 +38,12 @@ class Checkpoint:
         self.peak = max(peak, scores[main])
 
     def write(self, path: AnyPath) -> None:
-        names = ("inputs", "stage", "epoch", "best_epoch", "best_scores", "peak")
+        names = ("inputs", "stage", "epoch", "best_epoch", "best_scores", "peak", "curve")
         arrays = nest("best", self.best_weights) | nest("learner", self.learner)
         Archive("checkpoint", {name: getattr(self, name) for name in names}, arrays).write(path)
 
     @classmethod
-    def read(cls, path: AnyPath, inputs: dict[str, Any]) -> "Checkpoint":
+    def read(cls, path: AnyPath, inputs: dict[str, Any], parts: Parts) -> "Checkpoint":
         archive = Archive.read(path, "checkpoint")
         with checking(os.fspath(path), "checkpoint"):
             arrays = archive.arrays
@@ -53,8 +53,8 @@ class Checkpoint:
                 learner=unnest("learner", arrays),
             )
             # Options that are newer than the checkpoint have their defaults.
-            recipe = Recipe.of(checkpoint.inputs["recipe"])
-            checkpoint.inputs["recipe"] = spelled_out(task_of(recipe).complete(recipe)).table()
+            recipe = Recipe.of(checkpoint.inputs["recipe"], parts)
+            checkpoint.inputs["recipe"] = completed(recipe).table()
             changed = [key for key in inputs if checkpoint.inputs[key] != inputs[key]]
         if changed:
             raise OptionError(

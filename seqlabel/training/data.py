@@ -14,6 +14,7 @@ from seqlabel.tasks import Task
 
 @dataclass(frozen=True)
 class Data:
+    task: type[Task]
     corpora: list[Corpus[Any]]
     given_dev: list[Corpus[Any]]
     reports: list[Report]  # of the corpora, and then of the dev corpora
@@ -29,7 +30,9 @@ class Data:
     ) -> "Data":
         corpora = [task.read(path, format, encoding) for path in (*train, *dev)]
         reports = [task.check(corpus) for corpus in corpora]
-        return cls(corpora[: len(train)], corpora[len(train) :], reports)
+        for corpus in corpora[len(train) :]:
+            task.check_complete(corpus)
+        return cls(task, corpora[: len(train)], corpora[len(train) :], reports)
 
     @property
     def everything(self) -> list[Any]:
@@ -41,11 +44,13 @@ class Data:
         documents with the rest, so it has its share of new words."""
         if self.given_dev:
             return self.everything, [each for corpus in self.given_dev for each in corpus.sentences]
-        train, dev = [], []
+        train: list[Any] = []
+        dev: list[Any] = []
         for corpus in self.corpora:
             cut = len(corpus.sentences) - int(holdout * len(corpus.sentences))
             train += corpus.sentences[:cut]
-            dev += corpus.sentences[cut:]
+            for sentence in corpus.sentences[cut:]:
+                (dev if self.task.is_complete(sentence) else train).append(sentence)
         return train, dev
 
     def describe(self) -> list[dict[str, Any]]:

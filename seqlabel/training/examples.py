@@ -11,6 +11,7 @@ from seqlabel.arrays import Ints, ranges
 from seqlabel.features.base import Bags
 from seqlabel.nn.batch import Batch, pad
 from seqlabel.nn.network import Network
+from seqlabel.nn.objectives import restricted
 from seqlabel.store.recipe import Training
 from seqlabel.tasks.base import TaggedGaps, TaggedUnits
 
@@ -64,16 +65,16 @@ class _Sequences(Examples):
     ) -> None:
         self._gold = gold
         self._starts = _starts_of_pieces(gold, options.max_length)
-        super().__init__(np.diff(self._starts, append=len(gold.tags)), bags, options, device)
+        super().__init__(np.diff(self._starts, append=len(gold.gold)), bags, options, device)
 
     def loss(self, network: Network, chosen: Ints) -> tuple[Tensor, int]:
         lengths = self._lengths[chosen]
         units = ranges(self._starts[chosen], lengths)
         inputs = self._inputs(units, lengths)
-        tags = pad(self._gold.tags[units].astype(np.int64), lengths, 0, self._device)
+        gold = pad(self._gold.gold[units], lengths, True, self._device)
         allowed = pad(self._gold.allowed[units], lengths, True, self._device)
-        scores = network(inputs).masked_fill(~allowed, -torch.inf)
-        return network.objective(scores, tags, inputs.lengths), len(units)
+        scores = restricted(network(inputs), allowed)
+        return network.objective(scores, gold, inputs.lengths), len(units)
 
 
 class _Windows(Examples):
@@ -90,9 +91,9 @@ class _Windows(Examples):
         gaps = self._gold.labelled[chosen]
         inputs = self._inputs(self._gold.windows.units_at(gaps).ravel(), self._lengths[chosen])
         tags = torch.from_numpy(self._gold.tags[gaps]).to(self._device, torch.int64)
-        # To the objective, each window is a sequence of one.
-        scores = network.classify(inputs)[:, None]
-        return network.objective(scores, tags[:, None], torch.ones_like(tags)), len(gaps)
+        scores = network.classify(inputs, self._gold.windows.options.focus)
+        gold = tags[:, None, None] == torch.arange(scores.shape[-1], device=self._device)
+        return network.objective(scores, gold, torch.ones_like(tags)), len(gaps)
 
 
 def _starts_of_pieces(gold: TaggedUnits, max_length: int) -> Ints:

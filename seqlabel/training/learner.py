@@ -3,23 +3,23 @@
 import contextlib
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
+from torch.optim.swa_utils import AveragedModel
 
-from seqlabel.arrays import Arrays, unnest
+from seqlabel.arrays import Arrays, nest, unnest
 from seqlabel.errors import TrainingError
 from seqlabel.features import FEATURES
 from seqlabel.features.base import UNKNOWN
+from seqlabel.nn.devices import has_bfloat16
 from seqlabel.nn.network import Network
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks import task_of
 from seqlabel.training.examples import examples_of
-
-_WARM_UP = 0.1  # the share of training over which the learning rate rises; it then falls to 0
-_MOMENTS = ("step", "exp_avg", "exp_avg_sq")
+from seqlabel.training.optimisers import MOMENTS, optimiser_of, share_of_peak
 
 
 class Learner:
@@ -56,32 +56,39 @@ class Learner:
         self.peak_rate = (
             recipe.training.init_learning_rate if base else recipe.training.learning_rate
         )
-        self.optimiser = torch.optim.AdamW(
-            self.network.parameters(), weight_decay=recipe.training.weight_decay, fused=True
-        )
+        self.optimiser = optimiser_of(self.network.parameters(), recipe.training)
+        self.averaged: AveragedModel | None = None  # over the steps of the last epoch
+        self.is_halved = recipe.training.bfloat16 and has_bfloat16(device)
 
     def run_epoch(self, epoch: int, epochs: int, advance: Callable[[float], None]) -> float:
         """Train epoch `epoch` (from 1) of `epochs`. Returns the mean loss per unit."""
+        options = self.recipe.training
         total_loss, total_units = 0.0, 0
+        self.averaged = AveragedModel(self.network) if options.averaged else None
         with self._seeded(epoch) as random:
             batches = self.examples.deal(random)
             for index, pieces in enumerate(batches):
                 done = (epoch - 1 + (index + 0.5) / len(batches)) / epochs
-                rate = self.peak_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-                self.optimiser.param_groups[0]["lr"] = rate
-                loss, units = self.examples.loss(self.network, pieces)
+                self.optimiser.param_groups[0]["lr"] = self.peak_rate * share_of_peak(done, options)
+                with torch.autocast(self.device.type, torch.bfloat16, enabled=self.is_halved):
+                    loss, units = self.examples.loss(self.network, pieces)
                 total_loss += loss.item()
                 total_units += units
                 if not math.isfinite(total_loss):
                     raise _diverged(f"the loss became {total_loss} in epoch {epoch}")
                 self.optimiser.zero_grad()
                 (loss / units).backward()  # type: ignore[no-untyped-call]
+                if options.clip:
+                    torch.nn.utils.clip_grad_norm_(self.network.parameters(), options.clip)
                 self.optimiser.step()
+                if self.averaged:
+                    self.averaged.update_parameters(self.network)
                 advance(1 / len(batches))
         return total_loss / total_units
 
     def weights(self) -> Arrays:
-        weights = self.network.weights()
+        network = cast(Network, self.averaged.module) if self.averaged else self.network
+        weights = network.weights()
         if not all(np.isfinite(array).all() for array in weights.values()):
             raise _diverged("the weights grew past what a model file can hold")
         return weights
@@ -91,22 +98,27 @@ class Learner:
         return Contents(self.recipe, self.normaliser, self.features, weights, vocabulary, {})
 
     def state(self) -> Arrays:
-        tensors = {}
+        tensors = nest("weights", self.network.state_dict())
         for name, parameter in self.network.named_parameters():
-            tensors[f"weights.{name}"] = parameter
-            tensors |= {f"{key}.{name}": self.optimiser.state[parameter][key] for key in _MOMENTS}
+            moments = self.optimiser.state.get(parameter, {})
+            tensors |= {f"{key}.{name}": moment for key, moment in moments.items()}
         return {name: tensor.detach().cpu().numpy() for name, tensor in tensors.items()}
 
     def restore(self, state: Arrays) -> None:
-        expected = {name: tuple(each.shape) for name, each in self.network.named_parameters()}
-        for key in ("weights", *_MOMENTS[1:]):
-            if {name: array.shape for name, array in unnest(key, state).items()} != expected:
-                raise ValueError("its arrays do not fit the network")
-        self.network.load_weights(unnest("weights", state))
-        moments = {
-            index: {key: torch.tensor(state[f"{key}.{name}"]) for key in _MOMENTS}
-            for index, name in enumerate(expected)
+        keys = MOMENTS[self.recipe.training.optimiser]
+        shapes = {
+            name: each.shape for name, each in nest("weights", self.network.state_dict()).items()
         }
+        moments = {}
+        for index, (name, parameter) in enumerate(self.network.named_parameters()):
+            if f"step.{name}" in state:  # a plug-in's parameter may never have had a gradient
+                moments[index] = {key: torch.tensor(state[f"{key}.{name}"]) for key in keys}
+                shapes |= {
+                    f"{key}.{name}": () if key == "step" else parameter.shape for key in keys
+                }
+        if shapes != {name: array.shape for name, array in state.items()}:
+            raise ValueError("its arrays do not fit the network")
+        self.network.load_weights(unnest("weights", state))
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
 
     @contextlib.contextmanager
@@ -132,8 +144,10 @@ def _grown(old: Arrays, fresh: Arrays) -> Arrays:
     """A base model's weights in the shapes of `fresh`. A new id starts as the unknown one was."""
     weights = {**fresh}
     for name in old.keys() & fresh.keys():
-        added = len(fresh[name]) - len(old[name])
-        weights[name] = np.concatenate([old[name], old[name][[UNKNOWN] * added]])
+        weights[name] = old[name]
+        if name.startswith("embedders."):
+            added = len(fresh[name]) - len(old[name])
+            weights[name] = np.concatenate([old[name], old[name][[UNKNOWN] * added]])
     return weights
 
 

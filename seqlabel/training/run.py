@@ -3,27 +3,24 @@
 import dataclasses
 import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from seqlabel.corpus.lines import AnyPath
-from seqlabel.errors import OptionError, OutputError
 from seqlabel.model import Model
-from seqlabel.nn.network import choose_device, spelled_out
+from seqlabel.nn.devices import choose_device
 from seqlabel.store.archive import checking
-from seqlabel.store.atomic import check_writable
+from seqlabel.store.atomic import check_outputs
 from seqlabel.store.contents import Contents
-from seqlabel.store.recipe import Part, Recipe, read_recipe
+from seqlabel.store.pictures import check_drawable
+from seqlabel.store.recipe import Part, Recipe
 from seqlabel.tasks import task_of
-from seqlabel.training import checkpoint
+from seqlabel.training import checkpoint, curve
 from seqlabel.training.checkpoint import Checkpoint
 from seqlabel.training.data import Data
 from seqlabel.training.learner import Learner
 from seqlabel.training.progress import Progress
 from seqlabel.version import __version__
-
-# These options change how a network is trained, but not what its weights mean.
-_FREE_TO_CHANGE = {"dropout", "min_count", "folds", "at", "threshold", "beta", "augment"}
 
 
 class Run:
@@ -32,6 +29,8 @@ class Run:
         recipe: Recipe,
         base: Contents | None,
         output: AnyPath | None,
+        curve_path: AnyPath | None,
+        plot_path: AnyPath | None,
         device: str | None,
         progress: bool,
     ) -> None:
@@ -40,6 +39,8 @@ class Run:
         self.base = base
         self.output = output
         self.checkpoint_path = None if output is None else checkpoint.path_beside(output)
+        self.curve_path = curve_path or (None if output is None else curve.path_beside(output))
+        self.plot_path = plot_path
         self.device = choose_device(device)
         self.progress = Progress(progress)
 
@@ -81,6 +82,8 @@ class Run:
             model.save(self.output)
             checkpoint.discard(self.checkpoint_path)
             self.progress.note(f"saved {os.fspath(self.output)} (epoch {state.best_epoch})")
+        if self.plot_path and state.curve:
+            curve.plot(state.curve, self.task.main_scores, self.plot_path)
         return model
 
     def _fit(
@@ -98,38 +101,35 @@ class Run:
                     self.progress.note(f"stopping early: no better than epoch {state.best_epoch}")
                     break
                 began = time.monotonic()
-                summary = f"loss {learner.run_epoch(epoch, epochs, advance):.4f}"
+                loss = learner.run_epoch(epoch, epochs, advance)
+                record: curve.Record = {"stage": state.stage, "epoch": epoch, "loss": loss}
+                summary = f"loss {loss:.4f}"
                 weights = learner.weights()
                 if dev:
                     scores = Model(learner.contents(weights))._task.tune(dev, learner.words)
                     main = next(name for name in self.task.main_scores if name in scores)
                     summary += f", dev {main} {scores[main]:.2f}"
+                    record["dev"] = dict(scores)
                     state.consider(epoch, scores, main, self.recipe.training)
                 else:
                     state.best_epoch = epochs
                 if state.best_epoch == epoch:
                     state.best_weights = weights
                 state.epoch, state.learner = epoch, learner.state()
+                seconds = time.monotonic() - began
+                state.curve.append(record | {"seconds": round(seconds, 2)})
                 if self.checkpoint_path:
                     state.write(self.checkpoint_path)
-                seconds = time.monotonic() - began
+                if self.curve_path:
+                    curve.write(state.curve, self.curve_path)
                 self.progress.note(f"epoch {epoch}/{epochs}: {summary} ({seconds:.0f} s)")
         return learner.contents(state.best_weights)
 
     def _check_output(self, inputs: Sequence[AnyPath]) -> None:
-        if self.output is None or self.checkpoint_path is None:
-            return
-        check_writable(self.output)
-        check_writable(self.checkpoint_path)
-        for path in inputs:
-            if (
-                os.path.exists(path)
-                and os.path.exists(self.output)
-                and os.path.samefile(path, self.output)
-            ):
-                raise OutputError(
-                    f"the output {os.fspath(path)} is also an input. Name another file."
-                )
+        if self.plot_path:
+            check_drawable(self.plot_path)
+        paths = (self.output, self.checkpoint_path, self.curve_path, self.plot_path)
+        check_outputs([path for path in paths if path is not None], inputs)
 
     def _first_state(self, data: Data, resume: bool) -> Checkpoint:
         inputs = {
@@ -140,7 +140,7 @@ class Run:
         path = self.checkpoint_path
         if path and os.path.exists(path):
             if resume:
-                state = Checkpoint.read(path, inputs)
+                state = Checkpoint.read(path, inputs, self.recipe.plug_ins)
                 self.progress.note(f"resuming from {path}, after epoch {state.epoch}")
                 return state
             self.progress.note(f"starting afresh; to go on from {path}, stop now and pass --resume")
@@ -160,35 +160,3 @@ class Run:
             card["terms"] = " ".join(filter(None, [self.base.card.get("terms"), card["terms"]]))
             card["continued_from"] = self.base.card
         return card | {"seqlabel": __version__}
-
-
-def prepare_recipe(
-    source: AnyPath, settings: Mapping[str, Any] | None, base: Contents | None
-) -> Recipe:
-    try:
-        recipe = read_recipe(source, settings)
-        recipe = spelled_out(task_of(recipe).complete(recipe))
-        if base:
-            _check_same_network(recipe, base.recipe)
-    except OptionError as error:
-        raise OptionError(f"recipe {os.fspath(source)}: {error}") from None
-    return recipe
-
-
-def _check_same_network(recipe: Recipe, base: Recipe) -> None:
-    def shape(recipe: Recipe) -> dict[str, Any]:
-        parts = {f"embedders.{name}": part for name, part in recipe.embedders.items()}
-        return {"task": recipe.task.kind, "embedders": list(recipe.embedders)} | {
-            f"{where}.{key}": value
-            for where, part in ({"task": recipe.task} | parts | {"encoder": recipe.encoder}).items()
-            for key, value in part.table().items()
-            if key not in _FREE_TO_CHANGE
-        }
-
-    ours = shape(recipe)
-    for key, value in shape(base).items():
-        if ours.get(key) != value:
-            raise OptionError(
-                f"{key} is {ours.get(key)!r}, but {value!r} in the model to go on from. Use that "
-                "model's recipe, which `seqlabel info MODEL` shows."
-            )

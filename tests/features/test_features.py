@@ -26,7 +26,7 @@ def units(name, texts):
 def fit(name, sentences, base=None, **options):
     found = units(name, [" ".join(words) for words in sentences])
     starts = np.array([not at for words in sentences for word in words for at in range(len(word))])
-    text = TrainingText(found, starts, np.ones(len(found), bool), IDENTITY)
+    text = TrainingText(found, starts, np.ones_like(starts), np.ones(len(found), bool), IDENTITY)
     return FEATURES[name].fit(FEATURES[name].Options(**options), text, base)
 
 

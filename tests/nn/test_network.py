@@ -7,7 +7,6 @@ import torch
 import seqlabel
 from seqlabel.corpus.segmented import read_segmented
 from seqlabel.nn.network import ENCODERS, OBJECTIVES
-from seqlabel.nn.window import Window, WindowOptions
 from seqlabel.text.units import code_points
 from seqlabel.training.learner import Learner
 from tests import toy
@@ -42,12 +41,3 @@ def test_a_batch_scores_as_its_sequences_do_alone(model):
         return tagger.scores(code_points("".join(texts)), np.array([len(text) for text in texts]))
 
     assert scores(*texts) == pytest.approx(np.concatenate([scores(t) for t in texts]), abs=1e-4)
-
-
-@pytest.mark.parametrize(("size", "before", "after"), [(1, 0, 0), (4, 2, 1), (5, 2, 2)])
-def test_a_window_is_a_linear_layer_over_its_neighbours(size, before, after):
-    window = Window(WindowOptions(size=size, hidden=6), input_width=3)
-    vectors = torch.randn(2, 7, 3, generator=torch.Generator().manual_seed(0))
-    padded = torch.nn.functional.pad(vectors, (0, 0, before, after))
-    windows = torch.cat([padded[:, offset : offset + 7] for offset in range(size)], dim=2)
-    torch.testing.assert_close(window(vectors, torch.tensor([7, 7])), window.layer(windows).relu())

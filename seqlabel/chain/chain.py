@@ -1,0 +1,82 @@
+"""The scores of paths.
+
+    s(y) = sum over t of (A[y(t - 1), y(t)] + f[t, y(t)]) + A[y(last), edge],   y(-1) = edge
+
+With edge scores, `f[t, y(t - 1), y(t)]` takes the place of `f[t, y(t)]`.
+"""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from seqlabel.arrays import Floats, Ints, offsets_of
+
+
+class Chain:
+    """Sequences that lie end to end. What is forbidden scores minus infinity.
+
+    Args:
+        scores: `f`, as [unit, tag], or as edge scores [unit, previous tag, tag].
+        transitions: `A`, as [previous tag, tag]. The default is zeros.
+        lengths: of the sequences, none of which is empty. The default is a single one.
+
+    Each axis of previous tags, and the transitions' axis of tags, has one more entry at its end,
+    which stands for the edge of the sequence.
+    """
+
+    def __init__(self, scores: Any, transitions: Any = None, lengths: Any = None) -> None:
+        self.scores: Floats = np.ascontiguousarray(scores, np.float64)
+        units, self.tags = len(self.scores), self.scores.shape[-1]
+        square = (self.tags + 1, self.tags + 1)
+        transitions = np.zeros(square) if transitions is None else transitions
+        self.transitions: Floats = np.ascontiguousarray(transitions, np.float64)
+        self.lengths: Ints = np.ascontiguousarray([units] if lengths is None else lengths, np.int64)
+        self.offsets = offsets_of(self.lengths)
+
+        if not self.tags or self.scores.shape[1:] not in ((self.tags,), (square[0], self.tags)):
+            raise ValueError(
+                f"the scores have the shape {self.scores.shape}; expected [unit, tag] or "
+                "[unit, tag + 1, tag]"
+            )
+        if self.transitions.shape != square:
+            raise ValueError(
+                f"the transitions have the shape {self.transitions.shape}; expected {square}, with "
+                "a last row and column for the edge of the sequence"
+            )
+        if self.offsets[-1] != units or self.lengths.min(initial=1) < 1:
+            raise ValueError(f"expected positive lengths that sum to the {units} units")
+
+    @property
+    def has_edges(self) -> bool:
+        return self.scores.ndim == 3
+
+    def score(self, tags: Any) -> Floats:
+        """[sequence]: s(y), for a tag at each unit."""
+        tags = np.asarray(tags)
+        if tags.shape != self.scores.shape[:1] or np.any((tags < 0) | (tags >= self.tags)):
+            raise ValueError(f"expected {len(self.scores)} tags from 0 to {self.tags - 1}")
+        steps = self._steps_after(tags)[np.arange(len(tags)), tags]
+        closing = self.transitions[tags[self.offsets[1:] - 1], -1]
+        return np.add.reduceat(steps, self.offsets[:-1]) + closing  # type: ignore[no-any-return]
+
+    def _steps_after(self, tags: Ints) -> Floats:
+        """[unit, tag]: the score of each step that leaves the path `tags`."""
+        previous = np.roll(tags, 1)
+        previous[self.offsets[:-1]] = self.tags
+        own = self.scores[np.arange(len(tags)), previous] if self.has_edges else self.scores
+        return own + self.transitions[previous, :-1]
+
+    def _step(self, unit: int) -> tuple[Floats, Floats | float]:
+        """A unit's scores: those that depend on the previous tag, and those that do not."""
+        if self.has_edges:
+            return self.scores[unit] + self.transitions[:, :-1], 0.0
+        return self.transitions[:, :-1], self.scores[unit]
+
+    def _sequences(self) -> Iterator[range]:
+        return itertools.starmap(range, itertools.pairwise(self.offsets.tolist()))
+
+    def _for_kernel(self) -> tuple[Floats, Ints, Floats]:
+        width = self.tags * (self.tags + 1 if self.has_edges else 1)
+        return self.scores.reshape(-1, width), self.lengths, self.transitions

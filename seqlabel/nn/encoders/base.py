@@ -1,0 +1,62 @@
+"""What every encoder offers, and the pieces that several are made of."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from seqlabel.options import NoOptions
+
+# `runtime.dense` has the same ones in NumPy.
+ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
+    "relu": torch.relu,
+    "tanh": torch.tanh,
+    "hardtanh": functional.hardtanh,
+    "sigmoid": torch.sigmoid,
+    "gelu": lambda values: functional.gelu(values, approximate="tanh"),
+    "identity": lambda values: values,
+}
+
+
+class Encoder(nn.Module):
+    """The base of encoders. A subclass sets `width`, and defines `forward(vectors, lengths)`.
+
+    `vectors` are [batch, time, input width], and zero at padding. The result is [batch, time,
+    width], or for edge scores [batch, time, tags + 1, width]: a vector for each previous tag, and
+    last for the start. Neither the padding nor the rest of the batch may change a sequence's.
+    """
+
+    Options: ClassVar[type] = NoOptions
+    width: int
+
+    def __init__(self, options: Any, input_width: int, tags: int) -> None:
+        super().__init__()
+        self.options = options
+
+    def summarise(self, vectors: Tensor, focus: int) -> Tensor:
+        """What `forward` gives for unit `focus` of some windows, which have no padding."""
+        lengths = torch.full((len(vectors),), vectors.shape[1], device=vectors.device)
+        return self(vectors, lengths)[:, focus]  # type: ignore[no-any-return]
+
+
+def over_windows(layer: nn.Linear, vectors: Tensor, dilation: int = 1) -> Tensor:
+    """[batch, time, output]: a layer on the window round each unit, which sees zeros past the
+    ends. An even window has one more unit before than after."""
+    size = layer.in_features // vectors.shape[2]
+    # [batch, width, 1, time]: channels last, so the convolution needs no copy of the windows.
+    image = vectors[:, None].permute(0, 3, 1, 2)
+    # [output, width, 1, size]
+    filters = layer.weight.view(layer.out_features, 1, size, -1).permute(0, 3, 1, 2)
+    padding = (0, size // 2 * dilation)
+    image = functional.conv2d(image, filters, layer.bias, padding=padding, dilation=(1, dilation))
+    return image.permute(0, 2, 3, 1)[:, 0, : vectors.shape[1]]
+
+
+def dropout(vectors: Tensor, share: float, is_training: bool) -> Tensor:
+    """As torch's own, which on the CPU takes several times as long to draw its mask."""
+    if not (is_training and share):
+        return vectors
+    noise = torch.rand(vectors.shape, device=vectors.device)
+    return vectors * noise.ge_(share).div_(1 - share).to(vectors.dtype)

@@ -1,0 +1,96 @@
+"""Recurrent encoders: Elman's simple network, the LSTM, and the BiLSTM, each of any depth."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils import rnn
+
+from seqlabel.nn.encoders.base import Encoder, dropout
+from seqlabel.options import between
+
+
+@dataclass(frozen=True)
+class RecurrentOptions:
+    hidden: int = between(1, 4096, default=128)  # in each direction
+    layers: int = between(1, 12, default=1)
+    dropout: float = between(0.0, 0.95, default=0.0)  # on the input of each layer
+
+
+class Recurrent(Encoder):
+    Options = RecurrentOptions
+    cell: ClassVar[type[nn.RNN] | type[nn.LSTM]]
+    name: ClassVar[str]  # of its weights in a model file
+    directions: ClassVar[int] = 1
+
+    def __init__(self, options: RecurrentOptions, input_width: int, tags: int) -> None:
+        super().__init__(options, input_width, tags)
+        self.width = self.directions * options.hidden
+        stack = self.cell(
+            input_width,
+            options.hidden,
+            options.layers,
+            batch_first=True,
+            dropout=options.dropout if options.layers > 1 else 0,
+            bidirectional=self.directions == 2,
+        )
+        self.add_module(self.name, stack)
+
+    @property
+    def stack(self) -> Any:
+        return self.get_submodule(self.name)
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
+        vectors = dropout(vectors, self.options.dropout, self.training)
+        if self.directions == 1:  # padding comes after all that matters
+            return self.stack(vectors)[0]  # type: ignore[no-any-return]
+        return (self._packed if vectors.is_cuda else self._flipped)(vectors, lengths)
+
+    def summarise(self, vectors: Tensor, focus: int) -> Tensor:
+        """The last state of each direction, which has read the whole window."""
+        vectors = dropout(vectors, self.options.dropout, self.training)
+        states, hidden = self.stack(vectors)[0], self.options.hidden
+        return torch.cat([states[:, -1, :hidden], states[:, 0, hidden:]], dim=1)
+
+    def _packed(self, vectors: Tensor, lengths: Tensor) -> Tensor:
+        packed = rnn.pack_padded_sequence(
+            vectors, lengths.cpu(), batch_first=True, enforce_sorted=False
+        )
+        states = self.stack(packed)[0]
+        return rnn.pad_packed_sequence(states, batch_first=True, total_length=vectors.shape[1])[0]
+
+    def _flipped(self, vectors: Tensor, lengths: Tensor) -> Tensor:
+        """On the CPU only unpacked sequences reach oneDNN, which is much faster. So the backward
+        direction runs forward, on sequences that are reversed within their padding."""
+        batch, time, _ = vectors.shape
+        times = torch.arange(time)[:, None]
+        flip = torch.where(times < lengths, lengths - 1 - times, times) * batch + torch.arange(
+            batch
+        )
+
+        def flipped(values: Tensor) -> Tensor:
+            return values.flatten(0, 1).index_select(0, flip.ravel()).view_as(values)
+
+        def run(values: Tensor, weights: list[Tensor]) -> Tensor:
+            start = [values.new_zeros(1, batch, self.options.hidden)] * 2
+            return torch.lstm(values, start, weights, True, 1, 0, self.training, False, False)[0]
+
+        weights = self.stack.all_weights
+        states = vectors.transpose(0, 1).contiguous()  # [time, batch, width]
+        for depth, (onward, back) in enumerate(zip(weights[::2], weights[1::2], strict=True)):
+            states = dropout(states, self.options.dropout, self.training and depth > 0)
+            states = torch.cat([run(states, onward), flipped(run(flipped(states), back))], dim=2)
+        return states.transpose(0, 1)
+
+
+class Rnn(Recurrent):
+    cell, name = nn.RNN, "rnn"
+
+
+class Lstm(Recurrent):
+    cell, name = nn.LSTM, "lstm"
+
+
+class BiLstm(Lstm):
+    directions = 2

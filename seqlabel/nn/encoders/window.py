@@ -1,0 +1,42 @@
+"""The window network of Collobert et al. (2011): feed-forward layers over the units round each."""
+
+from torch import Tensor, nn
+from torch.nn import functional
+
+from seqlabel.nn.encoders.base import ACTIVATIONS, Encoder, dropout, over_windows
+from seqlabel.runtime.dense import FeedForward
+
+
+class Window(Encoder):
+    """With no layers the result is the window itself, and the model is linear."""
+
+    Options = FeedForward
+
+    def __init__(self, options: FeedForward, input_width: int, tags: int) -> None:
+        super().__init__(options, input_width, tags)
+        self.width = options.hidden if options.layers else options.size * input_width
+        if options.layers:
+            self.layer = nn.Linear(options.size * input_width, self.width)
+        self.deeper = nn.ModuleList(
+            nn.Linear(self.width, self.width) for _ in range(options.layers - 1)
+        )
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
+        vectors = dropout(vectors, self.options.dropout, self.training)
+        if self.options.layers:
+            return self._finish(over_windows(self.layer, vectors))
+        size = self.options.size
+        padded = functional.pad(vectors, (0, 0, size // 2, (size - 1) // 2))
+        return padded.unfold(1, size, 1).transpose(2, 3).flatten(2)
+
+    def summarise(self, vectors: Tensor, focus: int) -> Tensor:
+        """The windows are as long as the network's, and it reads them whole."""
+        windows = dropout(vectors, self.options.dropout, self.training).flatten(1)
+        return self._finish(self.layer(windows)) if self.options.layers else windows
+
+    def _finish(self, first: Tensor) -> Tensor:
+        activation = ACTIVATIONS[self.options.activation]
+        hidden = activation(first)
+        for layer in self.deeper:
+            hidden = activation(layer(hidden))
+        return hidden
