@@ -6,12 +6,11 @@ pip install opencc jieba && python scripts/build_tables.py
 from collections import Counter
 
 import opencc
+from tables import HAN, write
 
-from seqlabel import bundled
 from seqlabel.corpus.wordlist import jieba_entries
 
 COMMON = 3000
-HAN = (range(0x3400, 0xA000), range(0xF900, 0xFB00), range(0x20000, 0x32400))
 
 
 def character_counts() -> Counter[str]:
@@ -34,11 +33,6 @@ def simplified_forms(counts: Counter[str]) -> dict[str, str]:
         if target != source and len(target) == 1 and not is_preferred:
             forms[source] = target
     return {source: forms.get(target, target) for source, target in forms.items()}
-
-
-def write(name: str, comment: list[str], lines: list[str]) -> None:
-    heading = [f"# {line}" for line in (*comment, "Written by scripts/build_tables.py.")]
-    (bundled.TABLES / name).write_text("\n".join([*heading, *lines, ""]), encoding="utf-8")
 
 
 def main() -> None:

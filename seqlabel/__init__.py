@@ -1,10 +1,12 @@
 """Sequence labelling for Chinese and English: neural accuracy at dictionary speed.
 
-What `__all__` lists is the public interface. The subpackages are internal.
+What `__all__` lists is the public interface, with what the docs describe of `chain`, `features`
+and `nn`. The rest is internal.
 """
 
 import functools
 
+from seqlabel.decomposition import radicals, report_parts
 from seqlabel.errors import (
     InputError,
     MissingExtraError,
@@ -16,8 +18,11 @@ from seqlabel.errors import (
 )
 from seqlabel.evaluation import Mistake, evaluate, mistakes
 from seqlabel.model import Model, load
+from seqlabel.pretraining import pretrain
 from seqlabel.text.span import Span
 from seqlabel.training import train
+from seqlabel.vectors.files import load_vectors
+from seqlabel.vectors.vectors import Vectors
 from seqlabel.version import __version__
 
 __all__ = [
@@ -31,10 +36,15 @@ __all__ = [
     "SeqlabelError",
     "Span",
     "TrainingError",
+    "Vectors",
     "__version__",
     "evaluate",
     "load",
+    "load_vectors",
     "mistakes",
+    "pretrain",
+    "radicals",
+    "report_parts",
     "sentences",
     "train",
     "words",

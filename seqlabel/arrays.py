@@ -1,5 +1,6 @@
 """Names for the array types that the layers pass around, and the index arithmetic they share."""
 
+import math
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
@@ -25,6 +26,14 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`range(start, start + length)` for each pair, end to end."""
     offsets = offsets_of(lengths)
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: type[np.generic]) -> NDArray[Any]:
+    """Aligned to a cache line, as a vector load that crosses one costs double."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + 64, np.uint8)
+    start = -memory.ctypes.data % 64
+    return memory[start : start + size].view(dtype).reshape(shape)
 
 
 def compact(values: Ints) -> Ints:

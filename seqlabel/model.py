@@ -16,7 +16,9 @@ from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Parts
 from seqlabel.tasks import task_of
 from seqlabel.tasks.base import Choices
+from seqlabel.tasks.segmenters import with_segmenter
 from seqlabel.text.span import Span
+from seqlabel.vectors.vectors import Vectors, vectors_of_embedder
 
 
 class Model:
@@ -25,7 +27,7 @@ class Model:
     __slots__ = ("_choices", "_contents", "_task")
 
     def __init__(self, contents: Contents, choices: Choices | None = None) -> None:
-        self._contents = contents
+        self._contents = contents = with_segmenter(contents)
         self._choices = choices or Choices()
         self._task = task_of(contents.recipe)(contents, self._choices)
 
@@ -85,6 +87,10 @@ class Model:
     def card(self) -> dict[str, Any]:
         """What the model was trained on, its terms, its scores, and its recipe."""
         return copy.deepcopy({**self._contents.card, "recipe": self._contents.recipe.table()})
+
+    def vectors(self, embedder: str | None = None) -> Vectors:
+        """The trained vectors of an embedder. The default is the first whose ids have names."""
+        return vectors_of_embedder(self._contents, embedder)
 
     def save(self, path: AnyPath) -> None:
         """Write the model's file. User words and other options are not part of it."""

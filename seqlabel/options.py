@@ -45,7 +45,7 @@ def read_options(cls: type[T], table: Mapping[str, Any], where: str) -> T:
     try:
         return cls(**{key: _read_value(fields[key], value) for key, value in table.items()})
     except OptionError as error:
-        raise OptionError(f"{where}.{error}") from None
+        raise OptionError(f"{where}.{error}".removeprefix(".")) from None
 
 
 def look_up(table: Mapping[str, T], name: object, what: str) -> T:

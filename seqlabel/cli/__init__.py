@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from seqlabel.cli import check, evaluate, info, sentences, train, words
+from seqlabel.cli import check, evaluate, info, pretrain, radicals, sentences, train, vectors, words
 from seqlabel.errors import SeqlabelError
 from seqlabel.version import __version__
 
@@ -18,9 +18,12 @@ for command in (
     train.train,
     evaluate.evaluate,
     check.check,
+    pretrain.pretrain,
+    radicals.radicals,
     info.info,
 ):
     app.command()(command)
+app.add_typer(vectors.app, name="vectors")
 
 
 def _show_version(is_wanted: bool) -> None:

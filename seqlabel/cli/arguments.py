@@ -1,12 +1,13 @@
 """The options that several commands take."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, load
+from seqlabel.store.recipe import parse_toml
 
 Files = Annotated[list[str] | None, typer.Argument(help="Default: standard input.")]
 ModelName = Annotated[str, typer.Option(help="A bundled model or a model file.")]
@@ -39,6 +40,7 @@ Abbreviations = Annotated[
 Threshold = Annotated[
     float | None, typer.Option(help="The least probability of a boundary. Default: the model's.")
 ]
+Device = Annotated[str | None, typer.Option(help="cpu or cuda. Default: CUDA where there is one.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -47,3 +49,23 @@ def load_for(task: str, name: str) -> Model:
     if (found := model._contents.recipe.task.kind) != task:
         raise OptionError(f"{name} is a model of {found}, not {task}. Use `seqlabel {found}`.")
     return model
+
+
+def settings_of(arguments: list[str] | None) -> dict[str, Any]:
+    return dict(map(_setting, arguments or []))
+
+
+def _setting(argument: str) -> tuple[str, Any]:
+    """The value is read as TOML, and failing that is a string."""
+    key, equals, value = argument.partition("=")
+    if not equals:
+        raise OptionError(f"found --set {argument}; expected KEY=VALUE, such as training.epochs=4.")
+    try:
+        return key.strip(), parse_toml(f"value = {value}")["value"]
+    except ValueError:
+        return key.strip(), value.strip()
+
+
+def as_typed(argument: str) -> str:
+    """Text from the command line, which is UTF-8 even where the locale says that it is ASCII."""
+    return argument.encode(errors="surrogateescape").decode(errors="surrogateescape")

@@ -17,6 +17,7 @@ from seqlabel.cli.arguments import (
     UserWords,
 )
 from seqlabel.cli.plug_ins import INSTALLED
+from seqlabel.cli.render import print_scores
 from seqlabel.corpus.lines import STANDARD_INPUT
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, load
@@ -63,8 +64,4 @@ def evaluate(
     scores = evaluation.evaluate(
         loaded, gold, vocabulary=vocabulary, beta=beta, format=format, encoding=encoding
     )
-    if as_json:
-        print(json.dumps(scores))
-    else:
-        for name, score in scores.items():
-            print(f"{name:<12}{score:6.2f}")
+    print_scores(scores, as_json)

@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from seqlabel.model import Model
@@ -109,3 +109,12 @@ PARAGRAPH_RENDERERS: dict[str, Callable[[Model, Part], Iterator[str]]] = {
     "jsonl": sentences_as_jsonl,
     "conll": sentences_as_conll,
 }
+
+
+def print_scores(scores: Mapping[str, float], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(scores))
+        return
+    width = max(12, *(len(name) + 1 for name in scores)) if scores else 0
+    for name, score in scores.items():
+        print(f"{name:<{width}}" + (f"{score:6,}" if isinstance(score, int) else f"{score:6.2f}"))

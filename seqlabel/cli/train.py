@@ -1,14 +1,12 @@
 """`seqlabel train`"""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from seqlabel import training
-from seqlabel.cli.arguments import CorpusFormat, Encoding
+from seqlabel.cli.arguments import CorpusFormat, Device, Encoding, settings_of
 from seqlabel.cli.plug_ins import INSTALLED
-from seqlabel.errors import OptionError
-from seqlabel.store.recipe import parse_toml
 
 
 def train(
@@ -42,9 +40,7 @@ def train(
     ] = None,
     format: CorpusFormat = None,
     encoding: Encoding = None,
-    device: Annotated[
-        str | None, typer.Option(help="cpu or cuda. Default: CUDA where there is one.")
-    ] = None,
+    device: Device = None,
 ) -> None:
     """Train a model."""
     training.train(
@@ -52,7 +48,7 @@ def train(
         train=train,
         dev=dev,
         output=output,
-        settings=dict(map(_setting, settings or [])),
+        settings=settings_of(settings),
         parts=INSTALLED,
         init=init,
         resume=resume,
@@ -63,14 +59,3 @@ def train(
         device=device,
         progress=True,
     )
-
-
-def _setting(argument: str) -> tuple[str, Any]:
-    """The value is read as TOML, and failing that is a string."""
-    key, equals, value = argument.partition("=")
-    if not equals:
-        raise OptionError(f"found --set {argument}; expected KEY=VALUE, such as training.epochs=4.")
-    try:
-        return key.strip(), parse_toml(f"value = {value}")["value"]
-    except ValueError:
-        return key.strip(), value.strip()

@@ -37,6 +37,10 @@ _NOT_TEXT = {
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
+def listed(paths: AnyPath | Iterable[AnyPath]) -> list[AnyPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
 def name_of(path: AnyPath) -> str:
     return "standard input" if path == STANDARD_INPUT else os.fspath(path)
 
@@ -54,19 +58,33 @@ def read_lines(
     )
     number = 1
     try:
-        with _open(path) as stream:
-            chunks = iter(lambda: stream.read1(_CHUNK), b"")
-            for line in _split(_decode(chunks, encoding)):
-                # A BOM also starts each part of files that were joined together.
-                yield line.removeprefix("\ufeff")
-                number += 1
+        for line in _split(_decode(_chunks(path), encoding)):
+            # A BOM also starts each part of files that were joined together.
+            yield line.removeprefix("\ufeff")
+            number += 1
     except _Unreadable as error:
         raise InputError(f"{name}, line {number}: {error} {error.remedy or remedy}") from None
+
+
+def read_chunks(path: AnyPath) -> Iterator[bytes]:
+    """The bytes of a file, unpacked."""
+    try:
+        yield from _chunks(path)
+    except _Unreadable as error:
+        raise InputError(f"{name_of(path)}: {error} {error.remedy}") from None
+
+
+def _chunks(path: AnyPath) -> Iterator[bytes]:
+    try:
+        with _open(path) as stream:
+            yield from iter(lambda: stream.read1(_CHUNK), b"")
     except (EOFError, zlib.error, lzma.LZMAError, OSError) as error:
         if isinstance(error, OSError) and error.strerror:
-            raise InputError(f"{name}: {error.strerror}. Expected a readable file.") from None
-        raise InputError(
-            f"{name}, line {number}: the compressed data is damaged ({error}). Get a whole copy."
+            raise InputError(
+                f"{name_of(path)}: {error.strerror}. Expected a readable file."
+            ) from None
+        raise _Unreadable(
+            f"the compressed data is damaged ({error}).", "Get a whole copy."
         ) from None
 
 

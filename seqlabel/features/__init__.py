@@ -2,16 +2,28 @@
 
 from seqlabel.features.base import Feature
 from seqlabel.features.lexicon import Lexicon
-from seqlabel.features.ngram import Bigram, Character
+from seqlabel.features.ngram import Bigram, Character, Ngram
+from seqlabel.features.place import Place
+from seqlabel.features.radical import Radical
+from seqlabel.features.subword import Subword
+from seqlabel.features.symbols import SymbolOptions, Symbols
 from seqlabel.features.token import Shape, Suffix, Token
 from seqlabel.features.usage import Usage
+from seqlabel.features.words import Affix, Trigram, Word
 
-__all__ = ["FEATURES", "Feature"]
+__all__ = ["FEATURES", "Feature", "SymbolOptions", "Symbols"]
 
 FEATURES: dict[str, type[Feature]] = {
     "char": Character,
     "bigram": Bigram,
+    "ngram": Ngram,
+    "radical": Radical,
     "lexicon": Lexicon,
+    "word": Word,
+    "place": Place,
+    "affix": Affix,
+    "trigram": Trigram,
+    "subword": Subword,
     "token": Token,
     "suffix": Suffix,
     "shape": Shape,

@@ -1,13 +1,14 @@
 """What every feature offers."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
 from seqlabel.arrays import Arrays, Bools, Floats, Ints, offsets_of, ranges
-from seqlabel.options import between
+from seqlabel.options import between, one_of
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.units import Units
 
@@ -20,6 +21,9 @@ class Bags:
 
     ids: Ints
     offsets: Ints
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
 
     @classmethod
     def of_one(cls, ids: Ints) -> "Bags":
@@ -36,11 +40,17 @@ class Bags:
         sizes = self.offsets[units + 1] - starts
         return Bags(self.ids[ranges(starts, sizes)], offsets_of(sizes))
 
-    def sums(self, table: Floats) -> Floats:
-        """[unit, width]: the sum of the rows of each bag's ids."""
-        sums = np.zeros((len(self.offsets) - 1, table.shape[1]), table.dtype)
-        is_filled = np.diff(self.offsets) > 0
-        sums[is_filled] = np.add.reduceat(table[self.ids], self.offsets[:-1][is_filled])
+    def pooled(self, table: Floats, pooling: str, slots: int = 1) -> Floats:
+        """[unit, width]: each bag's rows, put together as `nn.embedder` does."""
+        sizes = np.diff(self.offsets)
+        if pooling == "slots":
+            cuts = self.offsets[:-1, None] + np.minimum(np.arange(slots), sizes[:, None])
+            by_slot = Bags(self.ids, np.append(cuts, len(self.ids)))
+            return by_slot.pooled(table, "sum").reshape(len(self), -1)
+        sums = np.zeros((len(self), table.shape[1]), table.dtype)
+        sums[sizes > 0] = np.add.reduceat(table[self.ids], self.offsets[:-1][sizes > 0])
+        if pooling == "mean":
+            sums /= np.maximum(sizes, 1)[:, None]
         return sums
 
 
@@ -59,6 +69,12 @@ class TrainingText:
 class EmbedderOptions:
     width: int = between(1, 4096, default=32)
     dropout: float = between(0.0, 0.95, default=0.0)  # the share of ids replaced by UNKNOWN
+    rate: float = between(1e-6, 1e6, default=1.0)  # a factor of the learning rate
+    pooling: str = one_of(("sum", "mean", "slots"), default="sum")
+    slots: int = between(1, 64, default=4)  # the last one takes the sum of all further ids
+    vectors: str = ""  # a file to start from
+    max_vectors: int = between(0, 10**9, default=0)
+    frozen: bool = False
 
 
 class Feature(ABC):
@@ -67,6 +83,19 @@ class Feature(ABC):
 
     options: EmbedderOptions
     size: int  # ids lie below it
+
+    @property
+    def width(self) -> int:
+        """Of a unit's vector."""
+        return self.options.width * (self.options.slots if self.options.pooling == "slots" else 1)
+
+    def names(self) -> list[str] | None:
+        """What the ids stand for, from 1 on, if that is known."""
+        return None
+
+    def adopt(self, names: Sequence[str], normaliser: Normaliser) -> tuple["Feature", Ints]:
+        """A copy that also knows these, and the id of each: UNKNOWN for what it cannot be."""
+        raise NotImplementedError
 
     @classmethod
     @abstractmethod
@@ -84,3 +113,23 @@ class Feature(ABC):
     @abstractmethod
     def restore(cls, options: Any, arrays: Arrays) -> "Feature":
         """Raises ValueError for arrays that `arrays` cannot have returned."""
+
+
+class Fixed(Feature):
+    """A feature that learns nothing from the training text."""
+
+    def __init__(self, options: EmbedderOptions) -> None:
+        self.options = options
+
+    @classmethod
+    def fit(cls, options: Any, text: TrainingText, base: Any = None) -> tuple["Feature", Bags]:
+        return cls(options), cls(options).encode(text.units)
+
+    def arrays(self) -> Arrays:
+        return {}
+
+    @classmethod
+    def restore(cls, options: Any, arrays: Arrays) -> "Feature":
+        if arrays:
+            raise ValueError(f"nothing uses its array {next(iter(arrays))}")
+        return cls(options)

@@ -1,52 +1,42 @@
-"""The character, or the character bigram, that begins at each unit."""
+"""The character, or the character n-gram, that begins at each unit."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
-from seqlabel.arrays import Arrays
+from seqlabel.arrays import Arrays, Ints
 from seqlabel.features.base import UNKNOWN, Bags, EmbedderOptions, Feature, TrainingText
+from seqlabel.features.symbols import SymbolOptions
 from seqlabel.options import between
+from seqlabel.text.normalise import Normaliser
 from seqlabel.text.trie import Trie
 from seqlabel.text.units import CODE_POINTS, Units, text_of
 
 
 @dataclass(frozen=True)
-class NgramOptions(EmbedderOptions):
-    min_count: int = between(1, 1_000_000, default=2)
+class NgramOptions(SymbolOptions):
+    order: int = between(1, 8, default=3)
 
 
 class Ngram(Feature):
-    Options = NgramOptions
-    order: ClassVar[int]
+    Options: ClassVar[type[EmbedderOptions]] = NgramOptions
+    fixed_order: ClassVar[int] = 0
 
-    def __init__(self, options: NgramOptions, vocabulary: Trie) -> None:
+    def __init__(self, options: Any, vocabulary: Trie) -> None:
         self.options = options
+        self.order: int = self.fixed_order or options.order
         self.vocabulary = vocabulary
         self.size = int(vocabulary.values.max(initial=UNKNOWN)) + 1
 
     @classmethod
     def fit(
-        cls, options: NgramOptions, text: TrainingText, base: "Ngram | None" = None
+        cls, options: SymbolOptions, text: TrainingText, base: "Ngram | None" = None
     ) -> tuple["Ngram", Bags]:
-        ids = dict(base.vocabulary.items()) if base else {}
-        for ngram in cls._frequent(text.units, options.min_count):
-            ids.setdefault(ngram, len(ids) + 1)
-        feature = cls(options, Trie.of(list(ids), np.array(list(ids.values()), np.uint32)))
+        base = base or cls(options, Trie.of([], np.zeros(0, np.uint32)))
+        feature = base._with(options, base._frequent(text.units, options.min_count))
         return feature, feature.encode(text.units)
-
-    @classmethod
-    def _frequent(cls, units: Units, min_count: int) -> list[str]:
-        """By falling frequency, so that the rows in most use share the processor's cache."""
-        limits = np.repeat(np.cumsum(units.lengths), units.lengths)
-        starts = np.flatnonzero(np.arange(len(units)) + cls.order <= limits)
-        shape = (CODE_POINTS,) * cls.order
-        columns = tuple(units.normalised[starts + offset] for offset in range(cls.order))
-        keys, counts = np.unique(np.ravel_multi_index(columns, shape), return_counts=True)
-        keys = keys[np.argsort(-counts, kind="stable")][: np.sum(counts >= min_count)]
-        joined = text_of(np.column_stack(np.unravel_index(keys, shape)))
-        return [joined[start : start + cls.order] for start in range(0, len(joined), cls.order)]
 
     def encode(self, units: Units) -> Bags:
         found = self.vocabulary.matches(units.normalised, units.lengths)
@@ -54,20 +44,51 @@ class Ngram(Feature):
         ids[found.starts] = found.values
         return Bags.of_one(ids)
 
+    def names(self) -> list[str]:
+        return [name for name, _ in sorted(self.vocabulary.items(), key=lambda item: item[1])]
+
+    def adopt(self, names: Sequence[str], normaliser: Normaliser) -> tuple["Ngram", Ints]:
+        spelled = [normaliser(name) if len(name) == self.order else "" for name in names]
+        feature = self._with(self.options, filter(None, spelled))
+        ids = dict(feature.vocabulary.items())
+        return feature, np.array([ids.get(name, UNKNOWN) for name in spelled])
+
     def arrays(self) -> Arrays:
         return self.vocabulary.arrays()
 
     @classmethod
-    def restore(cls, options: NgramOptions, arrays: Arrays) -> "Ngram":
-        vocabulary = Trie.restore(arrays)
-        if vocabulary.depths and vocabulary.depths != range(cls.order, cls.order + 1):
-            raise ValueError(f"a vocabulary holds strings whose length is not {cls.order}")
-        return cls(options, vocabulary)
+    def restore(cls, options: SymbolOptions, arrays: Arrays) -> "Ngram":
+        feature = cls(options, Trie.restore(arrays))
+        depths, order = feature.vocabulary.depths, feature.order
+        if depths and depths != range(order, order + 1):
+            raise ValueError(f"a vocabulary holds strings whose length is not {order}")
+        return feature
+
+    def _with(self, options: EmbedderOptions, ngrams: Iterable[str]) -> "Ngram":
+        ids = dict(self.vocabulary.items())
+        for ngram in ngrams:
+            ids.setdefault(ngram, len(ids) + 1)
+        return type(self)(options, Trie.of(list(ids), np.array(list(ids.values()), np.uint32)))
+
+    def _frequent(self, units: Units, min_count: int) -> list[str]:
+        """By falling frequency, so that the rows in most use share the processor's cache."""
+        order, codes = self.order, units.normalised
+        limits = np.repeat(np.cumsum(units.lengths), units.lengths)
+        starts = np.flatnonzero(np.arange(len(units)) + order <= limits)
+        ranks = np.zeros(len(starts), np.int64)
+        for offset in range(order):
+            keys = ranks * CODE_POINTS + codes[starts + offset]
+            _, ranks, counts = np.unique(keys, return_inverse=True, return_counts=True)
+        examples = np.empty(len(counts), np.int64)
+        examples[ranks] = starts
+        examples = examples[np.argsort(-counts, kind="stable")][: np.sum(counts >= min_count)]
+        joined = text_of(codes[examples[:, None] + np.arange(order)])
+        return [joined[start : start + order] for start in range(0, len(joined), order)]
 
 
 class Character(Ngram):
-    order = 1
+    Options, fixed_order = SymbolOptions, 1
 
 
 class Bigram(Ngram):
-    order = 2
+    Options, fixed_order = SymbolOptions, 2

@@ -4,15 +4,17 @@ A token is known by a hash of its last characters in lower case. The hash and th
 of the model format, and the kernel works them out too.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 
 from seqlabel.arrays import Arrays, Ints
-from seqlabel.features.base import UNKNOWN, Bags, EmbedderOptions, Feature, TrainingText
-from seqlabel.features.ngram import NgramOptions
+from seqlabel.features.base import UNKNOWN, Bags, EmbedderOptions, Feature, Fixed, TrainingText
+from seqlabel.features.symbols import SymbolOptions
 from seqlabel.options import between
+from seqlabel.text.normalise import Normaliser
 from seqlabel.text.trie import Trie
 from seqlabel.text.units import Units, code_points
 
@@ -86,7 +88,7 @@ def _codes(keys: Ints) -> Ints:
 
 
 class Token(Hashed):
-    Options: ClassVar[type[EmbedderOptions]] = NgramOptions
+    Options: ClassVar[type[EmbedderOptions]] = SymbolOptions
 
     def __init__(self, options: EmbedderOptions, vocabulary: Trie) -> None:
         super().__init__(options, vocabulary)
@@ -94,23 +96,36 @@ class Token(Hashed):
 
     @classmethod
     def fit(
-        cls, options: NgramOptions, text: TrainingText, base: "Token | None" = None
+        cls, options: SymbolOptions, text: TrainingText, base: "Token | None" = None
     ) -> tuple["Token", Bags]:
         """Counts only the tokens that training looks at: the others' vectors would stay random."""
         base = base or cls(options, cls.trie_of(*np.zeros((2, 0), np.uint32)))
         keys, ranks = distinct_hashes(text.units, base.length)
         counts = np.bincount(ranks[text.is_seen], minlength=len(keys))
-        ids = base.look_up(keys)
-        new = np.flatnonzero((ids == UNKNOWN) & (counts >= options.min_count))
-        new = new[np.argsort(-counts[new], kind="stable")]
-        ids[new] = base.size + np.arange(len(new))
-        old_keys, old_ids = base.table()
-        vocabulary = cls.trie_of(np.append(old_keys, keys[new]), np.append(old_ids, ids[new]))
-        return cls(options, vocabulary), Bags.of_one(ids[ranks])
+        frequent = np.flatnonzero(counts >= options.min_count)
+        feature = base._with(options, keys[frequent[np.argsort(-counts[frequent], kind="stable")]])
+        return feature, Bags.of_one(feature.look_up(keys)[ranks])
+
+    def adopt(self, names: Sequence[str], normaliser: Normaliser) -> tuple["Token", Ints]:
+        sizes = np.fromiter(map(len, names), np.int64, len(names))
+        raw = code_points("".join(names))
+        keys, ranks = distinct_hashes(
+            Units(raw, normaliser.table[raw], sizes[:0], sizes), self.length
+        )
+        fits = sizes <= self.length
+        feature = self._with(self.options, keys[np.unique(ranks[fits])])
+        return feature, feature.look_up(keys)[ranks] * fits
+
+    def _with(self, options: EmbedderOptions, keys: Ints) -> "Token":
+        """With an id for each of these distinct hashes that lacks one, in their order."""
+        new = keys[self.look_up(keys) == UNKNOWN]
+        old_keys, old_ids = self.table()
+        ids = np.append(old_ids, self.size + np.arange(len(new)))
+        return type(self)(options, self.trie_of(np.append(old_keys, new), ids))
 
 
 @dataclass(frozen=True)
-class SuffixOptions(NgramOptions):
+class SuffixOptions(SymbolOptions):
     length: int = between(1, WHOLE, default=3)
 
 
@@ -123,27 +138,17 @@ class Suffix(Token):
         return self.options.length
 
 
-class Shape(Feature):
+class Shape(Fixed):
     """Whether a space precedes, the first character's kind, the kinds of the others, the length.
 
     A run of one symbol has no other kinds, so it tells which symbol it is instead.
     """
 
-    Options = EmbedderOptions
     unit = "token"
 
     _SYMBOLS = ".?!…。☺\"'()[],:-"
     _BANDS = np.array([0, 0, 1, 2, 3, 4, 4, 5])  # by length
     size = 1 + 2 * 5 * 16 * 6
-
-    def __init__(self, options: EmbedderOptions) -> None:
-        self.options = options
-
-    @classmethod
-    def fit(
-        cls, options: EmbedderOptions, text: TrainingText, base: "Shape | None" = None
-    ) -> tuple["Shape", Bags]:
-        return cls(options), cls(options).encode(text.units)
 
     def encode(self, units: Units) -> Bags:
         starts, ends = units.spans
@@ -158,15 +163,6 @@ class Shape(Feature):
         is_spaced = units.normalised[starts - 1] == ord(" ")
         band = self._BANDS.take(ends - starts, mode="clip")
         return Bags.of_one(1 + ((is_spaced * 5 + kinds[starts]) * 16 + others) * 6 + band)
-
-    def arrays(self) -> Arrays:
-        return {}
-
-    @classmethod
-    def restore(cls, options: EmbedderOptions, arrays: Arrays) -> "Shape":
-        if arrays:
-            raise ValueError("shapes have no vocabulary")
-        return cls(options)
 
 
 UPPER, LOWER, DIGIT, SYMBOL, HAN = range(5)

@@ -12,7 +12,8 @@ void *borrow(Loans *loans, PyObject *array, Element element, bool writable, int 
         const char *formats;
         Py_ssize_t size;
     } elements[] = {[UINT8] = {"B", 1},   [INT16] = {"h", 2},  [INT32] = {"il", 4},
-                    [UINT32] = {"IL", 4}, [INT64] = {"lq", 8}, [FLOAT64] = {"d", 8}};
+                    [UINT32] = {"IL", 4}, [INT64] = {"lq", 8}, [FLOAT32] = {"f", 4},
+                    [FLOAT64] = {"d", 8}};
 
     if (!require(loans->count < Py_ARRAY_LENGTH(loans->views), "too many arrays")) return NULL;
     Py_buffer *view = loans->views + loans->count;
@@ -32,6 +33,17 @@ void *borrow(Loans *loans, PyObject *array, Element element, bool writable, int 
 
 void give_back(Loans *loans) {
     while (loans->count) PyBuffer_Release(loans->views + --loans->count);
+}
+
+PyObject *finish(Loans *loans) {
+    give_back(loans);
+    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+}
+
+void *allocate(size_t count, size_t size) {
+    void *memory = size && count > PY_SSIZE_T_MAX / size ? NULL : malloc(count * size + 1);
+    if (!memory) PyErr_NoMemory();
+    return memory;
 }
 
 const int64_t *borrow_lengths(Loans *loans, PyObject *array, size_t total, size_t *count) {

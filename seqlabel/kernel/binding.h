@@ -14,10 +14,11 @@ typedef struct {
 
 extern PyTypeObject TrieType, NetworkType, SplitterType;
 extern PyMethodDef chain_functions[];
+PyObject *word2vec(PyObject *module, PyObject *arguments);
 
 enum { LONG_TEXT = 128 }; /* for less, handing over the GIL costs more than it gains */
 
-typedef enum { UINT8, INT16, INT32, UINT32, INT64, FLOAT64 } Element;
+typedef enum { UINT8, INT16, INT32, UINT32, INT64, FLOAT32, FLOAT64 } Element;
 
 /* The buffers that a call, or an object, has borrowed and must give back. */
 typedef struct {
@@ -41,6 +42,11 @@ bool reads_only(const Network *network, bool tokens);
 void *borrow(Loans *loans, PyObject *array, Element element, bool writable, int axes,
              size_t *shape);
 void give_back(Loans *loans);
+/* Gives them back, and returns None unless an exception is set. */
+PyObject *finish(Loans *loans);
+
+/* Memory to be freed, or NULL with an exception set. */
+void *allocate(size_t count, size_t size);
 
 /* The lengths of sequences, each positive, that sum to `total`. */
 const int64_t *borrow_lengths(Loans *loans, PyObject *array, size_t total, size_t *count);

@@ -41,17 +41,6 @@ static void *result(Batch *batch, PyObject *array, Element element, size_t rows,
     return borrow(&batch->loans, array, element, true, 2, (size_t[]){rows, columns});
 }
 
-static void *allocate(size_t rows, size_t size) {
-    void *memory = size && rows > PY_SSIZE_T_MAX / size ? NULL : malloc(rows * size + 1);
-    if (!memory) PyErr_NoMemory();
-    return memory;
-}
-
-static PyObject *finish(Batch *batch) {
-    give_back(&batch->loans);
-    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
-}
-
 static PyObject *viterbi(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *scores, *lengths, *transitions, *out;
     Batch batch = {0};
@@ -67,7 +56,7 @@ static PyObject *viterbi(PyObject *Py_UNUSED(module), PyObject *arguments) {
         PyEval_RestoreThread(thread);
         free(scratch);
     }
-    return finish(&batch);
+    return finish(&batch.loans);
 }
 
 static PyObject *n_best(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -94,7 +83,7 @@ static PyObject *n_best(PyObject *Py_UNUSED(module), PyObject *arguments) {
     }
     free(heads);
     free(lists);
-    return finish(&batch);
+    return finish(&batch.loans);
 }
 
 static bool read_posterior(Batch *batch, PyObject *const arrays[5], Posterior *out) {
@@ -131,7 +120,7 @@ static PyObject *posterior(PyObject *Py_UNUSED(module), PyObject *arguments) {
     }
     free(weights);
     free(scratch);
-    return finish(&batch);
+    return finish(&batch.loans);
 }
 
 PyMethodDef chain_functions[] = {

@@ -60,6 +60,23 @@ class Kernel(Protocol):
     def tokens(self, text: str, marks: bytearray, /) -> list[str]:
         """The substrings that resolved marks delimit."""
 
+    def word2vec(
+        self,
+        inputs: Floats,  # float32 [id, width], the width a multiple of 16
+        outputs: Floats,  # float32 [unit, width]
+        offsets: Ints,  # int64 [unit + 1]
+        ids: Ints,  # int32
+        noise: Ints,  # uint32 [unit, 2]
+        is_cbow: bool,
+        window: int,
+        negatives: int,
+        text: Ints,  # int32
+        rate: float,
+        seed: int,
+        /,
+    ) -> None:
+        """Change the vectors, as `pretraining.word2vec` describes."""
+
     # A chain is float64 scores [unit, all of a unit's], int64 lengths, and float64 transitions.
 
     def viterbi(self, scores: Floats, lengths: Ints, transitions: Floats, out: Ints, /) -> None:

@@ -220,6 +220,25 @@ double chain_weigh_transitions(const Chain *chain, double *weights);
 /* `scratch` is [length][tags]. */
 void chain_posterior(const Chain *chain, const Posterior *out, double *scratch);
 
+/* ---- word2vec.c; pretraining/word2vec.py has the method. */
+
+enum { FLOAT_LANES = 16, MAX_WINDOW = 64, MAX_NEGATIVES = 64 };
+
+typedef struct {
+    float *inputs;          /* [id][width] */
+    float *outputs;         /* [unit][width] */
+    size_t width, units;    /* the width is a multiple of FLOAT_LANES */
+    const int64_t *offsets; /* [units + 1]: where each unit's bag begins in `ids` */
+    const int32_t *ids;
+    const uint32_t *noise; /* [unit][2]: an alias table, of a threshold and another unit */
+    bool is_cbow;
+    size_t window, negatives;
+} Word2Vec;
+
+/* `text` holds units, and -1 between sequences. `scratch` is [2][width]. */
+void word2vec_learn(const Word2Vec *model, const int32_t *text, size_t length, float rate,
+                    uint64_t seed, float *scratch);
+
 /* ---- versions.c */
 
 #if defined(__GNUC__) && defined(__x86_64__)

@@ -1,5 +1,9 @@
-"""Where a network runs."""
+"""Where a network runs, and how it repeats there."""
 
+import contextlib
+from collections.abc import Iterator
+
+import numpy as np
 import torch
 
 from seqlabel.errors import OptionError
@@ -28,3 +32,22 @@ def has_bfloat16(device: torch.device) -> bool:
     # An older torch cannot tell.
     capabilities = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
     return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
+@contextlib.contextmanager
+def seeded(device: torch.device, *seeds: int) -> Iterator[np.random.Generator]:
+    """Seed torch for a while, and leave the caller's generators and settings as they were."""
+    random = np.random.default_rng(seeds)
+    seed = int(random.integers(2**63))
+    is_cuda = device.type == "cuda"
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(torch.random.fork_rng([device] if is_cuda else []))
+        stack.enter_context(torch.enable_grad())
+        torch.default_generator.manual_seed(seed)
+        if is_cuda:
+            stack.enter_context(torch.cuda.device(device))
+            if not torch.are_deterministic_algorithms_enabled():
+                torch.use_deterministic_algorithms(True, warn_only=True)
+                stack.callback(torch.use_deterministic_algorithms, False)
+            torch.cuda.manual_seed(seed)
+        yield random

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Mapping
+from typing import cast
 
 import numpy as np
 import torch
@@ -23,10 +24,10 @@ class Network(nn.Module):
     ) -> None:
         super().__init__()
         self.names = list(features)
-        self.embedders = nn.ModuleList(map(Embedder, features.values()))
+        self.embedders = cast(list[Embedder], nn.ModuleList(map(Embedder, features.values())))
         encoder, options = recipe.encoder.resolve(ENCODERS, "encoder")
         tags = len(allowed_transitions) - 1
-        input_width = sum(each.options.width for each in features.values())
+        input_width = sum(each.width for each in features.values())
         self.encoder: Encoder = encoder(options, input_width, tags)
         self.output = nn.Linear(self.encoder.width, tags)
         objective, options = recipe.objective.resolve(OBJECTIVES, "objective")
@@ -53,6 +54,8 @@ class Network(nn.Module):
     def weights(self) -> Arrays:
         """The parameters as a model file keeps them."""
         state = self.state_dict()
+        for index, embedder in enumerate(self.embedders):
+            state[f"embedders.{index}.vectors"] = embedder.table().detach()
         return {name: tensor.cpu().to(torch.float16).numpy() for name, tensor in state.items()}
 
     def load_weights(self, weights: Arrays) -> None:

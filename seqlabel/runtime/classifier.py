@@ -60,7 +60,7 @@ class Classifier(ABC):
 
 
 def window_classifier(contents: Contents, options: WindowOptions) -> Classifier:
-    if not is_foldable(contents):
+    if not is_foldable(contents, options.unit):
         return DenseClassifier(contents, options)
     is_compiled = kernel.native and (options.unit, options.at) == ("token", "ends")
     return (CompiledClassifier if is_compiled else NumpyClassifier)(contents, options)

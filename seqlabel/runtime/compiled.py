@@ -21,14 +21,16 @@ NGRAM, LEXICON, RAW_LEXICON, HASHED, SHAPE = range(5)  # the kernel's kinds of t
 _MAX_EMBEDDERS = 16
 
 
-def is_foldable(contents: Contents) -> bool:
-    """Whether a window network is one that the kernel can run."""
-    features = contents.features.values()
-    is_known = all(isinstance(each, Ngram | Lexicon | Hashed | Shape) for each in features)
-    options = FeedForward.of(contents)
-    is_plain = (options.layers, options.activation) == (1, "relu")
-    is_own = not any(part.plug_in for part in contents.recipe.embedders.values())
-    return is_plain and is_known and is_own and len(features) <= _MAX_EMBEDDERS
+def is_foldable(contents: Contents, unit: str) -> bool:
+    """Whether the kernel can run a window network, for a task with this unit."""
+    options, features = FeedForward.of(contents), contents.features.values()
+    return (
+        (options.layers, options.activation) == (1, "relu")
+        and not contents.recipe.plug_ins
+        and len(features) <= _MAX_EMBEDDERS
+        and all(isinstance(each, Ngram | Lexicon | Hashed | Shape) for each in features)
+        and all((each.unit, each.options.pooling) == (unit, "sum") for each in features)
+    )
 
 
 def compile_network(contents: Contents, folded: Folded, transitions: Floats) -> "interface.Network":

@@ -51,7 +51,8 @@ class Dense:
         }
         names = ["encoder.layer", *(f"encoder.deeper.{depth}" for depth in range(options.layers))]
         names = [*names[: options.layers], "output"]
-        inputs = options.size * sum(table.shape[1] for table in self.tables.values())
+        self.pooling = {name: each.options for name, each in contents.features.items()}
+        inputs = options.size * sum(feature.width for feature in contents.features.values())
         widths = [inputs, *[options.hidden] * options.layers, tags]
         self.layers = [
             (weight(f"{name}.weight", outputs, inputs).T, weight(f"{name}.bias", outputs))
@@ -64,7 +65,12 @@ class Dense:
 
     def embed(self, bags: Mapping[str, Bags]) -> Floats:
         """[unit, width]"""
-        return np.hstack([bags[name].sums(table) for name, table in self.tables.items()])
+        return np.hstack(
+            [
+                bags[name].pooled(self.tables[name], each.pooling, each.slots)
+                for name, each in self.pooling.items()
+            ]
+        )
 
     def scores(self, vectors: Floats, windows: Ints) -> Floats:
         """[window, tag], where `windows` [window, place] numbers rows of `vectors`."""

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seqlabel.arrays import Floats, Ints
+from seqlabel.arrays import Floats, Ints, aligned_zeros
 from seqlabel.features import Feature
 from seqlabel.features.base import Bags
 from seqlabel.features.lexicon import Lexicon
@@ -59,7 +59,7 @@ class Folded:
 
     def rows_of(self, bags: Mapping[str, Bags]) -> Ints:
         """[unit, size * hidden]: the sum of the rows of each unit's ids."""
-        units = len(next(iter(bags.values())).offsets) - 1
+        units = len(next(iter(bags.values())))
         rows = np.zeros((units, self.size * len(self.bias)), np.int16)
         for name, each in bags.items():
             sizes = np.diff(each.offsets)
@@ -140,10 +140,7 @@ def _scale(limit: float, largest: float) -> float:
 
 
 def _rounded(values: Floats, scale: float) -> Ints:
-    """Aligned to a cache line, as a vector load that crosses one costs double."""
-    memory = np.empty(2 * values.size + 64, np.uint8)
-    start = -memory.ctypes.data % 64
-    rounded = memory[start : start + 2 * values.size].view(np.int16).reshape(values.shape)
+    rounded = aligned_zeros(values.shape, np.int16)
     scaled = values * scale
     rounded[...] = np.rint(scaled, out=scaled)
     return rounded

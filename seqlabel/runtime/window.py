@@ -14,7 +14,7 @@ from seqlabel.text.units import text_of
 
 
 def window_tagger(contents: Contents) -> Tagger:
-    if not is_foldable(contents):
+    if not is_foldable(contents, "char"):
         return DenseWindow(contents)
     return CompiledWindow(contents) if kernel.native else NumpyWindow(contents)
 

@@ -1,4 +1,4 @@
-"""The one kind of file that holds models and checkpoints: safetensors with a JSON header.
+"""The one kind of file that holds models, checkpoints and vectors: safetensors with a JSON header.
 
 The metadata has one key, `seqlabel`, whose value is a JSON object with the file's `kind`, its
 `format` number, a `header`, and a `sha256` of those three and of the arrays.
@@ -21,7 +21,7 @@ from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import ModelError, OptionError
 from seqlabel.store.atomic import replacing
 
-FORMATS = {"model": 1, "checkpoint": 1}
+FORMATS = {"model": 1, "checkpoint": 1, "vector file": 1}
 
 _KEY = "seqlabel"
 
@@ -63,7 +63,7 @@ class Archive:
                 raise ValueError("it is a safetensors file of another program")
             envelope = json.loads(metadata[_KEY])
             if envelope["kind"] != kind:
-                raise ValueError(f"it is a {envelope['kind']} file")
+                raise ValueError(f"it is a {envelope['kind'].removesuffix(' file')} file")
             if envelope["format"] > FORMATS[kind]:
                 raise ModelError(
                     f"{name}: the {kind} has format {envelope['format']}; this seqlabel reads "

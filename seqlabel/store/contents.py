@@ -9,6 +9,7 @@ import numpy as np
 from seqlabel.arrays import Arrays, Bools, Floats, nest, unnest
 from seqlabel.features import FEATURES, Feature
 from seqlabel.features.base import Bags
+from seqlabel.features.views import Segmenter, Views
 from seqlabel.store.archive import Archive
 from seqlabel.store.recipe import Parts, Recipe
 from seqlabel.text.normalise import Normaliser
@@ -23,6 +24,8 @@ class Contents:
     weights: Arrays  # the network's state dict, in half precision
     vocabulary: bytes  # the training words as written, a line each, for OOV figures
     card: Mapping[str, Any]
+    segmenter: "Contents | None" = None  # the model that the recipe's `segmenter` names
+    segment: Segmenter | None = None  # not stored: `tasks.segmenters` supplies it
 
     def weight(self, name: str, *shape: int) -> Floats:
         """Raises ValueError unless the weights have the shape that the recipe calls for."""
@@ -32,7 +35,8 @@ class Contents:
         return weight.astype(np.float64)
 
     def bags(self, units: Units) -> dict[str, Bags]:
-        return {name: feature.encode(units) for name, feature in self.features.items()}
+        views = Views(units, self.segment)
+        return {name: views.encode(feature) for name, feature in self.features.items()}
 
     @property
     def has_probabilities(self) -> bool:
@@ -58,6 +62,10 @@ class Contents:
         header: dict[str, Any] = {"recipe": self.recipe.table(), "card": self.card}
         if self.recipe.plug_ins:
             header["plug_ins"] = list(self.recipe.plug_ins)
+        if self.segmenter:
+            inner = self.segmenter.archive()
+            header["segmenter"] = inner.header
+            arrays |= nest("segmenter", inner.arrays)
         return Archive("model", header, arrays)
 
     @classmethod
@@ -72,6 +80,10 @@ class Contents:
             features[name] = kind.restore(options, unnest(f"features.{name}", arrays))
 
         prefixes = ("normaliser.", "weights.", *(f"features.{name}." for name in features))
+        segmenter = None
+        if "segmenter" in archive.header:
+            inner = Archive("model", archive.header["segmenter"], unnest("segmenter", arrays))
+            segmenter, prefixes = cls.of(inner, {}), (*prefixes, "segmenter.")
         if strays := [
             name for name in arrays if name != "vocabulary" and not name.startswith(prefixes)
         ]:
@@ -83,4 +95,5 @@ class Contents:
         vocabulary = arrays["vocabulary"].tobytes()
         vocabulary.decode()
         normaliser = Normaliser.restore(unnest("normaliser", arrays))
-        return cls(recipe, normaliser, features, weights, vocabulary, {**archive.header["card"]})
+        card = {**archive.header["card"]}
+        return cls(recipe, normaliser, features, weights, vocabulary, card, segmenter)

@@ -82,6 +82,7 @@ class Recipe:
     objective: Part
     training: Training = Training()
     card: Card = Card()
+    segmenter: str = ""  # for embedders of words, where the task's units are characters
 
     @classmethod
     def of(cls, table: Mapping[str, Any], parts: Parts | None = None) -> "Recipe":
@@ -97,6 +98,8 @@ class Recipe:
                 raise OptionError(
                     f"the key {key} is missing. `seqlabel info words-fast` shows one."
                 )
+        if not isinstance(segmenter := table.get("segmenter", ""), str):
+            raise OptionError(f"segmenter is {segmenter!r}; expected a model of words, or 'jieba'.")
         embedders = {}
         for name, part in _table(table, "embedders").items():
             if not _NAME.fullmatch(name):
@@ -111,6 +114,7 @@ class Recipe:
             plugged(_part(table["objective"], "objective")),
             read_options(Training, _table(table, "training"), "training"),
             read_options(Card, _table(table, "card"), "card"),
+            segmenter,
         )
 
     @property
@@ -126,7 +130,7 @@ class Recipe:
             "objective": self.objective.table(),
             "training": dataclasses.asdict(self.training),
             "card": dataclasses.asdict(self.card),
-        }
+        } | ({"segmenter": self.segmenter} if self.segmenter else {})
 
 
 def read_recipe(
@@ -171,7 +175,8 @@ def _set(table: dict[str, Any], dotted: str, value: Any) -> None:
         table = table.setdefault(key, {})
         if not isinstance(table, dict):
             raise OptionError(f"cannot set {dotted}: {key} is a value, not a table.")
-    table[last] = copy.deepcopy(value)  # a later setting may change it
+    # A later setting may change the value.
+    table[last] = os.fspath(value) if isinstance(value, os.PathLike) else copy.deepcopy(value)
 
 
 def _table(parent: Mapping[str, Any], key: str) -> dict[str, Any]:

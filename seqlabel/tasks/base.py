@@ -67,7 +67,8 @@ class Task(ABC):
 
     def __init__(self, contents: Contents, choices: Choices) -> None:
         self.options = self.options_of(contents.recipe)
-        self._check_units(contents.recipe)
+        if self._needs_words(contents.recipe) and not contents.segment:
+            raise ValueError("its embedders need a segmenter, and it has none")
         for name in (field.name for field in dataclasses.fields(choices)):
             if getattr(choices, name) is not None and name not in ("device", *self.choices):
                 raise OptionError(
@@ -81,21 +82,18 @@ class Task(ABC):
 
     @classmethod
     def complete(cls, recipe: Recipe) -> Recipe:
-        """The recipe with what follows from the task. Raises OptionError where parts do not fit."""
-        cls._check_units(recipe)
+        """The recipe with what follows from the task."""
         return dataclasses.replace(
-            recipe, task=recipe.task.spelled_out({recipe.task.kind: cls}, "task")
+            recipe,
+            task=recipe.task.spelled_out({recipe.task.kind: cls}, "task"),
+            segmenter=(recipe.segmenter or "zh-words") if cls._needs_words(recipe) else "",
         )
 
     @classmethod
-    def _check_units(cls, recipe: Recipe) -> None:
-        unit = getattr(cls.options_of(recipe), "unit", "char")
-        for name, part in recipe.embedders.items():
-            if part.resolve(FEATURES, f"embedders.{name}")[0].unit != unit:
-                fitting = ", ".join(kind for kind, each in FEATURES.items() if each.unit == unit)
-                raise OptionError(
-                    f"embedders.{name} does not fit the task, whose unit is {unit}. Use: {fitting}."
-                )
+    def _needs_words(cls, recipe: Recipe) -> bool:
+        parts = recipe.embedders.items()
+        units = {part.resolve(FEATURES, f"embedders.{name}")[0].unit for name, part in parts}
+        return getattr(cls.options_of(recipe), "unit", "char") == "char" and "token" in units
 
     @staticmethod
     @abstractmethod

@@ -1,12 +1,13 @@
 """Chinese word segmentation. The units are characters, and white space divides sequences."""
 
+import collections
 import dataclasses
 import itertools
 from collections.abc import Callable, Iterator, Sequence, Set
 
 import numpy as np
 
-from seqlabel.arrays import Floats
+from seqlabel.arrays import Floats, Ints
 from seqlabel.corpus.check import align, check_words, vocabulary_of
 from seqlabel.corpus.segmented import Sentence, read_segmented
 from seqlabel.corpus.wordlist import Entry
@@ -90,6 +91,12 @@ class Words(Task):
         marks = self._marks(text)
         self.tagger.resolve(text, marks)
         return tokens(text, marks)
+
+    def starts(self, text: str) -> Ints:
+        """The offset of each word."""
+        marks = self._marks(text)
+        collections.deque(_resolve_in_stretches(text, marks, self.tagger.resolve), maxlen=0)
+        return bounds(marks)[0]
 
     def split_lazily(self, text: str) -> Iterator[list[str]]:
         marks = self._marks(text)

@@ -34,9 +34,31 @@ class Units:
     def offsets(self) -> Ints:
         return offsets_of(self.lengths)
 
+    @property
+    def unit(self) -> str:
+        return "char" if self.sizes is None else "token"
+
+    @functools.cached_property
+    def bounds(self) -> Ints:
+        """Where each token's characters begin, and then where the last one's end."""
+        assert self.sizes is not None
+        return offsets_of(self.sizes)
+
     @functools.cached_property
     def spans(self) -> tuple[Ints, Ints]:
         """Where each token starts and ends. The space that it may begin with is left out."""
-        assert self.sizes is not None
-        bounds = offsets_of(self.sizes)
+        bounds = self.bounds
         return bounds[:-1] + (self.normalised[bounds[:-1]] == ord(" ")), bounds[1:]
+
+    @functools.cached_property
+    def distinct(self) -> tuple[list[str], Ints]:
+        """The different units as they are written, and the number in that list of each unit."""
+        if self.sizes is None:
+            codes, ranks = np.unique(self.raw, return_inverse=True)
+            return list(text_of(codes)), ranks
+        text, (starts, ends) = text_of(self.raw), self.spans
+        numbers: dict[str, int] = {}
+        pairs = zip(starts.tolist(), ends.tolist(), strict=True)
+        found = (numbers.setdefault(text[start:end], len(numbers)) for start, end in pairs)
+        ranks = np.fromiter(found, np.int64, len(self))
+        return list(numbers), ranks

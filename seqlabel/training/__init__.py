@@ -1,10 +1,9 @@
 """The one trainer. Importing this package does not import torch; calling `train` does."""
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from seqlabel.corpus.lines import AnyPath
+from seqlabel.corpus.lines import AnyPath, listed
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, load
 from seqlabel.store.recipe import Parts
@@ -48,7 +47,7 @@ def train(
     from seqlabel.training.preparing import prepare_recipe
     from seqlabel.training.run import Run
 
-    paths = _listed(train)
+    paths = listed(train)
     if not paths:
         raise OptionError("train is empty. Name at least one corpus file.")
     if resume and output is None:
@@ -58,8 +57,4 @@ def train(
     base = None if init is None else init._contents
     prepared = prepare_recipe(recipe, settings or {}, parts, base)
     run = Run(prepared, base, output, curve, plot, device, progress)
-    return run.train(paths, _listed(dev or []), format, encoding, resume)
-
-
-def _listed(paths: AnyPath | Sequence[AnyPath]) -> list[AnyPath]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    return run.train(paths, listed(dev or []), format, encoding, resume)

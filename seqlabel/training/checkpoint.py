@@ -55,7 +55,7 @@ class Checkpoint:
             # Options that are newer than the checkpoint have their defaults.
             recipe = Recipe.of(checkpoint.inputs["recipe"], parts)
             checkpoint.inputs["recipe"] = completed(recipe).table()
-            changed = [key for key in inputs if checkpoint.inputs[key] != inputs[key]]
+            changed = [key for key in inputs if checkpoint.inputs.get(key) != inputs[key]]
         if changed:
             raise OptionError(
                 f"{os.fspath(path)}: the checkpoint comes from a run with another {changed[0]}. "

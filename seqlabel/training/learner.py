@@ -1,8 +1,7 @@
 """A network with its optimiser and its examples, trained an epoch at a time."""
 
-import contextlib
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -11,13 +10,13 @@ from torch.optim.swa_utils import AveragedModel
 
 from seqlabel.arrays import Arrays, nest, unnest
 from seqlabel.errors import TrainingError
-from seqlabel.features import FEATURES
 from seqlabel.features.base import UNKNOWN
-from seqlabel.nn.devices import has_bfloat16
+from seqlabel.nn.devices import has_bfloat16, seeded
 from seqlabel.nn.network import Network
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks import task_of
+from seqlabel.training.embedders import Given, fit_features
 from seqlabel.training.examples import examples_of
 from seqlabel.training.optimisers import MOMENTS, optimiser_of, share_of_peak
 
@@ -30,33 +29,37 @@ class Learner:
         self,
         recipe: Recipe,
         sentences: Sequence[Any],
-        base: Contents | None,
+        given: Given,
         device: torch.device,
     ) -> None:
         self.recipe = recipe
         self.device = device
+        self.given, base = given, given.base
         task = task_of(recipe)
-        with self._seeded(0) as random:
+        with seeded(device, recipe.training.seed, 0) as random:
             gold = task.label(recipe, sentences, base.normaliser if base else None, random)
-        text, self.normaliser = gold.text, gold.text.normaliser
-        self.features, bags = {}, {}
-        for name, part in recipe.embedders.items():
-            kind, options = part.resolve(FEATURES, f"embedders.{name}")
-            self.features[name], bags[name] = kind.fit(options, text, base and base.features[name])
+        self.normaliser = gold.text.normaliser
+        fitted = fit_features(recipe, gold.text, given)
+        self.features = {name: each.feature for name, each in fitted.items()}
+        self.coverage = {name: fitted[name].coverage() for name in given.vectors}
+        bags = {name: each.bags for name, each in fitted.items()}
         self.examples = examples_of(gold, bags, recipe.training, device)
         self.words = frozenset(
             task.vocabulary(sentences) | (base.training_words() if base else set())
         )
 
-        with self._seeded(0):
+        with seeded(device, recipe.training.seed, 0):
             self.network = Network(recipe, self.features, task.allowed_transitions)
         if base:
             self.network.load_weights(_grown(base.weights, self.network.weights()))
+        for embedder, each in zip(self.network.embedders, fitted.values(), strict=True):
+            if each.start is not None:
+                embedder.start_from(each.start, each.tuned)
         self.network.to(device)
         self.peak_rate = (
             recipe.training.init_learning_rate if base else recipe.training.learning_rate
         )
-        self.optimiser = optimiser_of(self.network.parameters(), recipe.training)
+        self.optimiser = optimiser_of(self.network, recipe.training)
         self.averaged: AveragedModel | None = None  # over the steps of the last epoch
         self.is_halved = recipe.training.bfloat16 and has_bfloat16(device)
 
@@ -65,11 +68,12 @@ class Learner:
         options = self.recipe.training
         total_loss, total_units = 0.0, 0
         self.averaged = AveragedModel(self.network) if options.averaged else None
-        with self._seeded(epoch) as random:
+        with seeded(self.device, options.seed, epoch) as random:
             batches = self.examples.deal(random)
             for index, pieces in enumerate(batches):
                 done = (epoch - 1 + (index + 0.5) / len(batches)) / epochs
-                self.optimiser.param_groups[0]["lr"] = self.peak_rate * share_of_peak(done, options)
+                for group in self.optimiser.param_groups:
+                    group["lr"] = self.peak_rate * share_of_peak(done, options) * group["factor"]
                 with torch.autocast(self.device.type, torch.bfloat16, enabled=self.is_halved):
                     loss, units = self.examples.loss(self.network, pieces)
                 total_loss += loss.item()
@@ -95,7 +99,10 @@ class Learner:
 
     def contents(self, weights: Arrays) -> Contents:
         vocabulary = "\n".join(sorted(self.words)).encode(errors="replace")
-        return Contents(self.recipe, self.normaliser, self.features, weights, vocabulary, {})
+        segmenter = self.given.segmenter, self.given.segment
+        return Contents(
+            self.recipe, self.normaliser, self.features, weights, vocabulary, {}, *segmenter
+        )
 
     def state(self) -> Arrays:
         tensors = nest("weights", self.network.state_dict())
@@ -120,24 +127,6 @@ class Learner:
             raise ValueError("its arrays do not fit the network")
         self.network.load_weights(unnest("weights", state))
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
-
-    @contextlib.contextmanager
-    def _seeded(self, epoch: int) -> Iterator[np.random.Generator]:
-        """Seed torch for a while, and leave the caller's generators and settings as they were."""
-        random = np.random.default_rng([self.recipe.training.seed, epoch])
-        seed = int(random.integers(2**63))
-        is_cuda = self.device.type == "cuda"
-        with contextlib.ExitStack() as stack:
-            stack.enter_context(torch.random.fork_rng([self.device] if is_cuda else []))
-            stack.enter_context(torch.enable_grad())
-            torch.default_generator.manual_seed(seed)
-            if is_cuda:
-                stack.enter_context(torch.cuda.device(self.device))
-                if not torch.are_deterministic_algorithms_enabled():
-                    torch.use_deterministic_algorithms(True, warn_only=True)
-                    stack.callback(torch.use_deterministic_algorithms, False)
-                torch.cuda.manual_seed(seed)
-            yield random
 
 
 def _grown(old: Arrays, fresh: Arrays) -> Arrays:

@@ -1,10 +1,8 @@
 """The optimisers that a recipe may name, and the course of the learning rate."""
 
-from collections.abc import Iterable
-
 import torch
-from torch import Tensor
 
+from seqlabel.nn.network import Network
 from seqlabel.store.recipe import Training
 
 _WARM_UP = 0.1  # the share of training over which a linear schedule rises; it then falls to 0
@@ -13,13 +11,19 @@ _WARM_UP = 0.1  # the share of training over which a linear schedule rises; it t
 MOMENTS = {"adamw": ("step", "exp_avg", "exp_avg_sq"), "adagrad": ("step", "sum"), "sgd": ()}
 
 
-def optimiser_of(parameters: Iterable[Tensor], options: Training) -> torch.optim.Optimizer:
-    """AdamW shrinks the weights by itself. For the others, the decay is the papers' L2 penalty."""
-    parameters, decay = list(parameters), options.weight_decay
+def optimiser_of(network: Network, options: Training) -> torch.optim.Optimizer:
+    """Each group of parameters has its `factor` of the learning rate.
+
+    AdamW shrinks the weights by itself. For the others, the decay is the papers' L2 penalty.
+    """
+    groups = [{"params": [each.vectors], "factor": each.options.rate} for each in network.embedders]
+    named = network.named_parameters()
+    rest = [parameter for name, parameter in named if not name.startswith("embedders.")]
+    groups.append({"params": rest, "factor": 1})
     if options.optimiser == "adagrad":
-        return torch.optim.Adagrad(parameters, weight_decay=decay, fused=parameters[0].is_cpu)
+        return torch.optim.Adagrad(groups, weight_decay=options.weight_decay, fused=rest[0].is_cpu)
     kind = torch.optim.SGD if options.optimiser == "sgd" else torch.optim.AdamW
-    return kind(parameters, weight_decay=decay, fused=True)
+    return kind(groups, weight_decay=options.weight_decay, fused=True)
 
 
 def share_of_peak(done: float, options: Training) -> float:

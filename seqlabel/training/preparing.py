@@ -17,6 +17,7 @@ from seqlabel.tasks import task_of
 
 # These options change how a network is trained, but not what its weights mean.
 _FREE_TO_CHANGE = {"dropout", "min_count", "folds", "at", "threshold", "beta", "augment"}
+_FREE_TO_CHANGE |= {"vectors", "frozen", "rate", "max_vectors"}
 
 
 def prepare_recipe(
@@ -61,12 +62,19 @@ def _without_leftovers(recipe: Recipe, settings: Mapping[str, Any]) -> Recipe:
 def _check_same_network(recipe: Recipe, base: Recipe) -> None:
     def shape(recipe: Recipe) -> dict[str, Any]:
         parts = {f"embedders.{name}": part for name, part in recipe.embedders.items()}
-        return {"task": recipe.task.kind, "embedders": list(recipe.embedders)} | {
-            f"{where}.{key}": value
-            for where, part in ({"task": recipe.task} | parts | {"encoder": recipe.encoder}).items()
-            for key, value in part.table().items()
-            if key not in _FREE_TO_CHANGE
-        }
+        whole = {"task": recipe.task.kind, "embedders": list(recipe.embedders)}
+        return (
+            whole
+            | {"segmenter": recipe.segmenter}
+            | {
+                f"{where}.{key}": value
+                for where, part in (
+                    {"task": recipe.task} | parts | {"encoder": recipe.encoder}
+                ).items()
+                for key, value in part.table().items()
+                if key not in _FREE_TO_CHANGE
+            }
+        )
 
     ours = shape(recipe)
     for key, value in shape(base).items():

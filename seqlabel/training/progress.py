@@ -15,7 +15,7 @@ class Progress:
         self._console.print(message, soft_wrap=True, emoji=False)
 
     @contextlib.contextmanager
-    def bar(self, title: str, done: int, total: int) -> Iterator[Callable[[float], None]]:
+    def bar(self, title: str, done: int, total: int | None) -> Iterator[Callable[[float], None]]:
         """Yields the function that advances the bar. Only a terminal gets one."""
         if self._console.quiet or not self._console.is_terminal:
             yield lambda _: None

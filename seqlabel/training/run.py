@@ -18,6 +18,7 @@ from seqlabel.tasks import task_of
 from seqlabel.training import checkpoint, curve
 from seqlabel.training.checkpoint import Checkpoint
 from seqlabel.training.data import Data
+from seqlabel.training.embedders import Given
 from seqlabel.training.learner import Learner
 from seqlabel.training.progress import Progress
 from seqlabel.version import __version__
@@ -36,7 +37,8 @@ class Run:
     ) -> None:
         self.recipe = recipe
         self.task = task_of(recipe)
-        self.base = base
+        self.given = Given.read(recipe, base)
+        self.coverage: dict[str, dict[str, float]] = {}  # of each embedder's vectors
         self.output = output
         self.checkpoint_path = None if output is None else checkpoint.path_beside(output)
         self.curve_path = curve_path or (None if output is None else curve.path_beside(output))
@@ -52,7 +54,8 @@ class Run:
         encoding: str | None,
         resume: bool,
     ) -> Model:
-        self._check_output([*paths, *dev_paths])
+        vectors = [part.options["vectors"] for part in self.recipe.embedders.values()]
+        self._check_output([*paths, *dev_paths, *filter(None, vectors)])
         data = Data.read(self.task, paths, dev_paths, format, encoding)
         for note in data.notes():
             self.progress.note(note)
@@ -90,7 +93,13 @@ class Run:
         self, state: Checkpoint, train: Sequence[Any], dev: Sequence[Any], epochs: int
     ) -> Contents:
         """Run what is left of a stage. Keeps the best epoch, or the last if there is no dev."""
-        learner = Learner(self.recipe, train, self.base, self.device)
+        learner = Learner(self.recipe, train, self.given, self.device)
+        self.coverage = learner.coverage
+        for name, each in self.coverage.items():
+            self.progress.note(
+                f"embedders.{name}: {each['used']:,} vectors cover {each['coverage']:.2f}% of the "
+                f"training text; {each['unseen']:,} more are kept for new text"
+            )
         if state.epoch:
             with checking(str(self.checkpoint_path), "checkpoint"):
                 learner.restore(state.learner)
@@ -135,7 +144,7 @@ class Run:
         inputs = {
             "recipe": self.recipe.table(),
             "corpus": [[each["role"], each["sha256"]] for each in data.describe()],
-            "starting model": self.base and self.base.archive().checksum,
+            **self.given.checksums(),
         }
         path = self.checkpoint_path
         if path and os.path.exists(path):
@@ -156,7 +165,12 @@ class Run:
             "refit": state.stage == "refit",
         }
         card["scores"] = {"dev": state.best_scores} if state.best_scores else {}
-        if self.base:
-            card["terms"] = " ".join(filter(None, [self.base.card.get("terms"), card["terms"]]))
-            card["continued_from"] = self.base.card
+        if self.coverage:
+            card["vectors"] = self.coverage
+        inherited = [
+            each.card.get("terms") for each in (self.given.base, self.given.segmenter) if each
+        ]
+        card["terms"] = " ".join(dict.fromkeys(filter(None, [*inherited, card["terms"]])))
+        if self.given.base:
+            card["continued_from"] = self.given.base.card
         return card | {"seqlabel": __version__}

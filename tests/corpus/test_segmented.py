@@ -63,3 +63,13 @@ def test_the_treebank_reads_as_its_own_text_comments(corpora):
     path = corpora / "ud-zh-gsdsimp/zh_gsdsimp-ud-dev.conllu.xz"
     expected = [line[9:] for line in read_lines(path) if line.startswith("# text = ")]
     assert [sentence.text for sentence in read_segmented(path).sentences] == expected
+
+
+def test_partly_labelled_text(write):
+    corpus = read_segmented(write("我-们|在 北?京|1-2\n\n好|-|a-|\n"))
+    assert corpus.format == "partial"
+    assert [each.text for each in corpus.sentences] == ["我们在北京12", "好-a|"]
+    assert [each.sure_words for each in corpus.sentences] == [["我们", "12"], ["好", "-", "a|"]]
+    with pytest.raises(InputError, match="line 2: found '在北京'; expected"):
+        read_segmented(write("我-们\n他|在北京\n"), "partial")
+    assert read_segmented(write("我 - 他\n好 。\n")).format == "spaced"

@@ -2,41 +2,12 @@
 
 import itertools
 
-import numpy as np
 import pytest
 
 from seqlabel.features import FEATURES, grades
-from seqlabel.features.base import UNKNOWN, TrainingText
-from seqlabel.text.normalise import Normaliser
-from seqlabel.text.units import CODE_POINTS, code_points
-from seqlabel.text.windows import WindowOptions, Windows
+from seqlabel.features.base import UNKNOWN
 from tests import toy
-
-IDENTITY = Normaliser(np.arange(CODE_POINTS, dtype=np.uint32))
-
-
-def units(name, texts):
-    """For a feature of tokens, each text has spaces between them."""
-    if FEATURES[name].unit == "token":
-        return Windows.of(texts, WindowOptions(), IDENTITY).units
-    texts = [text.replace(" ", "") for text in texts]
-    return IDENTITY.units(code_points("".join(texts)), np.array([len(text) for text in texts]))
-
-
-def fit(name, sentences, base=None, **options):
-    found = units(name, [" ".join(words) for words in sentences])
-    starts = np.array([not at for words in sentences for word in words for at in range(len(word))])
-    text = TrainingText(found, starts, np.ones_like(starts), np.ones(len(found), bool), IDENTITY)
-    return FEATURES[name].fit(FEATURES[name].Options(**options), text, base)
-
-
-def listed(bags):
-    return [sorted(bags.ids[a:b].tolist()) for a, b in itertools.pairwise(bags.offsets)]
-
-
-def encode(feature, *texts):
-    name = next(name for name, kind in FEATURES.items() if kind is type(feature))
-    return listed(feature.encode(units(name, texts)))
+from tests.features.fitting import encode, fit, listed, units
 
 
 @pytest.mark.parametrize("name", FEATURES)
@@ -46,7 +17,8 @@ class TestEveryFeature:
     def test_gives_each_unit_a_bag_of_its_ids(self, name):
         feature, _ = fit(name, toy.sentences(99, 0))
         bags = encode(feature, self.TEXT)
-        assert len(bags) == len(units(name, [self.TEXT]))
+        found = units(name, [self.TEXT])
+        assert len(bags) == len(found.raw if name == "place" else found)
         assert 0 < max(itertools.chain(*bags)) < feature.size
 
     def test_does_not_look_into_the_next_sequence(self, name):
@@ -62,7 +34,7 @@ class TestEveryFeature:
     def test_keeps_a_base_features_ids_and_learns_new_ones(self, name):
         base, _ = fit(name, toy.sentences(99, 0))
         feature, _ = fit(name, [["鹦鹉", "kea"]] * 9, base)
-        assert encode(feature, self.TEXT) == encode(base, self.TEXT)
+        assert encode(feature, "我们在北京 GPU") == encode(base, "我们在北京 GPU")
         assert encode(feature, "鹦鹉 kea") != encode(base, "鹦鹉 kea") or not base.arrays()
 
 

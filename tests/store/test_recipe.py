@@ -17,7 +17,14 @@ def test_a_recipe_survives_being_a_table(name):
 def test_a_model_stores_the_defaults_that_it_was_trained_with(write, toy_train):
     path = write(SHORTEST.replace("\n", "\r\n").encode("utf-16"))
     recipe = toy.train(toy_train, {"encoder.size": 3}, recipe=path).card["recipe"]
-    assert recipe["encoder"] == {"kind": "window", "size": 3, "hidden": 64, "dropout": 0.0}
+    assert recipe["encoder"] == {
+        "kind": "window",
+        "size": 3,
+        "hidden": 64,
+        "layers": 1,
+        "activation": "relu",
+        "dropout": 0.0,
+    }
 
 
 @pytest.mark.parametrize(

@@ -218,17 +218,9 @@ def test_training_repeats(files):
     assert first._contents.archive().checksum == second._contents.archive().checksum
 
 
-@pytest.mark.parametrize(
-    ("settings", "message"),
-    [
-        ({"embedders.char.width": 8}, "embedders.char does not fit the task"),
-        ({"objective": "crf"}, "expected 'softmax'"),
-        ({"task.at": "end"}, "Did you mean 'ends'"),
-    ],
-)
-def test_parts_that_do_not_fit_are_refused(settings, message):
-    with pytest.raises(OptionError, match=message):
-        train("absent.txt", settings)
+def test_a_wrong_option_is_refused_before_any_file_is_read():
+    with pytest.raises(OptionError, match="Did you mean 'ends'"):
+        train("absent.txt", {"task.at": "end"})
 
 
 def test_a_corpus_with_no_boundary_is_refused(write):

@@ -40,7 +40,7 @@ def checksum(model):
 def test_training_repeats_and_follows_the_seed(toy_train, toy_model, tmp_path):
     toy.train(toy_train, output=tmp_path / "again")
     assert (tmp_path / "again").read_bytes() == toy_model.read_bytes()
-    assert list(tmp_path.iterdir()) == [tmp_path / "again"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["again", "again.curve.jsonl"]
     other = toy.train(toy_train, {"training.seed": 1})._contents.weights["output.weight"]
     assert not np.array_equal(other, seqlabel.load(toy_model)._contents.weights["output.weight"])
 

@@ -41,9 +41,15 @@ class Encoder(nn.Module):
         return self(vectors, lengths)[:, focus]  # type: ignore[no-any-return]
 
 
+def windows_of(vectors: Tensor, size: int) -> Tensor:
+    """[batch, time, size * width]: the window round each unit, with zeros past the ends. An even
+    window has one more unit before than after."""
+    padded = functional.pad(vectors, (0, 0, size // 2, (size - 1) // 2))
+    return torch.cat([padded[:, start : start + vectors.shape[1]] for start in range(size)], dim=2)
+
+
 def over_windows(layer: nn.Linear, vectors: Tensor, dilation: int = 1) -> Tensor:
-    """[batch, time, output]: a layer on the window round each unit, which sees zeros past the
-    ends. An even window has one more unit before than after."""
+    """[batch, time, output]: `layer(windows_of(vectors))`, as a convolution."""
     size = layer.in_features // vectors.shape[2]
     # [batch, width, 1, time]: channels last, so the convolution needs no copy of the windows.
     image = vectors[:, None].permute(0, 3, 1, 2)

@@ -2,16 +2,18 @@
 
     hidden(k) = g(a' P(k) Q(k) a + (W a + b)(k)),   P(k) and Q(k) of rank r.
 
-P'a, Qa and Wa are linear in a, so each is a share of the window, worked out once for a unit, plus a
-share of the tag, worked out once for a batch.
+P'a, Qa and Wa are each a share of the window plus a share of the tag. So only the product of the
+window's two shares is quadratic in it, and that is worked out once for all previous tags. The rest
+is one linear layer for each tag, whose weights are worked out once for a batch.
 """
 
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
-from seqlabel.nn.encoders.base import ACTIVATIONS, Encoder, dropout, over_windows
+from seqlabel.nn.encoders.base import ACTIVATIONS, Encoder, dropout, windows_of
 from seqlabel.options import between, one_of
 
 
@@ -39,25 +41,28 @@ class TensorNetwork(Encoder):
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
         vectors = dropout(vectors, self.options.dropout, self.training)
-        hidden = self._combine(over_windows(self.of_window, vectors).flatten(0, 1))
-        return torch.unflatten(hidden, 0, vectors.shape[:2])
+        return self._layer(windows_of(vectors, self.options.size))
 
     def summarise(self, vectors: Tensor, focus: int) -> Tensor:
         """The windows are as long as the network's, and it reads them whole."""
-        windows = dropout(vectors, self.options.dropout, self.training).flatten(1)
-        return self._combine(self.of_window(windows))
+        return self._layer(dropout(vectors, self.options.dropout, self.training).flatten(1))
 
-    def _combine(self, of_windows: Tensor) -> Tensor:
-        """[unit, previous tag, hidden]"""
-        sizes = [self.options.rank, self.options.rank, 1]
-        of_tags = self.of_tag(self.tag_vectors)
-        # [unit or tag, rank, hidden]
-        (p, q, w), (tag_p, tag_q, tag_w) = (
-            shares.unflatten(1, (-1, self.width)).split(sizes, dim=1)
-            for shares in (of_windows, of_tags)
+    def _layer(self, windows: Tensor) -> Tensor:
+        """[..., window] to [..., previous tag, hidden]"""
+        rank, hidden = self.options.rank, self.width
+        # [rank, hidden, window]
+        p, q, w = torch.split(self.of_window.weight.view(2 * rank + 1, hidden, -1), [rank, rank, 1])
+        # [rank, hidden, previous tag]
+        of_tags = self.of_tag(self.tag_vectors).T.view(2 * rank + 1, hidden, -1)
+        tag_p, tag_q, tag_w = torch.split(of_tags, [rank, rank, 1])
+
+        def apply(weights: Tensor, bias: Tensor | None = None) -> Tensor:
+            flat = functional.linear(windows, weights.flatten(0, 1), bias)
+            return torch.unflatten(flat, -1, weights.shape[:2])
+
+        crossed = torch.einsum("rhw,rht->thw", torch.cat([p, q]), torch.cat([tag_q, tag_p]))
+        constant = ((tag_p * tag_q).sum(0) + tag_w[0]).T + self.bias
+        quadratic = (apply(p) * apply(q)).sum(-2, keepdim=True)
+        return ACTIVATIONS[self.options.activation](
+            quadratic + apply(crossed + w, constant.ravel())
         )
-        sums = (p * q).sum(1, keepdim=True) + w + ((tag_p * tag_q).sum(1) + tag_w[:, 0] + self.bias)
-        sums = sums + torch.einsum(
-            "urh,trh->uth", torch.cat([p, q], 1), torch.cat([tag_q, tag_p], 1)
-        )
-        return ACTIVATIONS[self.options.activation](sums)

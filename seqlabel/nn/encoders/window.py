@@ -1,9 +1,8 @@
 """The window network of Collobert et al. (2011): feed-forward layers over the units round each."""
 
 from torch import Tensor, nn
-from torch.nn import functional
 
-from seqlabel.nn.encoders.base import ACTIVATIONS, Encoder, dropout, over_windows
+from seqlabel.nn.encoders.base import ACTIVATIONS, Encoder, dropout, over_windows, windows_of
 from seqlabel.runtime.dense import FeedForward
 
 
@@ -25,9 +24,7 @@ class Window(Encoder):
         vectors = dropout(vectors, self.options.dropout, self.training)
         if self.options.layers:
             return self._finish(over_windows(self.layer, vectors))
-        size = self.options.size
-        padded = functional.pad(vectors, (0, 0, size // 2, (size - 1) // 2))
-        return padded.unfold(1, size, 1).transpose(2, 3).flatten(2)
+        return windows_of(vectors, self.options.size)
 
     def summarise(self, vectors: Tensor, focus: int) -> Tensor:
         """The windows are as long as the network's, and it reads them whole."""

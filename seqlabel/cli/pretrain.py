@@ -1,0 +1,44 @@
+"""`seqlabel pretrain`"""
+
+from typing import Annotated
+
+import typer
+
+from seqlabel import pretraining
+from seqlabel.cli.arguments import Device, Encoding, settings_of
+
+
+def pretrain(
+    method: Annotated[str, typer.Argument(help="cbow, skipgram, senna or rnnlm.")],
+    unit: Annotated[str, typer.Option(help="char, bigram, word, trigram, radical or subword.")],
+    train: Annotated[
+        list[str],
+        typer.Option(metavar="FILE", help="Raw text; - is standard input. May be repeated."),
+    ],
+    output: Annotated[
+        str,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="VECTORS",
+            help="In word2vec's format if it ends in .txt or .bin, and otherwise in seqlabel's.",
+        ),
+    ],
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Change a default: width=50, threads=4."),
+    ] = None,
+    encoding: Encoding = None,
+    device: Device = None,
+) -> None:
+    """Learn vectors from raw text."""
+    pretraining.pretrain(
+        method,
+        unit=unit,
+        train=train,
+        output=output,
+        settings=settings_of(settings),
+        encoding=encoding,
+        device=device,
+        progress=True,
+    )

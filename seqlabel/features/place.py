@@ -1,0 +1,20 @@
+"""Where a character stands in its word: alone, first, inside or last."""
+
+import numpy as np
+
+from seqlabel.features.base import Bags, Fixed
+from seqlabel.text import scheme
+from seqlabel.text.marks import CUT, JOIN
+from seqlabel.text.units import Units
+
+
+class Place(Fixed):
+    """It reads tokens, but its bags are those of their characters."""
+
+    unit = "token"
+    size = 1 + scheme.TAGS
+
+    def encode(self, units: Units) -> Bags:
+        marks = np.full(len(units.raw), JOIN)
+        marks[units.bounds[:-1]] = CUT
+        return Bags.of_one(1 + scheme.gold_tags(marks).argmax(axis=1))

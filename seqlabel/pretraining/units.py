@@ -1,0 +1,76 @@
+"""Cuts raw text into the units that are to be predicted."""
+
+import itertools
+import operator
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from seqlabel.corpus.lines import AnyPath, read_lines
+from seqlabel.features.views import Segmenter
+from seqlabel.options import look_up
+from seqlabel.training.embedders import read_segmenter
+
+Cutter = Callable[[str], Sequence[str]]
+
+SPACES = "spaces"  # in place of a segmenter, for text that is in words already
+
+# What each kind of vector is learnt on.
+UNITS = {
+    "char": "char",
+    "bigram": "bigram",
+    "word": "word",
+    "trigram": "word",
+    "radical": "char",
+    "subword": "word",
+}
+
+_WORD = re.compile(r"\w+(?:\.\w+)*|(?<=\w)['’]\w+|\S")
+_HAN = re.compile("[\u3400-\u9fff]")
+_PIECE = 1 << 16  # characters
+
+
+def cutter_of(unit: str, segmenter: str, lower: bool) -> Cutter:
+    """White space is never a unit. Only words are put in lower case."""
+    kind = look_up(UNITS, unit, "unit")
+    if kind == "char":
+        return _characters
+    if kind == "bigram":
+        return _bigrams
+    segment = None if segmenter == SPACES else read_segmenter(segmenter)[1]
+
+    def words(line: str) -> Sequence[str]:
+        line = line.lower() if lower else line
+        if segment is None:
+            return line.split()
+        return _cut_by(segment, line) if _HAN.search(line) else _WORD.findall(line)
+
+    return words
+
+
+def sequences(
+    paths: Sequence[AnyPath], encoding: str | None, cut: Cutter
+) -> Iterator[Sequence[str]]:
+    """The units of each line. A huge line is taken in pieces, which end at a space if they can."""
+    for line in itertools.chain.from_iterable(read_lines(path, encoding) for path in paths):
+        start = 0
+        while start < len(line):
+            end = start + _PIECE
+            if end < len(line):
+                end = line.rfind(" ", start + _PIECE // 2, end) + 1 or end
+            if units := cut(line[start:end]):
+                yield units
+            start = end
+
+
+def _characters(line: str) -> str:
+    return "".join(line.split())
+
+
+def _bigrams(line: str) -> list[str]:
+    characters = _characters(line)
+    return list(map(operator.add, characters, characters[1:]))
+
+
+def _cut_by(segment: Segmenter, line: str) -> list[str]:
+    bounds = itertools.pairwise([*segment(line).tolist(), len(line)])
+    return [word for start, end in bounds if (word := line[start:end].strip())]

@@ -1,0 +1,55 @@
+"""What finds the words round characters, for embedders of words in a task of characters."""
+
+import dataclasses
+import functools
+import warnings
+from typing import Any
+
+import numpy as np
+
+from seqlabel.arrays import Ints, offsets_of
+from seqlabel.errors import MissingExtraError
+from seqlabel.features.views import Segmenter
+from seqlabel.store.contents import Contents
+from seqlabel.tasks.base import Choices
+from seqlabel.tasks.words import Words
+
+JIEBA = "jieba"
+
+
+def segmenter_of(name: str, model: Contents | None) -> Segmenter | None:
+    """What a recipe's `segmenter` names. Unless that is jieba, `model` is the model of words."""
+    if not name:
+        return None
+    if name == JIEBA:
+        return functools.partial(_starts, _jieba())
+    if model is None or model.recipe.task.kind != "words":
+        raise ValueError("its segmenter is not a model of words")
+    return Words(with_segmenter(model), Choices()).starts
+
+
+def with_segmenter(contents: Contents) -> Contents:
+    """Ready to encode."""
+    if contents.segment or not contents.recipe.segmenter:
+        return contents
+    segment = segmenter_of(contents.recipe.segmenter, contents.segmenter)
+    return dataclasses.replace(contents, segment=segment)
+
+
+def _starts(tokenizer: Any, text: str) -> Ints:
+    return offsets_of(np.fromiter(map(len, tokenizer.cut(text)), np.int64))[:-1]
+
+
+@functools.cache
+def _jieba() -> Any:
+    """A tokenizer of our own, which neither sees the user's words nor keeps a cache file."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of its use of pkg_resources
+            import jieba
+    except ImportError as error:
+        raise MissingExtraError.of("jieba", "train") from error
+    tokenizer = jieba.Tokenizer()
+    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    tokenizer.initialized = True
+    return tokenizer

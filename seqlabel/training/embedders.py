@@ -1,0 +1,141 @@
+"""Fits a recipe's features to the training text, and finds the vectors that they start from."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from seqlabel.arrays import Floats, Ints
+from seqlabel.errors import OptionError
+from seqlabel.features import FEATURES, Feature
+from seqlabel.features.base import UNKNOWN, Bags, TrainingText
+from seqlabel.features.views import Segmenter, Views
+from seqlabel.model import load
+from seqlabel.store.contents import Contents
+from seqlabel.store.recipe import Recipe
+from seqlabel.tasks.segmenters import JIEBA, segmenter_of
+from seqlabel.vectors.files import load_vectors
+from seqlabel.vectors.vectors import Composed, Vectors
+
+
+@dataclass(frozen=True)
+class Given:
+    """What a run starts from, besides its corpora."""
+
+    base: Contents | None
+    vectors: Mapping[str, Vectors]  # by embedder
+    segmenter: Contents | None
+    segment: Segmenter | None
+
+    @classmethod
+    def read(cls, recipe: Recipe, base: Contents | None) -> "Given":
+        """A base model has its vectors and its segmenter within it."""
+        if base:
+            return cls(base, {}, base.segmenter, base.segment)
+        segmenter = read_segmenter(recipe.segmenter) if recipe.segmenter else (None, None)
+        return cls(None, dict(_read_vectors(recipe)), *segmenter)
+
+    def checksums(self) -> dict[str, Any]:
+        sums: dict[str, Any] = {"starting model": self.base and self.base.archive().checksum}
+        if self.segmenter:
+            sums["segmenter"] = self.segmenter.archive().checksum
+        if self.vectors:
+            matrices = (np.ascontiguousarray(each.matrix).data for each in self.vectors.values())
+            sums["file of vectors"] = [hashlib.sha256(each).hexdigest() for each in matrices]
+        return sums
+
+
+@dataclass(frozen=True)
+class Fitted:
+    feature: Feature
+    bags: Bags  # of the training text
+    start: Floats | None = None  # [id, width], with NaN for an id that has no vector yet
+
+    @property
+    def tuned(self) -> Ints:
+        """The ids whose vectors training may change."""
+        assert self.start is not None
+        used = np.unique(self.bags.ids)
+        if self.feature.options.frozen:
+            used = used[np.isnan(self.start[used, 0])]
+        return np.union1d(used, [UNKNOWN])
+
+    def coverage(self) -> dict[str, float]:
+        assert self.start is not None
+        has_vector = ~np.isnan(self.start[:, 0])
+        counts = np.bincount(self.bags.ids, minlength=len(has_vector))
+        return {
+            "coverage": 100 * float(counts[has_vector].sum() / max(counts.sum(), 1)),
+            "used": int((counts[has_vector] > 0).sum()),
+            "unseen": int((counts[has_vector] == 0).sum()),
+        }
+
+
+def read_segmenter(name: str) -> tuple[Contents | None, Segmenter | None]:
+    """The model of that name, unless it is jieba, and what finds words with it."""
+    model = None if name == JIEBA else load(name)._contents
+    if model and model.recipe.task.kind != "words":
+        raise OptionError(f"segmenter is {name!r}; expected a model of words, or {JIEBA!r}.")
+    return model, segmenter_of(name, model)
+
+
+def fit_features(recipe: Recipe, text: TrainingText, given: Given) -> dict[str, Fitted]:
+    views = Views(text.units, given.segment)
+    fitted = {}
+    for index, (name, part) in enumerate(recipe.embedders.items()):
+        kind, options = part.resolve(FEATURES, f"embedders.{name}")
+        vectors, own = given.vectors.get(name), views.text(kind.unit, text)
+        base = given.base.features[name] if given.base else _spelling_of(vectors, kind, options)
+        feature, bags = kind.fit(options, own, base)
+        start = None
+        if vectors is not None:
+            feature, ids = feature.adopt(vectors.names, text.normaliser)
+            bags = feature.encode(own.units)
+            ids, firsts = np.unique(
+                ids, return_index=True
+            )  # of names that are alike, the commonest
+            start = np.full((feature.size, options.width), np.nan, np.float32)
+            start[ids] = vectors.matrix[firsts]
+            start[UNKNOWN] = np.nan
+        elif given.base and (options.frozen or given.base.features[name].options.vectors):
+            start = np.full((feature.size, options.width), np.nan, np.float32)
+            old = given.base.weights[f"embedders.{index}.vectors"]
+            start[: len(old)] = old
+        fitted[name] = Fitted(feature, views.aligned(bags), start)
+        if vectors is not None and not fitted[name].coverage()["used"]:
+            raise OptionError(
+                f"embedders.{name}.vectors: {options.vectors} has no vector for anything in the "
+                f"training text. Expected vectors of the unit that a {part.kind} embedder has."
+            )
+    return fitted
+
+
+def _read_vectors(recipe: Recipe) -> Iterator[tuple[str, Vectors]]:
+    for name, part in recipe.embedders.items():
+        kind, options = part.resolve(FEATURES, f"embedders.{name}")
+        if options.frozen and not options.vectors:
+            raise OptionError(f"embedders.{name}.frozen is true. Name its vectors too.")
+        if not options.vectors:
+            continue
+        if kind.adopt is Feature.adopt:
+            raise OptionError(
+                f"embedders.{name}.vectors is set, but the ids of a {part.kind} embedder have no "
+                "names to look up. Leave it out."
+            )
+        vectors = load_vectors(options.vectors, limit=options.max_vectors or None)
+        if (width := vectors.matrix.shape[1]) != options.width:
+            raise OptionError(
+                f"{os.fspath(options.vectors)}: the vectors are {width} wide, but embedders.{name}"
+                f".width is {options.width}. Set that to {width}."
+            )
+        yield name, vectors
+
+
+def _spelling_of(vectors: Vectors | None, kind: type, options: Any) -> Feature | None:
+    """Vectors of parts bring the subword model, or the table, that they were trained with."""
+    if isinstance(vectors, Composed) and type(vectors.feature) is kind:
+        return type(vectors.feature)(options, source=vectors.feature.source)
+    return None

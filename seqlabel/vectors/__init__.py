@@ -1,0 +1,1 @@
+"""Vectors outside a model: their files, and what can be asked of them."""

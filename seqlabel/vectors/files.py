@@ -1,0 +1,67 @@
+"""Loads vectors from any format, and keeps them in seqlabel's own."""
+
+import dataclasses
+import os
+from typing import Any
+
+import numpy as np
+
+from seqlabel.arrays import nest, unnest
+from seqlabel.corpus.lines import STANDARD_INPUT, AnyPath, read_chunks
+from seqlabel.errors import InputError, OptionError
+from seqlabel.features import FEATURES
+from seqlabel.features.symbols import strings_as_arrays, strings_of
+from seqlabel.store.archive import Archive, checking
+from seqlabel.store.recipe import Part
+from seqlabel.vectors import word2vec
+from seqlabel.vectors.vectors import Composed, Vectors
+
+KIND = "vector file"
+
+
+def load_vectors(
+    path: AnyPath, *, limit: int | None = None, encoding: str | None = None
+) -> Vectors:
+    """Read word2vec's text or binary format, GloVe's, fastText's `.vec`, or seqlabel's own.
+
+    With a `limit`, only the first so many are read: files list the commonest first.
+    """
+    if limit is not None and limit < 1:
+        raise OptionError(f"limit is {limit}; expected 1 or more.")
+    if path == STANDARD_INPUT or (os.path.exists(path) and not os.path.isfile(path)):
+        raise InputError(
+            f"{os.fspath(path)}: this is a folder or a pipe. Expected a file of vectors."
+        )
+    if next(read_chunks(path), b"")[4:10] != b'\0\0\0\0{"':  # how safetensors begins
+        return Vectors(*word2vec.read(path, limit, encoding))
+    archive = Archive.read(path, KIND)
+    with checking(os.fspath(path), KIND):
+        vectors = vectors_of(archive)
+    if limit is None or isinstance(vectors, Composed):  # whose every part is needed
+        return vectors
+    return Vectors(vectors.names[:limit], vectors.matrix[:limit])
+
+
+def archive_of(vectors: Vectors) -> Archive:
+    header: dict[str, Any] = {}
+    arrays: dict[str, Any] = {"matrix": vectors.matrix}
+    names = vectors.names
+    if isinstance(vectors, Composed):
+        header["feature"] = {"kind": vectors.kind, **dataclasses.asdict(vectors.feature.options)}
+        arrays |= nest("feature", vectors.feature.arrays())
+        names = vectors.units
+    return Archive(KIND, header, arrays | nest("names", strings_as_arrays(names)))
+
+
+def vectors_of(archive: Archive) -> Vectors:
+    matrix, names = archive.arrays["matrix"], strings_of(unnest("names", archive.arrays))
+    if matrix.dtype != np.float32 or not np.isfinite(matrix).all():
+        raise ValueError("its vectors are not finite single-precision numbers")
+    if "feature" not in archive.header:
+        return Vectors(names, matrix)
+    table = dict(archive.header["feature"])
+    part = Part(table.pop("kind"), table)
+    kind, options = part.resolve(FEATURES, "feature")
+    return Composed(
+        part.kind, kind.restore(options, unnest("feature", archive.arrays)), matrix, names
+    )

@@ -1,0 +1,192 @@
+"""Named vectors, and the questions that they answer."""
+
+import functools
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from seqlabel.arrays import Floats
+from seqlabel.corpus.lines import AnyPath
+from seqlabel.errors import OptionError, excerpt
+from seqlabel.features.base import UNKNOWN, Bags
+from seqlabel.features.symbols import Symbols
+from seqlabel.options import look_up
+from seqlabel.store.atomic import replacing
+from seqlabel.store.contents import Contents
+
+COMPOSED = ("trigram", "radical", "subword")  # the embedders whose vectors are those of parts
+
+
+class Vectors:
+    """Comes from `pretrain`, `load_vectors` or `Model.vectors`, or from names and a matrix.
+
+    A name is looked up as it is written, and failing that in any case. Where the vectors are those
+    of trigrams, radicals or subwords, and know how to spell a word in those, its vector is the mean
+    of theirs.
+
+    Attributes:
+        names: a tuple, the commonest first.
+        matrix: float32 [name, width], read-only.
+    """
+
+    def __init__(self, names: Iterable[str], matrix: Any) -> None:
+        self.names = tuple(names)
+        self.matrix: Floats = np.asarray(matrix, np.float32).view()
+        self.matrix.flags.writeable = False
+        if self.matrix.ndim != 2 or len(self.matrix) != len(self.names):
+            raise ValueError(f"the matrix has the shape {self.matrix.shape}; expected a row a name")
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __contains__(self, name: str) -> bool:
+        return self._find(name) is not None
+
+    def __getitem__(self, name: str) -> Floats:
+        if (vector := self._find(name)) is None:
+            raise UnknownName(f"there is no vector for {excerpt(name)}. Try a commoner one.")
+        return vector
+
+    def __repr__(self) -> str:
+        return f"<seqlabel.Vectors: {len(self):,} of width {self.matrix.shape[1]}>"
+
+    def similarity(self, first: str, second: str) -> float:
+        """The cosine."""
+        return float(unit_length(self[first]) @ unit_length(self[second]))
+
+    def neighbours(self, name: str, count: int = 10) -> list[tuple[str, float]]:
+        """The nearest others, with their cosines."""
+        return self._nearest(self[name], [name], count)
+
+    def analogy(self, a: str, b: str, c: str, count: int = 1) -> list[tuple[str, float]]:
+        """`a` is to `b` as `c` is to what? The nearest to b - a + c, with their cosines."""
+        from_a, to_b, from_c = (unit_length(self[name]) for name in (a, b, c))
+        return self._nearest(to_b - from_a + from_c, [a, b, c], count)
+
+    def score_analogies(self, path: AnyPath, *, encoding: str | None = None) -> dict[str, float]:
+        """From 0 to 100: the `coverage` of a file's questions, and on those the `accuracy`, also
+        for the `semantic` and the `syntactic` ones alone."""
+        from seqlabel.vectors.scores import score_analogies
+
+        return score_analogies(self._wholes, path, encoding)
+
+    def score_similarity(self, path: AnyPath, *, encoding: str | None = None) -> dict[str, float]:
+        """The `coverage` of a file's word pairs, from 0 to 100, and on those the `spearman` and
+        `pearson` correlations of the cosine with the file's scores."""
+        from seqlabel.vectors.scores import score_similarity
+
+        return score_similarity(self, path, encoding)
+
+    def plot(
+        self, path: AnyPath, names: Sequence[str] | None = None, *, font: AnyPath | None = None
+    ) -> None:
+        """Draw some names, or the 100 commonest, on their first two principal components."""
+        from seqlabel.vectors.plot import plot
+
+        names = list(names or self._wholes.names[:100])
+        plot(names, unit_length(np.stack([self[name] for name in names])), path, font)
+
+    def save(self, path: AnyPath) -> None:
+        """In word2vec's text format for `.txt` or `.vec`, in its binary format for `.bin`, and
+        otherwise in seqlabel's own, which alone keeps how words are spelled in their parts."""
+        from seqlabel.vectors import files, word2vec
+
+        suffix = Path(path).suffix.lower()
+        if suffix not in (".txt", ".vec", ".bin"):
+            return files.archive_of(self).write(path)
+        with replacing(os.fspath(path)) as stream:
+            word2vec.write(self.names, self.matrix, stream, is_binary=suffix == ".bin")
+
+    @property
+    def _wholes(self) -> "Vectors":
+        """Those among which answers are looked for."""
+        return self
+
+    @functools.cached_property
+    def _rows(self) -> dict[str, int]:
+        """Of names that are alike, the first counts."""
+        rows = list(enumerate(self.names))[::-1]
+        return {name.lower(): row for row, name in rows} | {name: row for row, name in rows}
+
+    @functools.cached_property
+    def _directions(self) -> Floats:
+        return unit_length(self.matrix)
+
+    def _row(self, name: str) -> int | None:
+        return self._rows.get(name, self._rows.get(name.lower()))
+
+    def _find(self, name: str) -> Floats | None:
+        row = self._row(name)
+        return None if row is None else self.matrix[row]
+
+    def _nearest(self, vector: Floats, given: list[str], count: int) -> list[tuple[str, float]]:
+        if count < 1:
+            raise OptionError(f"count is {count}; expected 1 or more.")
+        wholes = self._wholes
+        cosines = wholes._directions @ unit_length(vector)
+        left_out = set(map(wholes._row, given))
+        rows = np.argsort(-cosines, kind="stable")[: count + len(given)].tolist()
+        return [(wholes.names[row], float(cosines[row])) for row in rows if row not in left_out][
+            :count
+        ]
+
+
+class Composed(Vectors):
+    """The vectors of a feature's symbols. `units` are the words or characters that they spelled."""
+
+    def __init__(self, kind: str, feature: Symbols, matrix: Floats, units: Sequence[str]) -> None:
+        super().__init__(feature.names(), matrix)
+        self.kind, self.feature, self.units = kind, feature, tuple(units)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from seqlabel.vectors import files
+
+        return files.vectors_of, (files.archive_of(self),)
+
+    @functools.cached_property
+    def _wholes(self) -> Vectors:
+        return (
+            Vectors(self.units, self._means(self.units))
+            if self.units
+            else Vectors(self, self.matrix)
+        )
+
+    def _find(self, name: str) -> Floats | None:
+        vector: Floats = self._means([name])[0]
+        return vector if vector.any() else None
+
+    def _means(self, texts: Sequence[str]) -> Floats:
+        bags = self.feature.bags_of(texts)
+        is_known = bags.ids != UNKNOWN
+        offsets = np.append(0, np.cumsum(is_known))[bags.offsets]
+        return Bags(bags.ids[is_known] - 1, offsets).pooled(self.matrix, "mean")
+
+
+class UnknownName(OptionError, KeyError):
+    __str__ = OptionError.__str__
+
+
+def vectors_of_embedder(contents: Contents, name: str | None) -> Vectors:
+    named = {each: names for each, own in contents.features.items() if (names := own.names())}
+    if not named:
+        raise OptionError(
+            "no embedder of this model knows the names of its ids: `token` and `suffix` keep only "
+            "hashes. Train with `word` or `affix` in their place."
+        )
+    name = next(iter(named)) if name is None else name
+    names = look_up(named, name, "embedder with names")
+    matrix = contents.weights[f"embedders.{list(contents.features).index(name)}.vectors"][1:]
+    part, feature = contents.recipe.embedders[name], contents.features[name]
+    if part.is_built_in(*COMPOSED) and isinstance(feature, Symbols):
+        return Composed(part.kind, feature, matrix, ())
+    return Vectors(names, matrix)
+
+
+def unit_length(vectors: Floats) -> Floats:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-20)  # type: ignore[no-any-return]

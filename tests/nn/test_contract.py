@@ -1,0 +1,130 @@
+"""What every embedder, encoder and objective must do. A new row of their tables is tested here."""
+
+import functools
+import itertools
+import pickle
+
+import numpy as np
+import pytest
+import torch
+
+import seqlabel
+from seqlabel.corpus.lines import read_lines
+from seqlabel.features import FEATURES
+from seqlabel.nn.encoders import ENCODERS
+from seqlabel.nn.objectives import OBJECTIVES
+from seqlabel.tasks import task_of
+from seqlabel.text.units import code_points
+from seqlabel.training.embedders import Given
+from seqlabel.training.learner import Learner
+from tests import toy
+
+# Each part comes once at least, and so does each pair of an encoder and an objective.
+_ROUND = [(feature,) for feature in FEATURES]
+PAIRS = [(("char",), *pair) for pair in itertools.product(ENCODERS, OBJECTIVES)]
+EMBEDDERS = [(names, "window", "softmax") for names in _ROUND]
+MIXED = [
+    (names, encoder, objective)
+    for names, encoder, objective in zip(
+        _ROUND, itertools.cycle(ENCODERS), itertools.cycle(OBJECTIVES), strict=False
+    )
+]
+CASES = [("words", *case) for case in dict.fromkeys(PAIRS + EMBEDDERS)]
+CASES += [("sentences", *case) for case in MIXED]
+
+# These say too little by themselves, in the task, so they come with the characters.
+WEAK = {"words": {"ngram", "place", "shape", "usage"}, "sentences": {"lexicon", "place", "usage"}}
+
+
+def name_of(case):
+    return "-".join([case[0], *case[1], *case[2:]])
+
+
+def recipe(task, names, encoder, objective, epochs=4):
+    names = {*names, *["char"] * (names[0] in WEAK[task])}
+    return {
+        "task": task,
+        "segmenter": "zh-words-open",
+        "embedders": {name: {"width": 16} for name in sorted(names)},
+        "encoder": {"kind": encoder, "hidden": 32},
+        "objective": objective,
+        "training": {"epochs": epochs, "min_batches": 20, "learning_rate": 0.02},
+    }
+
+
+@pytest.fixture(scope="module")
+def files(toy_train, toy_test):
+    def write(name, paragraphs):
+        path = toy_train.with_name(name)
+        path.write_text("\n\n".join(map("\n".join, paragraphs)), encoding="utf-8")
+        return path
+
+    sentences = write("en-train", toy.paragraphs(100, 0)), write("en-test", toy.paragraphs(20, 1))
+    return {"words": (toy_train, toy_test), "sentences": sentences}
+
+
+@pytest.mark.parametrize("case", CASES, ids=name_of)
+class TestEveryPart:
+    @pytest.fixture
+    def model(self, case, files):
+        return trained(case, files[case[0]][0])
+
+    def test_learns(self, case, model, files):
+        assert seqlabel.evaluate(model, files[case[0]][1])["f1"] > 88
+
+    def test_every_parameter_gets_a_gradient(self, case, model, files):
+        own = model._contents.recipe
+        sentences = task_of(own).read(files[case[0]][1], None, None).sentences
+        given = Given(None, {}, model._contents.segmenter, model._contents.segment)
+        learner = Learner(own, sentences, given, torch.device("cpu"))
+        every = np.concatenate(learner.examples.deal(np.random.default_rng(0)))
+        learner.examples.loss(learner.network, every)[0].backward()
+        for name, parameter in learner.network.named_parameters():
+            assert parameter.grad.abs().sum() > 0, name
+
+    def test_a_batch_scores_as_its_members_do_alone_and_as_torch_does(self, case, model):
+        def scores(model, *texts):
+            if case[0] == "sentences":
+                return np.tanh(model._task.classifier.weigh("\n\n".join(texts))[1] / 10)
+            lengths = np.array([len(text) for text in texts])
+            return model._task.tagger.scores(code_points("".join(texts)), lengths)
+
+        texts = ["我们在北京。他看书", "他", "研究生命的问题。好", "Dr.Hill?We"]
+        if case[0] == "sentences":
+            texts = ["We met Dr. Hill. She met 2.5 bakers!", "No", "他。They met."]
+        batch = scores(model, *texts)
+        alone = np.concatenate([scores(model, text) for text in texts])
+        np.testing.assert_allclose(batch, alone, atol=1e-3)
+        np.testing.assert_allclose(
+            batch, scores(model.with_options(device="cpu"), *texts), atol=0.1
+        )
+
+    def test_is_the_same_once_reloaded(self, case, model, files, tmp_path):
+        text = files[case[0]][1].read_text(encoding="utf-8")[:500] + " 鑫\ud800 x\0"
+        text = text.replace(" ", "") if case[0] == "words" else text.replace("\n", " ")
+        model.save(tmp_path / "model")
+        spans = model.spans(text)
+        assert seqlabel.load(tmp_path / "model").spans(text) == spans
+        assert pickle.loads(pickle.dumps(model)).split(text) == [span.text for span in spans]
+        assert "".join(span.text for span in spans).split() == "".join(model.split(text)).split()
+        has_probabilities = case[3] in ("softmax", "crf")
+        assert all(0 < s.score <= 1 if has_probabilities else s.score is None for s in spans)
+
+
+@functools.cache
+def trained(case, path):
+    return seqlabel.train(recipe(*case), train=path, device="cpu")
+
+
+@pytest.fixture(scope="module")
+def news(corpora, tmp_path_factory):
+    lines = itertools.islice(read_lines(corpora / "pku" / "train-substitute.txt.xz"), 500)
+    return toy.write(tmp_path_factory.mktemp("news") / "train.txt", map(str.split, lines))
+
+
+@pytest.mark.parametrize("case", MIXED, ids=lambda case: name_of(("words", *case)))
+def test_every_part_learns_real_text(news, case):
+    """A cut after every character scores 33."""
+    table = recipe("words", *case, epochs=3)
+    table["training"] |= {"learning_rate": 0.01, "min_batches": 50}
+    assert seqlabel.train(table, train=news, device="cpu").card["scores"]["dev"]["f1"] > 55

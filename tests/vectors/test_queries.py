@@ -1,0 +1,88 @@
+"""Neighbours and scores, against gensim's."""
+
+import itertools
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+
+from seqlabel import InputError, OptionError, OutputError, Vectors
+from seqlabel.vectors import plot
+
+NAMES = [*"abcdefghij", "A", "B", "北京"]
+
+
+@pytest.fixture
+def pair():
+    ours = Vectors(NAMES, np.random.default_rng(1).normal(size=(len(NAMES), 3)))
+    theirs = KeyedVectors(3)
+    theirs.add_vectors(NAMES, ours.matrix.copy())
+    return ours, theirs
+
+
+def test_neighbours_and_analogies(pair):
+    ours, theirs = pair
+    for found, expected in (
+        (ours.neighbours("北京", 4), theirs.most_similar("北京", topn=4)),
+        (ours.analogy("a", "b", "c", 3), theirs.most_similar(["b", "c"], ["a"], topn=3)),
+    ):
+        assert dict(found) == pytest.approx(dict(expected), abs=1e-6)
+        assert list(dict(found)) == list(dict(expected))
+    assert (ours["C"].tolist(), "z" in ours) == (ours["c"].tolist(), False)
+    with pytest.raises(OptionError, match=r"^there is no vector for 'z'"):
+        ours.neighbours("z")
+
+
+def test_analogy_accuracy(pair, write):
+    ours, theirs = pair
+    lines = [" ".join(words) for words in itertools.permutations("abCdefz", 4)]
+    path = write("\n".join([": family", *lines[:500], ": gram1-plural", *lines[500:]]))
+    accuracy, sections = theirs.evaluate_word_analogies(str(path))
+    shares = [len(each["correct"]) / len(each["correct"] + each["incorrect"]) for each in sections]
+    expected = {
+        "accuracy": accuracy,
+        "semantic": shares[0],
+        "syntactic": shares[1],
+        "coverage": 3 / 7,
+    }
+    assert accuracy > 0
+    assert ours.score_analogies(path) == pytest.approx({k: 100 * v for k, v in expected.items()})
+
+
+def test_similarity_with_ties(pair, write):
+    ours, theirs = pair
+    pairs = itertools.combinations("cdefgz", 2)
+    text = "".join(f"{a}\t{b}\t{index % 4}\n" for index, (a, b) in enumerate(pairs))
+    pearson, spearman, unknown = theirs.evaluate_word_pairs(str(write(text)))
+    expected = {"spearman": spearman[0], "pearson": pearson[0], "coverage": 100 - unknown}
+    for variant in (
+        text,
+        "Word 1,Word 2,Human (mean)\n" + text.replace("\t", ","),
+        text.replace("\t", " "),
+    ):
+        assert ours.score_similarity(write(variant)) == pytest.approx(expected, abs=1e-5)
+
+
+def test_bad_lines_are_named(pair, write):
+    with pytest.raises(InputError, match="line 2: found 'a b c'; expected four"):
+        pair[0].score_analogies(write(": x\na b c"))
+    with pytest.raises(InputError, match="line 2: found 'a b c'; expected two words and a score"):
+        pair[0].score_similarity(write("a b 1\na b c"))
+
+
+def test_a_plot_never_shows_boxes_for_characters(pair, tmp_path, monkeypatch):
+    monkeypatch.setattr("matplotlib.font_manager.findSystemFonts", list)
+    pair[0].plot(tmp_path / "latin.png", ["a", "b", "c"])
+    pair[0].plot(tmp_path / "all.svg")
+    assert (tmp_path / "latin.png").read_bytes().startswith(b"\x89PNG")
+    assert ">北京</text>" in (tmp_path / "all.svg").read_text(encoding="utf-8")
+    with pytest.raises(OutputError, match="no font has '京北'"):
+        pair[0].plot(tmp_path / "all.png")
+
+
+@pytest.mark.filterwarnings("error")  # as of a missing glyph
+def test_a_plot_finds_an_installed_chinese_font(pair, tmp_path):
+    if plot._best_font({"北"}, None)[1]:
+        pytest.skip("no Chinese font is installed")
+    pair[0].plot(tmp_path / "all.svg")
+    assert "</text>" not in (tmp_path / "all.svg").read_text(encoding="utf-8")
