@@ -31,6 +31,9 @@ def segmented(name: str) -> Segmented:
     return Segmented(train, None, root / "test.txt.xz", root / "words.txt.xz")
 
 
+def raw_files(name: str, files: str = "*") -> list[Path]:
+    return sorted((folder() / name).glob(f"{files}.txt.xz"))
+
+
 def raw_lines(name: str, files: str = "*") -> list[str]:
-    paths = sorted((folder() / name).glob(f"{files}.txt.xz"))
-    return [line for path in paths for line in read_lines(path) if line]
+    return [line for path in raw_files(name, files) for line in read_lines(path) if line]

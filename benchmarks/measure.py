@@ -8,6 +8,8 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+import seqlabel
+
 _ROUNDS = 3
 _PORTION = 2000  # texts
 
@@ -30,6 +32,12 @@ def python(*arguments: str | os.PathLike[str]) -> Cost:
     command = [sys.executable, "-c", _WATCHER, sys.executable, *arguments]
     seconds, peak = map(float, subprocess.check_output(command).split())
     return Cost(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
+
+
+def parameters(model: seqlabel.Model) -> dict[str, int]:
+    sizes = {name: array.size for name, array in model._contents.weights.items()}
+    embedding = sum(size for name, size in sizes.items() if name.startswith("embedders."))
+    return {"parameters": sum(sizes.values()), "embedding_parameters": embedding}
 
 
 def race(runners: Mapping[str, Callable[[str], object]], texts: Sequence[str]) -> dict[str, float]:

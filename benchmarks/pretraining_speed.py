@@ -1,0 +1,69 @@
+"""CBOW and skip-gram beside gensim on wiki-raw, and memory at ten times the text.
+
+Both get the same file of lower-case tokens and the same settings, and are timed from that file to
+the vectors. gensim reads it as `corpus_file`, which is its fastest way.
+"""
+
+import functools
+import tempfile
+import time
+from pathlib import Path
+
+from gensim.models import Word2Vec
+
+import seqlabel
+from benchmarks import measure, vector_scores
+from seqlabel.pretraining import units
+from seqlabel.pretraining.options import RATES
+
+COLUMNS = ("wordsim353", "simlex999", "analogies", "semantic", "syntactic")
+
+
+def ours(method: str, path: Path, threads: int) -> seqlabel.Vectors:
+    settings = {"segmenter": "spaces", "threads": threads}
+    return seqlabel.pretrain(method, unit="word", train=path, settings=settings)
+
+
+def gensims(method: str, path: Path, threads: int) -> seqlabel.Vectors:
+    """Its defaults are ours, but for CBOW's learning rate."""
+    is_skipgram, rate = method == "skipgram", RATES[method]
+    found = Word2Vec(corpus_file=str(path), sg=is_skipgram, alpha=rate, workers=threads).wv
+    return seqlabel.Vectors(found.index_to_key, found.vectors)
+
+
+def race(path: Path, words: int) -> None:
+    measure.heading("method", "threads", "by", *COLUMNS, "M words/s", "against gensim")
+    for method, threads in (("cbow", 1), ("skipgram", 1), ("cbow", 2)):
+        speeds = []
+        for name, learn in (("gensim", gensims), ("seqlabel", ours)):
+            began = time.perf_counter()
+            vectors = learn(method, path, threads)
+            speeds.append(5 * words / (time.perf_counter() - began) / 1e6)
+            scores = vector_scores.scores(vectors, "en")
+            cells = (f"{scores[each]:.3f}" if "sim" in each else scores[each] for each in COLUMNS)
+            measure.row(method, str(threads), name, *cells, speeds[-1], speeds[-1] / speeds[0])
+
+
+def memory(path: Path) -> None:
+    """The minimum count grows with the text, so that the vocabulary stays the same."""
+    measure.heading("times the text", "peak MB")
+    pretrain = functools.partial(
+        measure.python, "-m", "seqlabel", "pretrain", "cbow", "--unit=word"
+    )
+    for times in (1, 10):
+        settings = ("epochs=1", "threads=2", "segmenter=spaces", f"min_count={5 * times}")
+        options = [f"--train={path}"] * times + [f"--set={each}" for each in settings]
+        measure.row(
+            str(times), f"{pretrain(*options, '-o', path.with_suffix('.bin')).megabytes:.0f}"
+        )
+
+
+if __name__ == "__main__":
+    lines = list(
+        units.sequences(vector_scores.text("en"), None, units.cutter_of("word", "zh-words", True))
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "tokens.txt")
+        path.write_text("".join(" ".join(line) + "\n" for line in lines), encoding="utf-8")
+        race(path, sum(map(len, lines)))
+        memory(path)
