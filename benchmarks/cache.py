@@ -13,7 +13,7 @@ import seqlabel
 from benchmarks import corpora
 from seqlabel.store.atomic import replacing
 
-FOLDER = Path(__file__).parent / ".cache"
+FOLDER = (Path(__file__).parent / ".cache").resolve()
 
 
 def path_for(name: str, key: object, suffix: str) -> Path:

@@ -15,15 +15,16 @@ import seqlabel
 from benchmarks import cache, corpora, measure
 from seqlabel.store.recipe import read_recipe
 
-PRETRAINED = "`words-mmtnn`, pre-trained"
+PRETRAINED = ", pre-trained"  # each embedder starts from skip-gram vectors of zh-raw
 # The recipe, and the published F1 on PKU and on MSR.
 ROWS = {
     "`words-crf`": ("words-crf", "87.1", "88.4"),
     "`words-psa`": ("words-psa", "92.4", "93.3"),
     "`words-radical`": ("words-radical", "92.3", "93.3"),
     "`words-mmtnn`": ("words-mmtnn", "93.5", "94.4"),
-    PRETRAINED: ("words-mmtnn", "94.0", "94.9"),
-    "`words-mmtnn-bigrams`": ("words-mmtnn-bigrams", "95.2", "97.2"),
+    "`words-mmtnn`" + PRETRAINED: ("words-mmtnn", "94.0", "94.9"),
+    "`words-mmtnn-bigrams`": ("words-mmtnn-bigrams", "", ""),
+    "`words-mmtnn-bigrams`" + PRETRAINED: ("words-mmtnn-bigrams", "95.2", "97.2"),
     "`words-bilstm`": ("words-bilstm", "96.1", "97.4"),
 }
 SCORES = ("precision", "recall", "f1", "oov_recall")
@@ -45,11 +46,9 @@ def train(recipe: str, name: str, settings: dict[str, str]) -> dict[str, Any]:
 def cells(row: str, name: str) -> list[str | float]:
     recipe, *published = ROWS[row]
     settings = {}
-    if row == PRETRAINED:
-        width = read_recipe(recipe).embedders["char"].options["width"]
-        settings["embedders.char.vectors"] = cache.chinese_vectors(
-            "skipgram", "char", width=width, window=2
-        )
+    for unit, part in read_recipe(recipe).embedders.items() if PRETRAINED in row else ():
+        vectors = cache.chinese_vectors("skipgram", unit, width=part.options["width"], window=2)
+        settings[f"embedders.{unit}.vectors"] = vectors
     key = read_recipe(recipe, settings).table()
     found = cache.result(f"{recipe}-{name}", key, lambda: train(recipe, name, settings))
     return [

@@ -1,5 +1,7 @@
 """Scores vectors on analogy questions and on word pairs that people have rated."""
 
+import contextlib
+import csv
 import math
 import re
 from collections.abc import Iterator
@@ -95,10 +97,9 @@ def _read_analogies(path: AnyPath, encoding: str | None) -> Iterator[tuple[list[
 
 
 def _read_pairs(path: AnyPath, encoding: str | None) -> Iterator[tuple[str, str, float]]:
-    """Between tabs, commas or spaces. The first line may name the columns."""
+    """Between tabs, commas, semicolons or spaces. The first line may name the columns."""
     for index, (number, line) in enumerate(_lines(path, encoding)):
-        splits = (line.split(mark) for mark in ("\t", ",", None))
-        fields = [each.strip() for each in next((f for f in splits if len(f) == 3), [""] * 3)]
+        fields = _three_fields(line)
         try:
             score = float(fields[2])
         except ValueError:
@@ -110,3 +111,11 @@ def _read_pairs(path: AnyPath, encoding: str | None) -> Iterator[tuple[str, str,
                 f"{name_of(path)}, line {number}: found {excerpt(line)}; expected two words and a "
                 "score, as in `tiger cat 7.35`."
             )
+
+
+def _three_fields(line: str) -> list[str]:
+    for mark in "\t,;":
+        with contextlib.suppress(csv.Error):
+            if len(fields := next(csv.reader([line], delimiter=mark))) == 3:
+                return [field.strip() for field in fields]
+    return fields if len(fields := line.split()) == 3 else [""] * 3

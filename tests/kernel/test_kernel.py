@@ -107,3 +107,30 @@ def test_marks_must_fit_the_text(native):
     for call in (network(native).resolve, native.tokens):
         with pytest.raises(ValueError, match="marks"):
             call("abc", bytearray(2))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {0: np.zeros((3, 3))},
+        {1: np.array([2, 2])},
+        {2: np.zeros((3, 2))},
+        {2: np.zeros((1, 1))},
+        {3: np.zeros((1, 1))},
+        {-1: np.zeros((3, 0))},
+    ],
+)
+def test_the_chain_functions_check_their_arrays(native, change):
+    chain = [np.zeros((3, 2)), np.array([2, 1]), np.zeros((3, 3))]
+    calls = {
+        native.viterbi: [np.zeros(3, np.int32)],
+        native.n_best: [np.zeros((3, 4), np.int32), np.zeros((2, 4))],
+        native.posterior: [np.zeros((2, 1)), np.zeros((2, 9)), *np.zeros((3, 3, 2))],
+    }
+    for function, results in calls.items():
+        arguments = chain + results
+        function(*arguments)
+        for index, array in change.items():
+            arguments[index] = array
+        with pytest.raises(ValueError, match=r"do not|not a square|wrong type"):
+            function(*arguments)

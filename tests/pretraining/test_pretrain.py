@@ -37,7 +37,7 @@ def pretrain(method, unit, text, **settings):
     + [("skipgram", unit) for unit in ("char", "bigram", "radical", "subword")],
 )
 def test_units_of_one_topic_end_up_closer(text, method, unit):
-    vectors = pretrain(method, unit, text, window=2, epochs=10 if method == "senna" else 3)
+    vectors = pretrain(method, unit, text, **{"window": 2, "epochs": 10} if method == "senna" else {})
     first, same, other = NAMES.get(unit, ("江河", "湖海", "松柏"))
     assert vectors.similarity(first, same) > vectors.similarity(first, other) + 0.3
 

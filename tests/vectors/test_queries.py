@@ -59,6 +59,7 @@ def test_similarity_with_ties(pair, write):
         text,
         "Word 1,Word 2,Human (mean)\n" + text.replace("\t", ","),
         text.replace("\t", " "),
+        "".join('"{}";"{}";"{}"\n'.format(*line.split()) for line in text.splitlines()),
     ):
         assert ours.score_similarity(write(variant)) == pytest.approx(expected, abs=1e-5)
 
