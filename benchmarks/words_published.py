@@ -49,7 +49,7 @@ def cells(row: str, name: str) -> list[str | float]:
     for unit, part in read_recipe(recipe).embedders.items() if PRETRAINED in row else ():
         vectors = cache.chinese_vectors("skipgram", unit, width=part.options["width"], window=2)
         settings[f"embedders.{unit}.vectors"] = vectors
-    key = read_recipe(recipe, settings).table()
+    key = read_recipe(recipe, {key: Path(path).name for key, path in settings.items()}).table()
     found = cache.result(f"{recipe}-{name}", key, lambda: train(recipe, name, settings))
     return [
         row,

@@ -56,6 +56,9 @@ class Network(nn.Module):
         state = self.state_dict()
         for index, embedder in enumerate(self.embedders):
             state[f"embedders.{index}.vectors"] = embedder.table().detach()
+        for name, tensor in state.items():
+            if not tensor.is_floating_point():  # such as batch normalisation's count of steps
+                state[name] = tensor.float().clamp(max=torch.finfo(torch.float16).max)
         return {name: tensor.cpu().to(torch.float16).numpy() for name, tensor in state.items()}
 
     def load_weights(self, weights: Arrays) -> None:

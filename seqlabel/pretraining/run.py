@@ -18,7 +18,7 @@ from seqlabel.pretraining.spool import spooled
 from seqlabel.pretraining.units import UNITS, cutter_of, sequences
 from seqlabel.store.atomic import check_outputs
 from seqlabel.training.progress import Progress
-from seqlabel.vectors.vectors import COMPOSED, Composed, Vectors
+from seqlabel.vectors.vectors import COMPOSED, Composed, Vectors, format_of
 
 
 def run(
@@ -42,7 +42,9 @@ def run(
         )
     if not is_word2vec:
         from seqlabel.pretraining import networks
-    check_outputs([] if output is None else [output], paths)
+    if output is not None:
+        format_of(output)
+        check_outputs([output], paths)
 
     progress, began = Progress(is_shown), time.monotonic()
     with contextlib.ExitStack() as stack:

@@ -12,6 +12,7 @@ from seqlabel.arrays import Floats, Ints
 from seqlabel.errors import OptionError
 from seqlabel.features import FEATURES, Feature
 from seqlabel.features.base import UNKNOWN, Bags, TrainingText
+from seqlabel.features.radical import Radical
 from seqlabel.features.views import Segmenter, Views
 from seqlabel.model import load
 from seqlabel.store.contents import Contents
@@ -34,6 +35,12 @@ class Given:
     def read(cls, recipe: Recipe, base: Contents | None) -> "Given":
         """A base model has its vectors and its segmenter within it."""
         if base:
+            for name, part in recipe.embedders.items():
+                if part.options["vectors"] not in ("", base.features[name].options.vectors):
+                    raise OptionError(
+                        f"embedders.{name}.vectors is {part.options['vectors']!r}, but the model "
+                        "to go on from has its own vectors. Leave out one of the two."
+                    )
             return cls(base, {}, base.segmenter, base.segment)
         segmenter = read_segmenter(recipe.segmenter) if recipe.segmenter else (None, None)
         return cls(None, dict(_read_vectors(recipe)), *segmenter)
@@ -131,6 +138,13 @@ def _read_vectors(recipe: Recipe) -> Iterator[tuple[str, Vectors]]:
                 f"{os.fspath(options.vectors)}: the vectors are {width} wide, but embedders.{name}"
                 f".width is {options.width}. Set that to {width}."
             )
+        if isinstance(vectors, Composed) and kind is type(vectors.feature) is Radical:
+            for key in ("source", "depth", "order"):
+                if (value := getattr(vectors.feature.options, key)) != getattr(options, key):
+                    raise OptionError(
+                        f"{options.vectors}: the vectors were learnt with the {key} {value!r}. "
+                        f"Set embedders.{name}.{key} to that."
+                    )
         yield name, vectors
 
 

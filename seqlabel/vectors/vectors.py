@@ -97,11 +97,10 @@ class Vectors:
         otherwise in seqlabel's own, which alone keeps how words are spelled in their parts."""
         from seqlabel.vectors import files, word2vec
 
-        suffix = Path(path).suffix.lower()
-        if suffix not in (".txt", ".vec", ".bin"):
+        if (format := format_of(path)) == "own":
             return files.archive_of(self).write(path)
         with replacing(os.fspath(path)) as stream:
-            word2vec.write(self.names, self.matrix, stream, is_binary=suffix == ".bin")
+            word2vec.write(self.names, self.matrix, stream, is_binary=format == "binary")
 
     @property
     def _wholes(self) -> "Vectors":
@@ -186,6 +185,16 @@ def vectors_of_embedder(contents: Contents, name: str | None) -> Vectors:
     if part.is_built_in(*COMPOSED) and isinstance(feature, Symbols):
         return Composed(part.kind, feature, matrix, ())
     return Vectors(names, matrix)
+
+
+def format_of(path: AnyPath) -> str:
+    """The format that a file of this name is written in."""
+    suffix = Path(path).suffix.lower()
+    if suffix in (".gz", ".xz", ".bz2", ".zip"):
+        raise OptionError(
+            f"cannot write {os.fspath(path)} packed. Drop {suffix}, and pack it afterwards."
+        )
+    return {".txt": "text", ".vec": "text", ".bin": "binary"}.get(suffix, "own")
 
 
 def unit_length(vectors: Floats) -> Floats:

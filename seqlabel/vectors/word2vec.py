@@ -63,16 +63,14 @@ def read(path: AnyPath, limit: int | None, encoding: str | None) -> tuple[list[s
 
 
 def _is_binary(head: bytes) -> bool:
-    """Whether what follows the first name, which has no space, is something else than digits."""
-    start = re.match(_HEADER.encode() + rb"\n[^ \t]* ", head)
+    """Whether something other than a line of numbers follows the header and the first name."""
+    start = re.match(_HEADER.encode() + rb"\n[^ \t]* ([^\r\n]*)", head)
     if not start:
         return False
-    first = head[start.end() :][: 4 * int(start[2])]
-    # Nearly any bytes but digits are a name, which a short line of text may soon be followed by.
-    return (
-        not re.match(rb"[-+.0-9a-zA-Z \t]*[0-9a-zA-Z][ \t]*[\r\n]|[-+.,0-9a-zA-Z \t]*\Z", first)
-        or b"\0" in first
-    )
+    if not re.fullmatch(rb"[ \t]*[!-~][ -~\t]*", start[3]):
+        return True
+    # A few bytes of a float may look like a short line by chance. A file of them has control codes.
+    return len(start[3]) < 16 and bool(re.search(rb"[\0-\x08\x0e-\x1f]", head))
 
 
 def _read_text(path: AnyPath, encoding: str | None) -> Iterator[Record]:

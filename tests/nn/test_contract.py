@@ -116,6 +116,14 @@ def trained(case, path):
     return seqlabel.train(recipe(*case), train=path, device="cpu")
 
 
+def test_windows_of_characters_take_embedders_of_words(files):
+    table = recipe("sentences", ("word", "place"), "conv", "crf") | {
+        "task": {"kind": "sentences", "unit": "char"}
+    }
+    model = seqlabel.train(table, train=files["sentences"][0], device="cpu")
+    assert seqlabel.evaluate(model, files["sentences"][1])["f1"] > 95
+
+
 @pytest.fixture(scope="module")
 def news(corpora, tmp_path_factory):
     lines = itertools.islice(read_lines(corpora / "pku" / "train-substitute.txt.xz"), 500)

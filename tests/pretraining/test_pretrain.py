@@ -37,7 +37,9 @@ def pretrain(method, unit, text, **settings):
     + [("skipgram", unit) for unit in ("char", "bigram", "radical", "subword")],
 )
 def test_units_of_one_topic_end_up_closer(text, method, unit):
-    vectors = pretrain(method, unit, text, **{"window": 2, "epochs": 10} if method == "senna" else {})
+    vectors = pretrain(
+        method, unit, text, **{"window": 2, "epochs": 10} if method == "senna" else {}
+    )
     first, same, other = NAMES.get(unit, ("江河", "湖海", "松柏"))
     assert vectors.similarity(first, same) > vectors.similarity(first, other) + 0.3
 
@@ -155,5 +157,7 @@ def test_mistakes_are_named(text, write, tmp_path):
         pretrain("cbow", "word", write("too short"))
     with pytest.raises(OutputError, match="also an input"):
         seqlabel.pretrain("cbow", unit="char", train=text, output=text)
+    with pytest.raises(OptionError, match=r"Drop \.gz"):
+        seqlabel.pretrain("cbow", unit="char", train="absent", output=tmp_path / "v.txt.gz")
     with pytest.raises(TrainingError, match="Lower learning_rate"):
         pretrain("cbow", "word", text, learning_rate=10)

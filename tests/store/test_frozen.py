@@ -30,3 +30,10 @@ def test_a_checkpoint_resumes_with_its_recipe(tmp_path, capsys):
         "epoch 3/3"
     ]
     assert seqlabel.evaluate(model, corpus)["f1"] > 95
+
+
+def test_vectors_spell_words_as_they_did():
+    vectors = seqlabel.load_vectors(FROZEN / "subwords-1.vectors")
+    expected = json.loads((FROZEN / "subwords-1.json").read_text(encoding="utf-8"))
+    for word, vector in expected.items():
+        assert vectors[word].tolist() == pytest.approx(vector, abs=1e-6)

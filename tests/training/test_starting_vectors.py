@@ -95,3 +95,14 @@ def test_subwords_keep_the_pieces_that_they_were_learnt_with(toy_train, write, t
 def test_vectors_that_do_not_fit_are_refused(toy_train, file, name, settings, message):
     with pytest.raises(OptionError, match=message):
         train(toy_train, file, name, settings)
+
+
+def test_vectors_that_would_go_unused_are_refused(toy_train, toy_model, file):
+    with pytest.raises(OptionError, match="has its own vectors"):
+        toy.train(toy_train, {"embedders.char.vectors": file}, init=toy_model)
+    settings = {"width": 8, "depth": 2, "epochs": 1}
+    seqlabel.pretrain(
+        "cbow", unit="radical", train=toy_train, output=file.with_suffix(""), settings=settings
+    )
+    with pytest.raises(OptionError, match=r"the depth 2\. Set embedders\.radical\.depth"):
+        train(toy_train, file.with_suffix(""), "radical")

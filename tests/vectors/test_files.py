@@ -55,6 +55,13 @@ def test_text_as_others_write_it(write, content):
     )
 
 
+def test_binary_that_begins_like_a_line_of_text(write):
+    numbers = b"1\n\x80?" + np.float32([2, 3]).tobytes()
+    assert_same(
+        seqlabel.load_vectors(write(b"1 3\na " + numbers)), ["a"], [np.frombuffer(numbers, "<f4")]
+    )
+
+
 def test_a_name_of_gloves_may_have_spaces(write, tmp_path):
     vectors = seqlabel.load_vectors(write("a 1 2\n. . . 3 4\n"))
     vectors.save(tmp_path / "v.txt")
