@@ -54,17 +54,36 @@ class Chain:
 
     def score(self, tags: Any) -> Floats:
         """[sequence]: s(y), for a tag at each unit."""
-        tags = np.asarray(tags)
+        tags = np.asarray(tags, np.int64)
         if tags.shape != self.scores.shape[:1] or np.any((tags < 0) | (tags >= self.tags)):
             raise ValueError(f"expected {len(self.scores)} tags from 0 to {self.tags - 1}")
-        steps = self._steps_after(tags)[np.arange(len(tags)), tags]
-        closing = self.transitions[tags[self.offsets[1:] - 1], -1]
-        return np.add.reduceat(steps, self.offsets[:-1]) + closing  # type: ignore[no-any-return]
+        cells, steps, closing = self._used_by(tags)
+        own = self.scores.take(cells) + self.transitions.take(steps)
+        return np.add.reduceat(own, self.offsets[:-1]) + self.transitions.take(closing)
+
+    def _count(self, tags: Ints, scores: Floats, transitions: Floats, weight: float) -> None:
+        """Add `weight` wherever a path uses a score, or a transition of its sequence."""
+        cells, steps, closing = self._used_by(tags)
+        firsts = np.arange(len(self.lengths)) * self.transitions.size
+        scores.ravel()[cells] += weight
+        np.add.at(transitions.ravel(), np.repeat(firsts, self.lengths) + steps, weight)
+        transitions.ravel()[firsts + closing] += weight
+
+    def _used_by(self, tags: Ints) -> tuple[Ints, Ints, Ints]:
+        """Flat indices: each unit's score and transition, and each sequence's last transition."""
+        previous, rows, side = self._previous(tags), np.arange(len(tags)), self.tags + 1
+        cells = (rows * side + previous if self.has_edges else rows) * self.tags + tags
+        return cells, previous * side + tags, tags[self.offsets[1:] - 1] * side + self.tags
+
+    def _previous(self, tags: Ints) -> Ints:
+        previous = np.empty_like(tags)
+        previous[1:] = tags[:-1]
+        previous[self.offsets[:-1]] = self.tags
+        return previous
 
     def _steps_after(self, tags: Ints) -> Floats:
         """[unit, tag]: the score of each step that leaves the path `tags`."""
-        previous = np.roll(tags, 1)
-        previous[self.offsets[:-1]] = self.tags
+        previous = self._previous(tags)
         own = self.scores[np.arange(len(tags)), previous] if self.has_edges else self.scores
         return own + self.transitions[previous, :-1]
 

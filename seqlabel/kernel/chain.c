@@ -13,20 +13,30 @@ typedef struct {
     size_t stride;
 } Strided;
 
+INLINE double plus(Semiring semiring, double a, double b) {
+    return semiring == SUM ? a + b : a > b ? a : b;
+}
+
+INLINE double term(Semiring semiring, Strided vector, Strided matrix, size_t row, size_t column) {
+    double a = vector.values[row * vector.stride], b = matrix.values[row * matrix.stride + column];
+    return semiring == SUM ? a * b : a + b;
+}
+
+/* Takes four rows at a time, so that fewer additions wait for the one before. */
 INLINE void columns_of_product(Semiring semiring, Strided vector, Strided matrix, size_t rows,
                                size_t first, size_t count, double *restrict out) {
     double totals[32];
     FOR_EACH(column, count) totals[column] = semiring == SUM ? 0 : -INFINITY;
-    for (size_t row = 0; row < rows; row++) {
-        const double *restrict weights = matrix.values + row * matrix.stride + first;
-        double value = vector.values[row * vector.stride];
+    size_t row = 0;
+#define TERM(offset) term(semiring, vector, matrix, row + offset, first + column)
+    for (; row + 4 <= rows; row += 4)
         for (size_t column = 0; column < count; column++) {
-            double sum = value + weights[column];
-            totals[column] = semiring == SUM        ? totals[column] + value * weights[column]
-                             : sum > totals[column] ? sum
-                                                    : totals[column];
+            double low = plus(semiring, TERM(0), TERM(1)), high = plus(semiring, TERM(2), TERM(3));
+            totals[column] = plus(semiring, plus(semiring, low, high), totals[column]);
         }
-    }
+    for (; row < rows; row++)
+        for (size_t column = 0; column < count; column++)
+            totals[column] = plus(semiring, TERM(0), totals[column]);
     memcpy(out + first, totals, count * sizeof(double));
 }
 
@@ -137,30 +147,67 @@ void chain_n_best(const Chain *chain, size_t n, Ranked *lists, size_t *heads, in
 
 static const double LEAK = 1e-120, LEAST = 1e-90;
 
-/* Replaces scores by exp(score - peak), and returns the peak. */
-static double exponentiate(double *values, size_t count) {
+/* Subtracts the peak from some scores, and returns it. */
+INLINE double lower(double *values, size_t count) {
     double peak = -INFINITY;
-    for (size_t at = 0; at < count; at++) peak = values[at] > peak ? values[at] : peak;
-    for (size_t at = 0; at < count; at++)
-        values[at] = values[at] == -INFINITY ? 0 : exp(values[at] - peak);
+    size_t at = 0;
+    for (const double *four = values; at + 4 <= count; at += 4, four += 4)
+        peak = plus(MAXIMUM,
+                    plus(MAXIMUM, plus(MAXIMUM, four[0], four[1]), plus(MAXIMUM, four[2], four[3])),
+                    peak);
+    for (; at < count; at++) peak = plus(MAXIMUM, values[at], peak);
+    if (peak > -INFINITY)
+        for (at = 0; at < count; at++) values[at] -= peak;
     return peak;
+}
+
+/* exp(x) for x <= 0, in a form that a compiler can vectorise: 2^k exp(r), with r = x - k log 2.
+ * Adding ROUNDER leaves k in the low bits. What would underflow is 0. */
+INLINE double exp_of(double x) {
+    const double ROUNDER = 0x1.8p52 + 1023, LOG2_HIGH = 0x1.62e42feep-1,
+                 LOG2_LOW = 0x1.a39ef35793c76p-33;
+    double shifted = x * 0x1.71547652b82fep0 + ROUNDER, k = shifted - ROUNDER;
+    double r = x - k * LOG2_HIGH - k * LOG2_LOW, series = 1, power;
+#pragma GCC unroll 12
+    for (int term = 12; term; term--) series = 1 + series * (r * (1.0 / term));
+    uint64_t bits;
+    memcpy(&bits, &shifted, sizeof bits);
+    bits <<= 52;
+    memcpy(&power, &bits, sizeof power);
+    series *= power;
+    memcpy(&bits, &series, sizeof bits);
+    bits &= -(uint64_t)!isless(x, -700);
+    memcpy(&series, &bits, sizeof series);
+    return series;
+}
+
+INLINE void exponentiate(double *values, size_t count) {
+    for (size_t at = 0; at < count; at++) values[at] = exp_of(values[at]);
 }
 
 double chain_weigh_transitions(const Chain *chain, double *weights) {
     size_t side = chain->tags + 1;
     memcpy(weights, chain->transitions, side * side * sizeof(double));
-    double peak = exponentiate(weights, side * side), *transposed = weights + side * side;
+    double peak = lower(weights, side * side), *transposed = weights + side * side;
+    exponentiate(weights, side * side);
     for (size_t row = 0; row < side; row++)
         for (size_t column = 0; column < side; column++)
             transposed[column * side + row] = weights[row * side + column];
     return peak;
 }
 
-INLINE double total_of(const double *values, size_t count) {
-    double total = 0;
-    for (size_t at = 0; at < count; at++) total += values[at];
-    return total;
+/* With no `b`, the sum of `a`. Four sums side by side need not wait for each other. */
+INLINE double dot(const double *a, const double *b, size_t count) {
+    double totals[4] = {0};
+    size_t at = 0;
+    for (; at + 4 <= count; at += 4)
+        for (size_t lane = 0; lane < 4; lane++)
+            totals[lane] += a[at + lane] * (b ? b[at + lane] : 1);
+    for (; at < count; at++) totals[0] += a[at] * (b ? b[at] : 1);
+    return totals[0] + totals[1] + (totals[2] + totals[3]);
 }
+
+INLINE double total_of(const double *values, size_t count) { return dot(values, NULL, count); }
 
 INLINE void scale(double *values, size_t count, double factor) {
     for (size_t at = 0; at < count; at++) values[at] *= factor;
@@ -170,7 +217,13 @@ INLINE void scale(double *values, size_t count, double factor) {
  * in the edges. Returns log Z without the closing step. */
 INLINE double forward(const Chain *chain, const Posterior *out, double *own) {
     size_t tags = chain->tags, edge = tags;
-    double log_partition = 0, *reached = out->marginals;
+    double log_partition = 0, partition = 1, *reached = out->marginals;
+    if (!chain->has_edges) {
+        memcpy(own, chain->scores, chain->length * tags * sizeof(double));
+        for (size_t time = 0; time < chain->length; time++)
+            log_partition += lower(own + time * tags, tags) + out->peak;
+        exponentiate(own, chain->length * tags);
+    }
     for (size_t time = 0; time < chain->length; time++, reached += tags, own += tags) {
         Strided matrix = {out->weights, tags + 1};
         if (chain->has_edges) {
@@ -179,12 +232,10 @@ INLINE double forward(const Chain *chain, const Posterior *out, double *own) {
                 for (size_t tag = 0; tag < tags; tag++)
                     steps[previous * tags + tag] =
                         (previous == edge) == !time ? step(chain, time, previous, tag) : -INFINITY;
-            log_partition += exponentiate(steps, (tags + 1) * tags);
+            log_partition += lower(steps, (tags + 1) * tags);
+            exponentiate(steps, (tags + 1) * tags);
             matrix = (Strided){steps, tags};
             for (size_t tag = 0; tag < tags; tag++) own[tag] = 1;
-        } else {
-            memcpy(own, chain->scores + time * tags, tags * sizeof(double));
-            log_partition += exponentiate(own, tags) + out->peak;
         }
         if (time)
             product(SUM, (Strided){reached - tags, 1}, matrix, tags, tags, reached);
@@ -193,15 +244,11 @@ INLINE double forward(const Chain *chain, const Posterior *out, double *own) {
         for (size_t tag = 0; tag < tags; tag++) reached[tag] = reached[tag] * own[tag] + LEAK;
         double total = total_of(reached, tags);
         scale(reached, tags, 1 / total);
-        log_partition += log(total);
+        partition *= total;
+        if (partition < LEAK || partition > 1 / LEAK)
+            log_partition += log(partition), partition = 1;
     }
-    return log_partition;
-}
-
-INLINE double dot(const double *a, const double *b, size_t count) {
-    double total = 0;
-    for (size_t at = 0; at < count; at++) total += a[at] * b[at];
-    return total;
+    return log_partition + log(partition);
 }
 
 /* Scales what `forward` left, so that p(y(t - 1) = i, y(t) = j) is marginals[t - 1][i] *
@@ -233,34 +280,53 @@ INLINE double backward(const Chain *chain, const Posterior *out, double *own) {
     return dot(opening, own, tags) > LEAST ? closing : NAN;
 }
 
-VERSIONED(chain_posterior, (const Chain *chain, const Posterior *out, double *own),
-          (chain, out, own)) {
+INLINE void count_edges(const Chain *chain, const Posterior *out, const double *own) {
+    size_t tags = chain->tags, side = tags + 1;
+    for (size_t time = 1; time < chain->length; time++)
+        for (size_t previous = 0; previous < tags; previous++) {
+            double *pairs = out->edges + (time * side + previous) * tags;
+            double reached = out->marginals[(time - 1) * tags + previous];
+            for (size_t tag = 0; tag < tags; tag++)
+                out->counts[previous * side + tag] += pairs[tag] *=
+                    reached * own[time * tags + tag];
+        }
+}
+
+/* A few columns at a time, whose part of `own` stays in the first cache. */
+INLINE void count_transitions(const Chain *chain, const Posterior *out, const double *own) {
+    size_t tags = chain->tags, side = tags + 1;
+    for (size_t first = 0; first < tags; first += 16)
+        for (size_t previous = 0; previous < tags; previous++)
+            product(SUM, (Strided){out->marginals + previous, tags},
+                    (Strided){own + tags + first, tags}, chain->length - 1, MIN(16, tags - first),
+                    out->counts + previous * side + first);
+    for (size_t at = 0; at < tags * side; at++) out->counts[at] *= out->weights[at];
+}
+
+INLINE void posterior(const Chain *chain, const Posterior *out, double *own) {
     size_t tags = chain->tags, edge = tags, side = tags + 1, length = chain->length;
     *out->log_partition = forward(chain, out, own);
     *out->log_partition += log(backward(chain, out, own)) + out->peak;
     if (isnan(*out->log_partition)) return;
 
     memset(out->counts, 0, side * side * sizeof(double));
-    for (size_t previous = 0; previous < tags; previous++) {
-        Strided reached = {out->marginals + previous, tags};
-        double *counts = out->counts + previous * side;
-        if (chain->has_edges) {
-            for (size_t time = 1; time < length; time++) {
-                double *pairs = out->edges + (time * side + previous) * tags;
-                for (size_t tag = 0; tag < tags; tag++)
-                    counts[tag] += pairs[tag] *=
-                        reached.values[(time - 1) * tags] * own[time * tags + tag];
-            }
-        } else {
-            product(SUM, reached, (Strided){own + tags, tags}, length - 1, tags, counts);
-            for (size_t tag = 0; tag < tags; tag++)
-                counts[tag] *= out->weights[previous * side + tag];
-        }
-    }
+    if (chain->has_edges)
+        count_edges(chain, out, own);
+    else
+        count_transitions(chain, out, own);
     for (size_t at = 0; at < length * tags; at++) out->marginals[at] *= out->after[at];
     for (size_t tag = 0; tag < tags; tag++) {
         out->counts[edge * side + tag] = out->marginals[tag];
         out->counts[tag * side + edge] = out->marginals[(length - 1) * tags + tag];
         if (chain->has_edges) out->edges[edge * tags + tag] = out->marginals[tag];
     }
+}
+
+VERSIONED(chain_posterior, (const Chain *chain, const Posterior *out, double *own),
+          (chain, out, own)) {
+    if (chain->tags == TAGS && !chain->has_edges) /* common enough to have its loops unrolled */
+        posterior(&(Chain){chain->scores, chain->transitions, chain->length, TAGS, false}, out,
+                  own);
+    else
+        posterior(chain, out, own);
 }

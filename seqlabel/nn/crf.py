@@ -1,12 +1,15 @@
 """A linear-chain CRF for any torch model, with the interface of pytorch-crf."""
 
 from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from seqlabel import chain
+from seqlabel.arrays import Bools
 from seqlabel.nn import paths
 from seqlabel.nn.batch import mask_of
 
@@ -20,11 +23,9 @@ class CRF(nn.Module):
     at the units to pass over, and true at the first of each sequence.
 
     Args:
-        constraints: the tags' names in BIO, BIOES or S/B/I/E, or a table of the transitions that
-            are allowed, as `chain.allowed_transitions` returns. They hold in training too.
+        constraints: the tags' names in BIO, BIOES or S/B/I/E, or a boolean table of the allowed
+            transitions, as `chain.allowed_transitions` returns. They hold in training too.
     """
-
-    _forbidden: Tensor | None
 
     def __init__(
         self,
@@ -41,8 +42,8 @@ class CRF(nn.Module):
         self.start_transitions = nn.Parameter(torch.empty(num_tags))
         self.end_transitions = nn.Parameter(torch.empty(num_tags))
         self.transitions = nn.Parameter(torch.empty(num_tags, num_tags))
-        forbidden = None if constraints is None else ~_table_of(constraints, num_tags)
-        self.register_buffer("_forbidden", forbidden, persistent=False)
+        # Not a buffer, which a model that is built on the meta device would lose.
+        self._forbidden = None if constraints is None else ~_table_of(constraints, num_tags)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -68,14 +69,14 @@ class CRF(nn.Module):
         transitions = self._transitions(scores)
         if is_partial:
             gold = paths.log_partition(scores.masked_fill(~tags, -torch.inf), lengths, transitions)
+            likelihoods = gold - paths.log_partition(scores, lengths, transitions)
         else:
-            gold = paths.score(scores, lengths, transitions, tags.long())
-        if self._forbidden is not None and (is_barred := gold < -1e29).any():
+            likelihoods = paths.log_likelihood(scores, lengths, transitions, tags.long())
+        if self._forbidden is not None and (is_barred := likelihoods < -1e29).any():
             raise ValueError(
                 f"the tags of sequence {int(is_barred.nonzero()[0])} break the constraints. "
                 "Convert them to the scheme: an I- tag, for one, may not begin a span."
             )
-        likelihoods = gold - paths.log_partition(scores, lengths, transitions)
         if reduction == "none":
             return likelihoods
         counts = {"sum": 1, "mean": len(lengths), "token_mean": lengths.sum()}
@@ -115,7 +116,9 @@ class CRF(nn.Module):
         inner = torch.cat([self.transitions, self.start_transitions[None]])
         closing = functional.pad(self.end_transitions, (0, 1))
         table = torch.cat([inner, closing[:, None]], dim=1).to(scores.dtype)
-        return table if self._forbidden is None else table.masked_fill(self._forbidden, -torch.inf)
+        if self._forbidden is None:
+            return table
+        return table.masked_fill(torch.as_tensor(self._forbidden, device=table.device), -torch.inf)
 
     def _by_batch(self, values: Tensor) -> Tensor:
         return values if self.batch_first else values.transpose(0, 1)
@@ -135,7 +138,8 @@ class CRF(nn.Module):
                     f"{tuple(emissions.shape[:2])} and {tuple(values.shape)}"
                 )
         # Half precision cannot hold the score of a long path.
-        emissions = emissions if emissions.dtype == torch.float64 else emissions.float()
+        is_double = torch.float64 in (emissions.dtype, self.transitions.dtype)
+        emissions = emissions.double() if is_double else emissions.float()
         tensors = [self._by_batch(each) for each in (emissions, *more)]
         batch, time, _ = tensors[0].shape
         if mask is None:
@@ -156,12 +160,13 @@ def _check_shape(name: str, values: Tensor, shape: torch.Size) -> None:
         raise ValueError(f"{name} must have dimension of {len(shape)}, and match the emissions")
 
 
-def _table_of(constraints: Sequence[str] | Sequence[Sequence[bool]] | Tensor, tags: int) -> Tensor:
-    names = [each for each in constraints if isinstance(each, str)]
-    table = torch.as_tensor(chain.allowed_transitions(names) if names else constraints).bool()
-    if table.shape != (tags + 1, tags + 1):
+def _table_of(constraints: Any, tags: int) -> Bools:
+    table = np.asarray(constraints.cpu() if isinstance(constraints, Tensor) else list(constraints))
+    if table.dtype.kind == "U":
+        table = chain.allowed_transitions(table.tolist())
+    if table.dtype != bool or table.shape != (tags + 1, tags + 1):
         raise ValueError(
-            f"the constraints do not fit {tags} tags. Expected their {tags} names, or a table of "
-            f"{tags + 1} by {tags + 1} whose last row and column are for the start and the end."
+            f"the constraints do not fit {tags} tags. Expected their {tags} names, or a boolean "
+            f"table of {tags + 1} by {tags + 1} whose last row and column are for start and end."
         )
     return table

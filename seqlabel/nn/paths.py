@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.autograd.function import once_differentiable
 from torch.nn import functional
 
 from seqlabel import chain
+from seqlabel.arrays import Ints
 from seqlabel.nn import recursions
 from seqlabel.nn.batch import mask_of, pad
 
@@ -35,7 +37,15 @@ def log_partition(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tenso
     """[batch]: log Z."""
     if not _is_on_cpu(scores):
         return recursions.log_partition(scores, lengths, transitions)
-    return _LogPartition.apply(scores, lengths, transitions)  # type: ignore[no-any-return,no-untyped-call]
+    return _LogPartition.apply(scores, lengths, transitions, None)  # type: ignore[no-any-return,no-untyped-call]
+
+
+def log_likelihood(scores: Tensor, lengths: Tensor, transitions: Tensor, tags: Tensor) -> Tensor:
+    """[batch]: s(y) - log Z."""
+    if not _is_on_cpu(scores):
+        gold = score(scores, lengths, transitions, tags)
+        return gold - recursions.log_partition(scores, lengths, transitions)
+    return -_LogPartition.apply(scores, lengths, transitions, tags)  # type: ignore[no-any-return,no-untyped-call]
 
 
 @torch.no_grad()
@@ -56,11 +66,16 @@ def marginals(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
 
 
 def chain_of(scores: Tensor, lengths: Tensor, transitions: Tensor) -> chain.Chain:
-    mask = mask_of(lengths, scores.shape[1])
-    units = scores.detach().flatten(0, 1) if mask.all() else scores.detach()[mask]
-    return chain.Chain(
-        *(each.cpu().numpy() for each in (units.double(), transitions.detach().double(), lengths))
-    )
+    sizes = lengths.cpu().numpy()
+    units = _unpadded(scores.detach().cpu().double().numpy(), sizes)
+    return chain.Chain(units, transitions.detach().cpu().double().numpy(), sizes)
+
+
+def _unpadded(values: NDArray[Any], lengths: Ints) -> NDArray[Any]:
+    """[batch, time, ...] to [unit, ...]"""
+    if lengths.min() == values.shape[1]:
+        return values.reshape(-1, *values.shape[2:])
+    return values[np.arange(values.shape[1]) < lengths[:, None]]
 
 
 def _is_on_cpu(scores: Tensor) -> bool:
@@ -68,20 +83,29 @@ def _is_on_cpu(scores: Tensor) -> bool:
 
 
 class _LogPartition(torch.autograd.Function):
+    """log Z, less the score of a path if one is given. The gradient is how often each score is
+    expected to be used, less how often that path uses it."""
+
     @staticmethod
-    def forward(context: Any, scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
+    def forward(
+        context: Any, scores: Tensor, lengths: Tensor, transitions: Tensor, tags: Tensor | None
+    ) -> Tensor:
         context.lengths, context.time = lengths.numpy(), scores.shape[1]
-        context.posterior = chain.Posterior(chain_of(scores, lengths, transitions))
-        return scores.new_tensor(context.posterior.log_partition)
+        own = chain_of(scores, lengths, transitions)
+        context.posterior = posterior = chain.Posterior(own)
+        if tags is None:
+            return scores.new_tensor(posterior.log_partition)
+        path = _unpadded(tags.numpy(), context.lengths)
+        totals = posterior.log_partition - own.score(path)
+        own._count(path, posterior.score_counts, posterior.transition_counts, -1.0)
+        return scores.new_tensor(totals)
 
     @staticmethod
     @once_differentiable
-    def backward(context: Any, outer: Tensor) -> tuple[Tensor, None, Tensor]:
-        posterior = context.posterior
-        units = outer.new_tensor(posterior.score_counts).numpy()
+    def backward(context: Any, outer: Tensor) -> tuple[Tensor, None, Tensor, None]:
+        posterior, factors = context.posterior, outer.numpy()
+        units = posterior.score_counts.astype(factors.dtype)
         counts = pad(units, context.lengths, 0, outer.device, context.time)
-        return (
-            counts.mul_(outer.view(-1, *[1] * (counts.dim() - 1))),
-            None,
-            torch.tensordot(outer.double(), torch.from_numpy(posterior.transition_counts), 1),
-        )
+        counts.mul_(outer.view(-1, *[1] * (counts.dim() - 1)))
+        steps = np.einsum("s,sij->ij", factors.astype(float), posterior.transition_counts)
+        return counts, None, torch.from_numpy(steps), None

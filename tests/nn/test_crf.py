@@ -7,6 +7,7 @@ import pytest
 import torch
 import torchcrf
 
+from seqlabel.chain import allowed_transitions
 from seqlabel.nn import CRF
 
 NAMES = ["O", "B-X", "I-X"]
@@ -109,6 +110,15 @@ def test_marginals_n_best_and_partial_labels_follow_from_the_legal_paths(device,
     known = torch.ones(1, 5, 3, dtype=torch.bool)
     known[0, 1, 0] = False
     torch.testing.assert_close(crf(emissions, known, mask).exp(), 1 - expected[1, 0])
+
+
+def test_constraints_are_booleans_and_survive_the_meta_device():
+    with torch.device("meta"):
+        crf = CRF(3, constraints=allowed_transitions(NAMES))
+    crf.to_empty(device="cpu").load_state_dict(CRF(3).state_dict())
+    assert crf.decode(torch.tensor([[[0.0, 1, 9]]])) == [[1]]
+    with pytest.raises(ValueError, match="boolean table"):
+        CRF(3, constraints=torch.zeros(4, 4))
 
 
 def test_it_pickles_with_its_constraints():
