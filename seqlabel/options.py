@@ -1,6 +1,7 @@
 """Reads a table of a recipe into a frozen dataclass, strictly."""
 
 import dataclasses
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -13,7 +14,7 @@ _NOUNS = {
     int: "a whole number",
     float: "a number",
     str: "a string",
-    tuple: "a list of strings",
+    tuple: "a list",
 }
 
 
@@ -48,6 +49,22 @@ def read_options(cls: type[T], table: Mapping[str, Any], where: str) -> T:
         raise OptionError(f"{where}.{error}".removeprefix(".")) from None
 
 
+def options_of(part: object) -> type[Any]:
+    return getattr(part, "Options", NoOptions)
+
+
+def check_fields(cls: type, where: str) -> None:
+    """Whether `read_options` can fill a class that a user has written."""
+    if not dataclasses.is_dataclass(cls):
+        raise OptionError(f"the Options of {where!r} are {cls!r}; expected a dataclass.")
+    for field in dataclasses.fields(cls):
+        if type(field.default) not in _NOUNS:
+            raise OptionError(
+                f"the option {field.name} of {where!r} needs a default that is a bool, an int, a "
+                "float, a str or a tuple."
+            )
+
+
 def look_up(table: Mapping[str, T], name: object, what: str) -> T:
     """`table[name]`, or an error that lists the choices."""
     if not isinstance(name, str) or name not in table:
@@ -57,11 +74,14 @@ def look_up(table: Mapping[str, T], name: object, what: str) -> T:
 
 def _read_value(field: "dataclasses.Field[Any]", value: Any) -> Any:
     kind: type[Any] = type(field.default)
-    if kind is tuple and isinstance(value, list | tuple):
-        fits = all(isinstance(item, str) for item in value)
-    else:
-        fits = type(value) is kind or (kind is float and type(value) is int)
+    value = os.fspath(value) if isinstance(value, os.PathLike) else value
     expected = _NOUNS[kind]
+    if isinstance(field.default, tuple):
+        like = type(field.default[0]) if field.default else str
+        fits = isinstance(value, list | tuple) and all(_fits(item, like) for item in value)
+        expected += " of strings" if like is str else f" such as {list(field.default)}"
+    else:
+        fits = _fits(value, kind)
     if "range" in field.metadata:
         low, high = field.metadata["range"]
         fits = fits and low <= value <= high
@@ -72,3 +92,7 @@ def _read_value(field: "dataclasses.Field[Any]", value: Any) -> Any:
     if choices and value not in choices:
         raise OptionError(f"{field.name} is {value!r}. {suggest(value, choices)}")
     return kind(value)
+
+
+def _fits(value: object, kind: type) -> bool:
+    return type(value) is kind or (kind is float and type(value) is int)

@@ -24,6 +24,7 @@ _ODDITIES = {
     r"[^\x00-\x7f]/[A-Za-z]+ \S+/[A-Za-z]+(?: |$)": (
         "words end in what looks like /tag. Are formats mixed?"
     ),
+    r"(?:[\u3400-\u9fff][-|]){3}": "this looks partly labelled. Give such lines their own file.",
     "\ufffd": "found U+FFFD, which a failed conversion leaves. Convert the original again.",
 }
 

@@ -48,7 +48,7 @@ def _recognise(sample: list[tuple[int, str]]) -> str:
     if conllu.is_likely(sample):
         return "conllu"
     lines = [line.strip() for _, line in sample if _PARTIAL.fullmatch(line.strip())]
-    if 2 * len(lines) > len(sample) and any({"|", "-"} & {*line[1::2]} for line in lines):
+    if 2 * len(lines) > len(sample) and any({"|", "-", "?"} & {*line[1::2]} for line in lines):
         return "partial"
     if mostly(
         sample, lambda row: 2 * sum(bool(_TAGGED.fullmatch(token)) for token in row) > len(row)

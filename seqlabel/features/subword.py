@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from seqlabel.errors import MissingExtraError
+from seqlabel.errors import InputError, MissingExtraError
 from seqlabel.features.words import Cased, CasedOptions
 from seqlabel.options import between, one_of
 
@@ -39,6 +39,8 @@ class Subword(Cased):
     def prepare(cls, options: SubwordOptions, counts: dict[str, int]) -> bytes:
         plain = cls(options)._plain
         lines = [f"{plain(word)}\t{count}" for word, count in counts.items() if plain(word)]
+        if not lines:
+            raise InputError("the text has nothing printable to learn subwords from.")
         model = io.BytesIO()
         _sentencepiece().SentencePieceTrainer.train(
             sentence_iterator=iter(lines),

@@ -2,9 +2,8 @@
 
 import dataclasses
 from collections.abc import Mapping
-from typing import cast
+from typing import Any, cast
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -15,6 +14,7 @@ from seqlabel.nn.batch import Batch
 from seqlabel.nn.embedder import Embedder
 from seqlabel.nn.encoders import ENCODERS, Encoder
 from seqlabel.nn.objectives import OBJECTIVES, Objective
+from seqlabel.options import check_fields, options_of
 from seqlabel.store.recipe import Part, Recipe
 
 
@@ -56,16 +56,13 @@ class Network(nn.Module):
         state = self.state_dict()
         for index, embedder in enumerate(self.embedders):
             state[f"embedders.{index}.vectors"] = embedder.table().detach()
-        for name, tensor in state.items():
-            if not tensor.is_floating_point():  # such as batch normalisation's count of steps
-                state[name] = tensor.float().clamp(max=torch.finfo(torch.float16).max)
-        return {name: tensor.cpu().to(torch.float16).numpy() for name, tensor in state.items()}
+        return {
+            name: (tensor.half() if tensor.is_floating_point() else tensor.clone()).cpu().numpy()
+            for name, tensor in state.items()
+        }
 
     def load_weights(self, weights: Arrays) -> None:
-        state = {
-            name: torch.from_numpy(array.astype(np.float32)) for name, array in weights.items()
-        }
-        self.load_state_dict(state)
+        self.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
 
 
 def spelled_out(recipe: Recipe) -> Recipe:
@@ -83,10 +80,22 @@ def spelled_out(recipe: Recipe) -> Recipe:
 
 
 def check_plug_ins(recipe: Recipe) -> None:
+    """An embedder is a class. Any function may make an encoder or an objective."""
     roles: list[tuple[Part, type]] = [(part, Feature) for part in recipe.embedders.values()]
     for part, base in [*roles, (recipe.encoder, Encoder), (recipe.objective, Objective)]:
-        if part.plug_in and not (isinstance(part.plug_in, type) and issubclass(part.plug_in, base)):
+        made: Any = part.plug_in
+        if made is None:
+            continue
+        if not (
+            issubclass(made, base)
+            if isinstance(made, type)
+            else callable(made) and base is not Feature
+        ):
             raise OptionError(
-                f"the plug-in {part.kind!r} is {part.plug_in!r}; expected a subclass of "
-                f"{base.__name__}."
+                f"the plug-in {part.kind!r} is {made!r}; expected a subclass of {base.__name__}."
             )
+        if base is Feature and made.unit not in ("char", "token"):
+            raise OptionError(
+                f"the plug-in {part.kind!r} has the unit {made.unit!r}; expected 'char' or 'token'."
+            )
+        check_fields(options_of(made), part.kind)

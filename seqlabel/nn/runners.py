@@ -20,7 +20,8 @@ class TorchNetwork:
     def __init__(self, contents: Contents, allowed_transitions: Bools, device: str) -> None:
         self.contents = contents
         self.device = choose_device(device)
-        with torch.device("meta"):  # shapes alone, until the file's weights prove to have them
+        # Shapes alone, until the file's weights prove to have them. A plug-in may need values.
+        with torch.device("cpu" if contents.recipe.plug_ins else "meta"), torch.random.fork_rng([]):
             self.module = Network(contents.recipe, contents.features, allowed_transitions)
         shapes = {name: tuple(each.shape) for name, each in self.module.state_dict().items()}
         if shapes != {name: array.shape for name, array in contents.weights.items()}:

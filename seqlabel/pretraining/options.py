@@ -1,7 +1,6 @@
 """The settings of pre-training."""
 
 import dataclasses
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -32,10 +31,7 @@ class Pretraining:
 
 def read_settings(method: str, unit: str, settings: Mapping[str, Any]) -> tuple[Pretraining, Any]:
     """The options, and for a unit that is spelled in parts those of its feature."""
-    table = {"learning_rate": look_up(RATES, method, "method")} | {
-        key: os.fspath(value) if isinstance(value, os.PathLike) else value
-        for key, value in settings.items()
-    }
+    table = {"learning_rate": look_up(RATES, method, "method"), **settings}
     kind = FEATURES[unit].Options if unit in COMPOSED else SymbolOptions
     own, of_feature = _keys(Pretraining), _keys(kind) - _keys(SymbolOptions)
     for key in table.keys() - own - of_feature:

@@ -24,7 +24,7 @@ UNITS = {
     "subword": "word",
 }
 
-_WORD = re.compile(r"\w+(?:\.\w+)*|(?<=\w)['’]\w+|\S")
+_WORD = re.compile(r"\w[\w\u0300-\u036f]*(?:\.\w+)*|(?<=\w)['’]\w+|\S")
 _HAN = re.compile("[\u3400-\u9fff]")
 _PIECE = 1 << 16  # characters
 

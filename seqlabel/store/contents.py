@@ -90,7 +90,8 @@ class Contents:
             raise ValueError(f"nothing uses its array {strays[0]}")
         weights = unnest("weights", arrays)
         for name, weight in weights.items():
-            if weight.dtype != np.float16 or not np.isfinite(weight).all():
+            is_counter = weight.dtype.kind in "biu" and recipe.plug_ins
+            if not (weight.dtype == np.float16 or is_counter) or not np.isfinite(weight).all():
                 raise ValueError(f"the weights {name} are not finite half-precision numbers")
         vocabulary = arrays["vocabulary"].tobytes()
         vocabulary.decode()

@@ -6,18 +6,18 @@ import json
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from seqlabel import bundled
 from seqlabel.corpus.lines import AnyPath, read_lines
 from seqlabel.errors import InputError, OptionError, suggest
-from seqlabel.options import between, look_up, one_of, read_options
+from seqlabel.options import between, look_up, one_of, options_of, read_options
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 
-Parts = Mapping[str, type]  # a user's own embedders, encoders and objectives, by kind
+Parts = Mapping[str, Callable[..., Any]]  # a user's own embedders, encoders and objectives, by kind
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Part:
 
     kind: str
     options: Mapping[str, Any] = field(default_factory=dict)
-    plug_in: type | None = None  # takes the place of any built-in part of that kind
+    plug_in: Callable[..., Any] | None = None  # takes the place of any built-in part of that kind
 
     def is_built_in(self, *kinds: str) -> bool:
         return self.plug_in is None and self.kind in kinds
@@ -34,7 +34,7 @@ class Part:
     def resolve(self, kinds: Mapping[str, Any], where: str) -> tuple[Any, Any]:
         """The class that `kinds` has for this part, and an instance of its `Options`."""
         kind: Any = self.plug_in or look_up(kinds, self.kind, f"{where}.kind")
-        return kind, read_options(kind.Options, self.options, where)
+        return kind, read_options(options_of(kind), self.options, where)
 
     def spelled_out(self, kinds: Mapping[str, Any], where: str) -> "Part":
         options = dataclasses.asdict(self.resolve(kinds, where)[1])
@@ -118,7 +118,7 @@ class Recipe:
         )
 
     @property
-    def plug_ins(self) -> dict[str, type]:
+    def plug_ins(self) -> Parts:
         parts = (*self.embedders.values(), self.encoder, self.objective)
         return {part.kind: part.plug_in for part in parts if part.plug_in}
 

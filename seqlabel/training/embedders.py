@@ -19,7 +19,7 @@ from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.segmenters import JIEBA, segmenter_of
 from seqlabel.vectors.files import load_vectors
-from seqlabel.vectors.vectors import Composed, Vectors
+from seqlabel.vectors.vectors import COMPOSED, Composed, Vectors
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,14 @@ def _read_vectors(recipe: Recipe) -> Iterator[tuple[str, Vectors]]:
                 f"{os.fspath(options.vectors)}: the vectors are {width} wide, but embedders.{name}"
                 f".width is {options.width}. Set that to {width}."
             )
-        if isinstance(vectors, Composed) and kind is type(vectors.feature) is Radical:
+        if isinstance(vectors, Composed) and kind is not type(vectors.feature):
+            if not vectors.units or kind.unit != vectors.feature.unit or part.kind in COMPOSED:
+                raise OptionError(
+                    f"{options.vectors}: these are vectors for a {vectors.kind} embedder, and "
+                    f"embedders.{name} is a {part.kind} one."
+                )
+            vectors = vectors._wholes
+        elif isinstance(vectors, Composed) and kind is Radical:
             for key in ("source", "depth", "order"):
                 if (value := getattr(vectors.feature.options, key)) != getattr(options, key):
                     raise OptionError(

@@ -9,7 +9,7 @@ import torch
 from torch.optim.swa_utils import AveragedModel
 
 from seqlabel.arrays import Arrays, nest, unnest
-from seqlabel.errors import TrainingError
+from seqlabel.errors import OptionError, TrainingError
 from seqlabel.features.base import UNKNOWN
 from seqlabel.nn.devices import has_bfloat16, seeded
 from seqlabel.nn.network import Network
@@ -50,6 +50,12 @@ class Learner:
 
         with seeded(device, recipe.training.seed, 0):
             self.network = Network(recipe, self.features, task.allowed_transitions)
+        for name, array in self.network.weights().items():
+            if not np.isfinite(array).all():
+                raise OptionError(
+                    f"a plug-in's {name} is not finite in half precision, so no model file can "
+                    "hold it. Register it as a buffer with persistent=False."
+                )
         if base:
             self.network.load_weights(_grown(base.weights, self.network.weights()))
         for embedder, each in zip(self.network.embedders, fitted.values(), strict=True):

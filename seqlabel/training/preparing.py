@@ -10,7 +10,7 @@ from seqlabel.errors import OptionError
 from seqlabel.nn.encoders import ENCODERS
 from seqlabel.nn.network import check_plug_ins, spelled_out
 from seqlabel.nn.objectives import OBJECTIVES
-from seqlabel.options import look_up
+from seqlabel.options import look_up, options_of
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Parts, Recipe, read_recipe
 from seqlabel.tasks import task_of
@@ -48,7 +48,7 @@ def _without_leftovers(recipe: Recipe, settings: Mapping[str, Any]) -> Recipe:
         if f"{where}.kind" in settings:
             part = getattr(recipe, where)
             kind: Any = part.plug_in or look_up(kinds, part.kind, f"{where}.kind")
-            known = {field.name for field in dataclasses.fields(kind.Options)}
+            known = {field.name for field in dataclasses.fields(options_of(kind))}
             options = {
                 key: value
                 for key, value in part.options.items()

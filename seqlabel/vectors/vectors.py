@@ -25,7 +25,7 @@ class Vectors:
 
     A name is looked up as it is written, and failing that in any case. Where the vectors are those
     of trigrams, radicals or subwords, and know how to spell a word in those, its vector is the mean
-    of theirs.
+    of theirs. `names` and `matrix` are then the parts, while look-ups and answers are whole words.
 
     Attributes:
         names: a tuple, the commonest first.

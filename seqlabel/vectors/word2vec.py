@@ -4,6 +4,7 @@ word2vec's files open with a line that gives the count and the width. Then each 
 a space, and its numbers: as text, or as little-endian float32. GloVe's text lacks the first line.
 """
 
+import codecs
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -115,7 +116,9 @@ def _read_binary(path: AnyPath, encoding: str | None) -> Iterator[Record]:
         if space < 0 or space + 4 * width >= len(data):
             raise _miscounted(name, index, count)
         try:
-            label = data[position:space].lstrip(b"\n").decode(encoding or "utf-8")
+            # word2vec cuts a long name off, even within a character.
+            decoder = codecs.getincrementaldecoder(encoding or "utf-8")()
+            label = decoder.decode(data[position:space].lstrip(b"\n")) or "\ufffd"
         except (UnicodeError, LookupError):
             raise InputError(
                 f"{name}, vector {index + 1}: its name is not valid {encoding or 'UTF-8'}. "
@@ -140,7 +143,7 @@ def _filled(data: bytes, chunks: Iterable[bytes], size: int) -> bytes:
 
 
 def _is_number(text: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?[0-9]*\.[0-9]+([eE][-+]?[0-9]+)?|-?[0-9]", text))
+    return bool(re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", text))
 
 
 def _miscounted(name: str, found: int, count: int) -> InputError:

@@ -44,7 +44,6 @@ def test_a_model_stores_the_defaults_that_it_was_trained_with(write, toy_train):
         ({"embedders.lexicon.sources": "train"}, "expected a list of strings"),
         ({"training": 3}, "expected a table"),
         ({"training.epochs.x": 3}, "epochs is a value"),
-        ({"embedders.token.width": 3}, "does not fit the task"),
     ],
 )
 def test_a_bad_setting_is_refused_before_any_data_is_read(settings, message):

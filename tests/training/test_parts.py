@@ -6,15 +6,17 @@ import pickle
 import random
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 
 import seqlabel
 from examples import plug_ins
 from seqlabel import InputError, ModelError, OptionError, OutputError
-from seqlabel.nn import Objective
+from seqlabel.nn import Encoder, Objective
 from seqlabel.training.learner import Learner
 from tests import toy
 
@@ -147,3 +149,43 @@ def test_a_plug_in_may_take_a_built_in_name_without_touching_other_models(toy_tr
     assert np.isfinite(seqlabel.load(toy_model, parts=parts).spans("我们在")[0].score)
     with pytest.raises(OptionError, match="expected a subclass of Encoder"):
         toy.train(toy_train, {"encoder": "softmax"}, parts=parts)
+
+
+class Normalised(Encoder):
+    @dataclass(frozen=True)
+    class Options:
+        sizes: tuple[int, ...] = (2, 3)
+
+    def __init__(self, options, input_width, tags):
+        super().__init__(options, input_width, tags)
+        self.width = input_width + 0 * torch.ones(1).int().item()
+        self.norm, self.unused = torch.nn.BatchNorm1d(self.width), torch.nn.Linear(1, 1)
+        self.register_buffer("places", torch.tensor([2049, 70_001]))
+
+    def forward(self, vectors, lengths):
+        return self.norm(vectors.transpose(1, 2)).transpose(1, 2)
+
+
+def test_a_plug_in_may_have_buffers_and_be_made_by_a_function(toy_train, tmp_path, monkeypatch):
+    def make(_, input_width, tags):
+        return Normalised(Normalised.Options(), input_width, tags)
+
+    for parts in ({"mine": Normalised}, {"mine": make}):
+        interrupted(monkeypatch, toy_train, {"encoder": "mine"}, parts=parts, output=tmp_path / "m")
+        encoder = seqlabel.load(tmp_path / "m", parts=parts)._task.tagger.network.module.encoder
+        assert encoder.places.tolist() == [2049, 70_001]
+
+
+def test_a_plug_in_that_cannot_work_is_refused_at_once():
+    class Wrong(plug_ins.Category):
+        unit = "word"
+
+    class Open(Normalised):
+        @dataclass(frozen=True)
+        class Options:
+            limit: int | None = None
+
+    with pytest.raises(OptionError, match="expected 'char' or 'token'"):
+        toy.train("absent", {"embedders.mine": {}}, parts={"mine": Wrong})
+    with pytest.raises(OptionError, match="limit of 'mine' needs a default"):
+        toy.train("absent", {"encoder": "mine"}, parts={"mine": Open})

@@ -97,6 +97,17 @@ def test_vectors_that_do_not_fit_are_refused(toy_train, file, name, settings, me
         train(toy_train, file, name, settings)
 
 
+def test_vectors_of_parts_give_an_embedder_of_wholes_their_means(toy_train, tmp_path):
+    settings = {"width": 8, "epochs": 1}
+    parts = seqlabel.pretrain(
+        "cbow", unit="radical", train=toy_train, output=tmp_path / "v", settings=settings
+    )
+    model = train(toy_train, tmp_path / "v", settings={"embedders.char.frozen": True})
+    np.testing.assert_allclose(model.vectors()["好"], parts["好"], atol=0.01)
+    with pytest.raises(OptionError, match="vectors for a radical embedder"):
+        train(toy_train, tmp_path / "v", "word")
+
+
 def test_vectors_that_would_go_unused_are_refused(toy_train, toy_model, file):
     with pytest.raises(OptionError, match="has its own vectors"):
         toy.train(toy_train, {"embedders.char.vectors": file}, init=toy_model)

@@ -86,6 +86,7 @@ def test_a_file_that_is_cut_short_is_refused(tmp_path, write, name):
     [
         ("2 3\na 1 2\nb 1 2\n", "line 2: .* with 2 fields after the first; expected a name and 3"),
         ("a 1 2\nb 0.5 1 2\n", "line 2: .* with 3 fields"),
+        ("2 2\na 12 13 14\nb 15 16 17\n", "line 2: .* with 3 fields"),
         ("3 2\na 1 2\n", "found 1 vectors, but line 1 announces 3. The file was cut short"),
         ("a 1 nan\n", "vector 1: 'a' has a value that is not a finite"),
         ("Some words.\n", "expected word2vec's text or binary format"),
