@@ -4,9 +4,8 @@ What `__all__` lists is the public interface, with what the docs describe of `ch
 and `nn`. The rest is internal.
 """
 
-import functools
-
 from seqlabel.decomposition import radicals, report_parts
+from seqlabel.document import Document
 from seqlabel.errors import (
     InputError,
     MissingExtraError,
@@ -18,14 +17,17 @@ from seqlabel.errors import (
 )
 from seqlabel.evaluation import Mistake, evaluate, mistakes
 from seqlabel.model import Model, load
+from seqlabel.pipeline import _bundled, analyze
 from seqlabel.pretraining import pretrain
-from seqlabel.text.span import Span
+from seqlabel.text.span import Frame, Span
 from seqlabel.training import train
 from seqlabel.vectors.files import load_vectors
 from seqlabel.vectors.vectors import Vectors
 from seqlabel.version import __version__
 
 __all__ = [
+    "Document",
+    "Frame",
     "InputError",
     "MissingExtraError",
     "Mistake",
@@ -38,6 +40,7 @@ __all__ = [
     "TrainingError",
     "Vectors",
     "__version__",
+    "analyze",
     "evaluate",
     "load",
     "load_vectors",
@@ -49,8 +52,6 @@ __all__ = [
     "train",
     "words",
 ]
-
-_bundled = functools.cache(load)
 
 
 def words(text: str) -> list[str]:

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
+from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.passages import RAW, Paragraph, paragraphs_of, read_passages
 from seqlabel.corpus.wordlist import WordSource, read_entries
 from seqlabel.errors import InputError, OptionError
 from seqlabel.metrics.boundaries import baseline_ends, score_boundaries
 from seqlabel.model import Model, load
+from seqlabel.tasks.pos import PartsOfSpeech
 from seqlabel.tasks.sentences import Sentences
+from seqlabel.tasks.tagging import Tagging
 from seqlabel.tasks.words import Words
 
 BASELINE = "sentences-regex"
@@ -33,6 +37,8 @@ def evaluate(
     *,
     vocabulary: WordSource | None = None,
     beta: float | None = None,
+    strict: bool = False,
+    column: int | None = None,
     format: str | None = None,
     encoding: str | None = None,
 ) -> dict[str, float]:
@@ -44,28 +50,45 @@ def evaluate(
     For sentences: `error_rate`, `accuracy` and, with a `beta`, `f_beta`. The model may also be
     `sentences-regex`, the baseline.
 
-    A ratio with nothing to count is left out.
+    A ratio of words or sentences with nothing to count is left out.
+
+    For the other tasks: `f1:LABEL` and so on for each label; `accuracy`, or for roles
+    `predicate_f1` and `found_f1`. With `strict`, gold spans whose tags are illegal do not count.
+    `column` is that of the gold tags, where it is not the one that the model was trained on.
     """
     loaded = _loaded(model)
-    if loaded is None or not isinstance(loaded._task, Words):
-        if vocabulary is not None:
-            raise OptionError("vocabulary is for a model of words. Leave it out.")
+    task = loaded._task if loaded else None
+    _refuse_unless(isinstance(task, Words | PartsOfSpeech), "words or pos", vocabulary=vocabulary)
+    _refuse_unless(
+        isinstance(task, Tagging), "labelled spans", strict=strict or None, column=column
+    )
+    if not (loaded and isinstance(task, Words | Tagging)):
         if beta is not None and not 0.01 <= beta <= 100:
             raise OptionError(f"beta is {beta!r}; expected a number from 0.01 to 100.")
         pairs = [(each.ends, ends) for each, ends in _boundaries(loaded, gold, format, encoding)]
         scores = score_boundaries(pairs, beta or 1.0)
         return scores | ({"f_beta": scores["f1"]} if beta == 1 and "f1" in scores else {})
 
-    if beta is not None:
-        raise OptionError("beta is for a model of sentences. Leave it out.")
-    corpus = loaded._task.read(gold, format, encoding)
-    loaded._task.check(corpus)
-    loaded._task.check_complete(corpus)
+    _refuse_unless(False, "sentences", beta=beta)
+    if column is not None and column < 0:
+        raise OptionError(f"column is {column}; expected a number from 1.")
+    column = getattr(task.options, "column", 0) if column is None else column
+    corpus: Corpus[Any] = task.read(gold, format, encoding, column)
+    task.check(corpus)
+    task.check_complete(corpus)
     if vocabulary is None:
         known = loaded._contents.training_words()
     else:
         known = {entry.word for entry in read_entries(vocabulary)}
-    return loaded._task.score(corpus.sentences, known)
+    if isinstance(task, Tagging):
+        return task.score(corpus.sentences, known, strict)
+    return task.score(corpus.sentences, known)
+
+
+def _refuse_unless(fits: bool, models: str, **options: object) -> None:
+    for name, value in options.items():
+        if value is not None and not fits:
+            raise OptionError(f"{name} is for a model of {models}. Leave it out.")
 
 
 def mistakes(

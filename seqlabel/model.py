@@ -2,8 +2,9 @@
 
 import copy
 import dataclasses
+import operator
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -16,8 +17,9 @@ from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Parts
 from seqlabel.tasks import task_of
 from seqlabel.tasks.base import Choices
+from seqlabel.tasks.roles import Roles
 from seqlabel.tasks.segmenters import with_segmenter
-from seqlabel.text.span import Span
+from seqlabel.text.span import Frame, Span
 from seqlabel.vectors.vectors import Vectors, vectors_of_embedder
 
 
@@ -39,6 +41,49 @@ class Model:
         """The spans of `text`, in order, with offsets and probabilities."""
         return self._task.spans(_checked(text))
 
+    def tag(
+        self,
+        tokens: Sequence[str],
+        *,
+        predicate: int | None = None,
+        columns: Mapping[int, Sequence[str]] | None = None,
+    ) -> list[str]:
+        """A tag for each token or character of one sentence: a part of speech, or else BIO.
+
+        Args:
+            predicate: for roles, the index of its token. Without, the predicates are tagged V.
+            columns: for a `column` embedder, a value for each token, by the column's number.
+        """
+        if isinstance(tokens, str) and getattr(self._task.options, "unit", "char") != "char":
+            raise TypeError("tag takes a list of tokens; for raw text, use spans")
+        tokens = list(map(_checked, tokens))
+        if predicate is not None:
+            self._roles()
+            if not 0 <= operator.index(predicate) < len(tokens):
+                raise OptionError(
+                    f"predicate is {predicate}; expected the index of one of {len(tokens)} tokens."
+                )
+        for number, values in (columns or {}).items():
+            if len(values) != len(tokens):
+                raise OptionError(
+                    f"column {number} has {len(values)} values; expected one for each token."
+                )
+        return self._task.tag(tokens, predicate, columns or {}) if tokens else []
+
+    def frames(self, text: str, predicates: Iterable[int | str] | None = None) -> list[Frame]:
+        """The predicates of `text` with their arguments, from a model of roles.
+
+        `predicates` are words, or offsets within words. Without them, the model finds its own.
+        """
+        if isinstance(predicates, str):
+            predicates = [predicates]
+        return self._roles().frames(_checked(text), None if predicates is None else [*predicates])
+
+    def _roles(self) -> Roles:
+        if not isinstance(self._task, Roles):
+            raise OptionError(f"{self!r} knows no predicates. Load a model of roles.")
+        return self._task
+
     def pipe(self, texts: Iterable[str]) -> Iterator[list[Span]]:
         """The spans of each text, lazily."""
         if isinstance(texts, str):
@@ -53,6 +98,7 @@ class Model:
         abbreviations: WordSource | None = None,
         threshold: float | None = None,
         split_lines: bool | None = None,
+        tokenised: bool | None = None,
         device: str | None = None,
     ) -> "Model":
         """A copy in which the options that are given replace this model's.
@@ -61,7 +107,8 @@ class Model:
             user_words, preferred_words: for words, as for `load`.
             abbreviations: for sentences, a file or a list of what no sentence ends with.
             threshold: for sentences, the least probability of a boundary, from 0 to 1.
-            split_lines: for sentences, whether each line's end is a boundary.
+            split_lines: whether each line's end is a sentence's.
+            tokenised: for tagging, whether each line is a sentence with spaces between its tokens.
             device: `cpu` or `cuda`, on which torch then runs the network.
         """
         if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
@@ -74,6 +121,7 @@ class Model:
         given: dict[str, Any] = {
             "threshold": threshold,
             "split_lines": split_lines,
+            "tokenised": tokenised,
             "device": device,
         }
         given |= {

@@ -45,3 +45,41 @@ def paragraphs(count, seed):
         [" ".join(map(draw.choice, (subjects, verbs, objects))) for _ in range(draw.randint(2, 6))]
         for _ in range(count)
     ]
+
+
+NAMES = {"PER": ["Ada", "Tom Hill", "Mary Ann Lee"], "LOC": ["Oslo", "New York"]}
+CHINESE_NAMES = {"PER": ["张三", "欧阳明"], "LOC": ["北京", "乌鲁木齐"], "ORG": ["北京大学"]}
+
+
+def clauses(count, seed, names=NAMES):
+    """Each word with its part of speech, its entity tag and its role for the one verb."""
+    draw = random.Random(seed)
+    is_english = names is not CHINESE_NAMES
+
+    def name(role):
+        label = draw.choice(list(names))
+        places = zip(draw.choice(names[label]).split(), "BII", strict=False)
+        return [(word, "PROPN", f"{at}-{label}", f"{at}-{role}") for word, at in places]
+
+    verbs = ["met", "saw", "left"] if is_english else ["看见", "喜欢", "离开"]
+    time, stop = ("today", ".") if is_english else ("今天", "。")
+    return [
+        name("A0")
+        + [(draw.choice(verbs), "VERB", "O", "B-V")]
+        + name("A1")
+        + [(time, "NOUN", "O", "B-TMP")] * draw.randint(0, 1)
+        + [(stop, "PUNCT", "O", "O")]
+        for _ in range(count)
+    ]
+
+
+def write_clauses(path, clauses, task):
+    """As PropBank's columns for roles, and as a word, its part of speech and its tag otherwise."""
+
+    def row(number, word, pos, entity, role):
+        fields = [str(number), word, pos, "_", role] if task == "roles" else [word, pos, entity]
+        return "\t".join(fields) + "\n"
+
+    blocks = ("".join(row(at, *each) for at, each in enumerate(own, 1)) for own in clauses)
+    path.write_text("\n".join(blocks), encoding="utf-8")
+    return path

@@ -58,13 +58,17 @@ class Posterior:
         is an allowed path.
         """
         units = np.arange(len(tags))
+        return np.where(starts, self.marginals[units, tags], self._choices_after(tags)[tags, units])
+
+    def _choices_after(self, tags: Ints) -> Floats:
+        """[tag, unit]: p(y(t) = tag | y(t - 1)), along a path."""
         onward = np.log(self._after)
         for exact, logs in self._exact_logs.items():
             onward[exact] = logs
         onward += self._chain._steps_after(tags)
         # NumPy reduces a short last axis slowly.
         weights = np.exp(onward.T - functools.reduce(np.maximum, onward.T))
-        return np.where(starts, self.marginals[units, tags], weights[tags, units] / sum(weights))
+        return weights / sum(weights)  # type: ignore[no-any-return]
 
     def _by_logarithms(self, index: int, units: range) -> None:
         chain, edge = self._chain, self._chain.tags

@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from seqlabel.cli import check, evaluate, info, pretrain, radicals, sentences, train, vectors, words
+from seqlabel.cli import (
+    check,
+    evaluate,
+    info,
+    pretrain,
+    radicals,
+    sentences,
+    tag,
+    train,
+    vectors,
+    words,
+)
 from seqlabel.errors import SeqlabelError
 from seqlabel.version import __version__
 
@@ -15,6 +26,7 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
     words.words,
     sentences.sentences,
+    tag.tag,
     train.train,
     evaluate.evaluate,
     check.check,

@@ -8,6 +8,7 @@ from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, load
 from seqlabel.store.recipe import parse_toml
+from seqlabel.tasks.tagging import Tagging
 
 Files = Annotated[list[str] | None, typer.Argument(help="Default: standard input.")]
 ModelName = Annotated[str, typer.Option(help="A bundled model or a model file.")]
@@ -24,9 +25,11 @@ CorpusFormat = Annotated[
     str | None,
     typer.Option(
         "--format",
-        help="conllu; spaced, tagged or partial for words; sentences or paragraphs for sentences. "
-        "Default: from the content.",
+        help="Such as conllu, spaced, tagged, columns or jsonl. Default: from the content.",
     ),
+]
+Column = Annotated[
+    int | None, typer.Option(min=1, help="That of the tags, from 1. Default: from the content.")
 ]
 UserWords = Annotated[
     str | None, typer.Option(metavar="FILE", help="Words that always come out whole, one a line.")
@@ -44,10 +47,12 @@ Device = Annotated[str | None, typer.Option(help="cpu or cuda. Default: CUDA whe
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def load_for(task: str, name: str) -> Model:
+def load_for(command: str, name: str) -> Model:
     model = load(name, parts=INSTALLED)
-    if (found := model._contents.recipe.task.kind) != task:
-        raise OptionError(f"{name} is a model of {found}, not {task}. Use `seqlabel {found}`.")
+    task = model._contents.recipe.task.kind
+    if (own := "tag" if isinstance(model._task, Tagging) else task) != command:
+        wanted = "labelled spans" if command == "tag" else command
+        raise OptionError(f"{name} is a model of {task}, not {wanted}. Use `seqlabel {own}`.")
     return model
 
 

@@ -3,39 +3,59 @@
 import dataclasses
 import itertools
 import json
+import os
 from typing import Annotated
 
 import typer
 
-from seqlabel.cli.arguments import AsJson, CorpusFormat, Encoding, Files
-from seqlabel.corpus.lines import STANDARD_INPUT
+from seqlabel.cli.arguments import AsJson, Column, CorpusFormat, Encoding, Files
+from seqlabel.corpus.guess import likely_task
+from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
 from seqlabel.corpus.report import at_lines, overlap
+from seqlabel.corpus.segmented import FORMATS as WORD_FORMATS
 from seqlabel.options import look_up
 from seqlabel.tasks import TASKS
 
 
 def check(
     files: Files = None,
-    task: Annotated[str, typer.Option(help="words or sentences.")] = "words",
+    task: Annotated[
+        str | None,
+        typer.Option(help=f"One of {', '.join(TASKS)}. Default: words, unless the file has tags."),
+    ] = None,
+    column: Column = None,
     format: CorpusFormat = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check corpora: their format, counts, doubtful lines and overlap."""
-    kind = look_up(TASKS, task, "task")
-    corpora = [kind.read(path, format, encoding) for path in files or [STANDARD_INPUT]]
+    """Check corpora: their format, counts, labels, doubtful lines and overlap."""
+    paths = files or [STANDARD_INPUT]
+    kind = look_up(TASKS, task or _likely_task(paths[0], format, encoding), "task")
+    corpora = [kind.read(path, format, encoding, column or 0) for path in paths]
     reports = [kind.check(corpus) for corpus in corpora]
-    for (first, _), (second, report) in itertools.combinations(
+    for (first, first_report), (second, report) in itertools.combinations(
         zip(corpora, reports, strict=True), 2
     ):
         if lines := overlap(first, second):
             report.warnings.append(f"{at_lines(lines)}: also in {first.name}.")
+        if new := report.labels.keys() - first_report.labels.keys():
+            report.warnings.append(f"labels that {first.name} lacks: {', '.join(sorted(new))}.")
     if as_json:
         print(json.dumps([dataclasses.asdict(report) for report in reports], ensure_ascii=False))
         return
     for report in reports:
-        print(f"{report.file} ({report.format})")
+        print(f"{report.file} ({report.layout})")
         for name, count in report.counts.items():
             print(f"  {name.replace('_', ' '):<16}{count:>12,}")
+        for label, count in report.labels.items():
+            print(f"    {label:<14}{count:>12,}")
         for warning in report.warnings:
             print(f"  warning: {warning}")
+
+
+def _likely_task(path: str, format: str | None, encoding: str | None) -> str:
+    """By the first lines. A pipe cannot be read twice, so it is taken for words."""
+    if format in WORD_FORMATS or not os.path.isfile(path):
+        return "words"
+    lines = (line for line in enumerate(read_lines(path, encoding), 1) if line[1].strip())
+    return likely_task(list(itertools.islice(lines, 200)))

@@ -10,6 +10,7 @@ from seqlabel import evaluation
 from seqlabel.cli.arguments import (
     Abbreviations,
     AsJson,
+    Column,
     CorpusFormat,
     Encoding,
     PreferredWords,
@@ -37,6 +38,10 @@ def evaluate(
     threshold: Threshold = None,
     abbreviations: Abbreviations = None,
     beta: Annotated[float | None, typer.Option(help="Also give F-beta, for sentences.")] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Leave out gold spans whose tags are illegal.")
+    ] = False,
+    column: Column = None,
     mistakes: Annotated[
         bool, typer.Option("--mistakes", help="List the false and missed boundaries instead.")
     ] = False,
@@ -62,6 +67,13 @@ def evaluate(
         return
 
     scores = evaluation.evaluate(
-        loaded, gold, vocabulary=vocabulary, beta=beta, format=format, encoding=encoding
+        loaded,
+        gold,
+        vocabulary=vocabulary,
+        beta=beta,
+        strict=strict,
+        column=column,
+        format=format,
+        encoding=encoding,
     )
     print_scores(scores, as_json)

@@ -5,6 +5,8 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from seqlabel.corpus.writing import conllu_row, json_of
+from seqlabel.metrics.spans import overall
 from seqlabel.model import Model
 
 
@@ -33,19 +35,9 @@ def words_as_conll(model: Model, line: str) -> Iterator[str]:
 
 
 def as_jsonl(model: Model, text: str) -> Iterator[str]:
-    yield f'{{"text": {_json(text)}, "spans": ['
+    yield f'{{"text": {json_of(text)}, "spans": ['
     for index, spans in enumerate(model._task.spans_lazily(text)):
-        fields = [
-            {
-                "start": s.start,
-                "end": s.end,
-                "text": s.text,
-                "label": s.label,
-                "score": s.score and round(s.score, 4),
-            }
-            for s in spans
-        ]
-        yield (", " if index else "") + _json(fields)[1:-1]
+        yield (", " if index else "") + json_of(spans)[1:-1]
     yield "]}\n"
 
 
@@ -87,16 +79,9 @@ def _conll(text: str, batches: Iterable[list[str]]) -> Iterator[str]:
         rows = []
         for word in words:
             number, end = number + 1, text.index(word, end) + len(word)
-            misc = "SpaceAfter=No" if text[end : end + 1].strip() else "_"
-            rows.append(f"{number}\t{word}\t_\t_\t_\t_\t_\t_\t_\t{misc}\n")
+            rows.append(conllu_row(number, word, text[end : end + 1]))
         yield "".join(rows)
     yield "\n"
-
-
-def _json(value: object) -> str:
-    """On one line even for readers that take these three characters for line ends."""
-    text = json.dumps(value, ensure_ascii=False)
-    return text.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
 
 
 LINE_RENDERERS: dict[str, Callable[[Model, str], Iterator[str]]] = {
@@ -115,6 +100,18 @@ def print_scores(scores: Mapping[str, float], as_json: bool) -> None:
     if as_json:
         print(json.dumps(scores))
         return
-    width = max(12, *(len(name) + 1 for name in scores)) if scores else 0
-    for name, score in scores.items():
-        print(f"{name:<{width}}" + (f"{score:6,}" if isinstance(score, int) else f"{score:6.2f}"))
+    by_label: dict[str, dict[str, float]] = {}
+    width = max(12, *(len(name) + 1 for name in overall(scores))) if scores else 0
+    for key, score in scores.items():
+        name, _, label = key.partition(":")
+        if label:
+            by_label.setdefault(label, {})[name] = score
+        else:
+            print(
+                f"{name:<{width}}" + (f"{score:6,}" if isinstance(score, int) else f"{score:6.2f}")
+            )
+    width = max(map(len, by_label), default=0)
+    for index, (label, own) in enumerate(by_label.items()):
+        if not index:
+            print(f"\n{'':<{width}}" + "".join(f"{name:>11}" for name in own))
+        print(f"{label:<{width}}" + "".join(f"{score:11.2f}" for score in own.values()))

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from seqlabel.corpus.lines import AnyPath, name_of, read_lines
 from seqlabel.errors import InputError
@@ -22,6 +22,11 @@ class Corpus(Generic[T]):
     name: str
     format: str
     sentences: list[T]
+
+
+class Row(NamedTuple):
+    line: int
+    fields: list[str]
 
 
 class BadLine(Exception):
@@ -54,3 +59,9 @@ def mostly(sample: list[tuple[int, str]], test: Callable[[list[str]], object]) -
     """Whether the fields of most lines pass a test, comments aside."""
     rows = [line.split() for _, line in sample if not line.startswith("#")]
     return 2 * sum(bool(test(row)) for row in rows) > len(rows)
+
+
+def paragraphs(lines: Lines) -> Iterator[list[tuple[int, str]]]:
+    """The runs of lines between blank ones."""
+    groups = itertools.groupby(lines, lambda line: not line[1].strip())
+    return (list(group) for is_blank, group in groups if not is_blank)

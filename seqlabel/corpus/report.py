@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from seqlabel.corpus.formats import Corpus
@@ -17,6 +17,12 @@ class Report:
     sha256: str  # of what was read, so the same for every encoding and line end
     counts: dict[str, int]  # the first two are its size
     warnings: list[str]
+    scheme: str = ""
+    labels: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def layout(self) -> str:
+        return ", ".join(filter(None, [self.format, self.scheme]))
 
 
 def digest(lines: Iterable[str]) -> str:

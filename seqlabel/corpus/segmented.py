@@ -1,18 +1,15 @@
 """Reads corpora of segmented text: words between spaces, `word/tag` text, CoNLL-U, and the
 partly labelled text of KyTea."""
 
-import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from seqlabel.corpus import conllu
+from seqlabel.corpus import conllu, slashed
 from seqlabel.corpus.formats import BadLine, Corpus, Lines, Reader, mostly, read_corpus
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import excerpt
 
-_TAGGED = re.compile(r"(?P<word>.+)/(?P<tag>[A-Za-z][A-Za-z0-9_-]*)(?:\][A-Za-z]*)?")
-_LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m")  # People's Daily starts each line with one
 _PARTIAL = re.compile(r"\S(?:[-| ?]\S)*")
 _COLUMN_TAG = re.compile(r"[BIMESO](-\S+)?")
 
@@ -50,9 +47,7 @@ def _recognise(sample: list[tuple[int, str]]) -> str:
     lines = [line.strip() for _, line in sample if _PARTIAL.fullmatch(line.strip())]
     if 2 * len(lines) > len(sample) and any({"|", "-", "?"} & {*line[1::2]} for line in lines):
         return "partial"
-    if mostly(
-        sample, lambda row: 2 * sum(bool(_TAGGED.fullmatch(token)) for token in row) > len(row)
-    ):
+    if slashed.is_likely(sample):
         return "tagged"
     if mostly(sample, lambda row: 2 <= len(row) <= 4 and _COLUMN_TAG.fullmatch(row[-1])):
         other = "a unit and its tag on each line"
@@ -74,22 +69,9 @@ def _read_spaced(lines: Lines) -> Iterator[Sentence]:
 
 
 def _read_tagged(lines: Lines) -> Iterator[Sentence]:
-    def untagged(number: int, line: str) -> tuple[int, str]:
-        tokens = line.split()
-        words = []
-        for token in tokens[bool(tokens and _LINE_ID.fullmatch(tokens[0])) :]:
-            parts = _TAGGED.fullmatch(token)
-            if not parts:
-                raise BadLine(
-                    number,
-                    f"found {excerpt(token)}; expected word/tag. Add its tag, or pass "
-                    "--format spaced if the file has no tags.",
-                )
-            # People's Daily brackets compound names: [中央/n 电视台/n]nt
-            words.append(parts["word"].removeprefix("[") or "[")
-        return number, " ".join(words)
-
-    return _read_spaced(itertools.starmap(untagged, lines))
+    remedy = ", or pass --format spaced if the file has no tags"
+    for number, words, _ in slashed.read(lines, remedy):
+        yield Sentence("".join(words), " ".join(words), number)
 
 
 def _read_partial(lines: Lines) -> Iterator[Sentence]:

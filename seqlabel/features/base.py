@@ -13,6 +13,7 @@ from seqlabel.text.normalise import Normaliser
 from seqlabel.text.units import Units
 
 UNKNOWN = 0  # the id of whatever training has not seen, and of what dropout hides
+OWN = "own"  # the unit of a feature that reads whatever units the task has
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class TrainingText:
     units: Units
     starts: Bools  # [unit], true where a gold word begins, or may
     is_sure: Bools  # [unit], false where the labels do not say if one does
-    is_seen: Bools  # [unit], true where training looks at it
+    is_seen: Bools  # [unit], true where training looks at it, and not in a copy
     normaliser: Normaliser
 
 
@@ -79,7 +80,7 @@ class EmbedderOptions:
 
 class Feature(ABC):
     Options: ClassVar[type[EmbedderOptions]] = EmbedderOptions
-    unit: ClassVar[str] = "char"  # or "token"
+    unit: ClassVar[str] = "char"  # or "token", or OWN
 
     options: EmbedderOptions
     size: int  # ids lie below it

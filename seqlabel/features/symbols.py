@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from seqlabel.arrays import Arrays, Ints, compact, offsets_of, stored_indices
+from seqlabel.arrays import Arrays, Bools, Ints, compact, offsets_of, stored_indices
 from seqlabel.features.base import UNKNOWN, Bags, EmbedderOptions, Feature, TrainingText
 from seqlabel.options import between
 from seqlabel.text.normalise import Normaliser
@@ -70,10 +70,10 @@ class Symbols(Feature):
         cls, options: Any, text: TrainingText, base: "Symbols | None" = None
     ) -> tuple["Symbols", Bags]:
         base = base or cls(
-            options, source=cls.prepare(options, _counts(*text.units.distinct, text))
+            options, source=cls.prepare(options, _counts(*text.units.distinct, text.is_seen))
         )
         texts, ranks = base._distinct(text.units)
-        feature = cls.of_counts(options, _counts(texts, ranks, text), base)
+        feature = cls.of_counts(options, _counts(texts, ranks, base._counted(text)), base)
         return feature, feature.bags_of(texts).take(ranks)
 
     def encode(self, units: Units) -> Bags:
@@ -108,13 +108,17 @@ class Symbols(Feature):
         """What `symbols` is to be given, and the number in that list of each unit."""
         return units.distinct
 
+    def _counted(self, text: TrainingText) -> Bools:
+        """The units that count towards `min_count`."""
+        return text.is_seen
+
     def _bag_of(self, text: str) -> tuple[int, ...]:
         return tuple(self._ids.get(symbol, UNKNOWN) for symbol in self.symbols(text))
 
 
-def _counts(texts: list[str], ranks: Ints, text: TrainingText) -> dict[str, int]:
+def _counts(texts: list[str], ranks: Ints, is_counted: Bools) -> dict[str, int]:
     counts: Counter[str] = Counter()
-    seen = np.bincount(ranks[text.is_seen], minlength=len(texts))
+    seen = np.bincount(ranks[is_counted], minlength=len(texts))
     for each, count in zip(texts, seen.tolist(), strict=True):
         counts[each] += count
     return +counts

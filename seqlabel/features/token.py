@@ -22,9 +22,11 @@ WHOLE = 32  # characters that are hashed at most
 _LOW_BITS = 20
 
 
-def distinct_hashes(units: Units, length: int) -> tuple[Ints, Ints]:
+def distinct_hashes(units: Units, length: int, is_prefix: bool = False) -> tuple[Ints, Ints]:
     """The hashes in order, and the rank of each unit's."""
     starts, ends = units.spans
+    if is_prefix:
+        ends = np.minimum(ends, starts + length)
     lower = np.arange(128, dtype=np.uint32)
     lower[ord("A") : ord("Z") + 1] += 0x20
     values = np.zeros(len(ends), np.uint32)
@@ -44,6 +46,7 @@ class Hashed(Feature):
     """Keeps a value for each hash in a trie, as a string of two codes."""
 
     unit = "token"
+    is_prefix = False
 
     def __init__(self, options: EmbedderOptions, vocabulary: Trie) -> None:
         self.options = options
@@ -54,7 +57,7 @@ class Hashed(Feature):
         return WHOLE
 
     def encode(self, units: Units) -> Bags:
-        keys, ranks = distinct_hashes(units, self.length)
+        keys, ranks = distinct_hashes(units, self.length, self.is_prefix)
         return Bags.of_one(self.look_up(keys)[ranks])
 
     def look_up(self, keys: Ints) -> Ints:
@@ -100,7 +103,7 @@ class Token(Hashed):
     ) -> tuple["Token", Bags]:
         """Counts only the tokens that training looks at: the others' vectors would stay random."""
         base = base or cls(options, cls.trie_of(*np.zeros((2, 0), np.uint32)))
-        keys, ranks = distinct_hashes(text.units, base.length)
+        keys, ranks = distinct_hashes(text.units, base.length, base.is_prefix)
         counts = np.bincount(ranks[text.is_seen], minlength=len(keys))
         frequent = np.flatnonzero(counts >= options.min_count)
         feature = base._with(options, keys[frequent[np.argsort(-counts[frequent], kind="stable")]])
@@ -136,6 +139,10 @@ class Suffix(Token):
     @property
     def length(self) -> int:
         return self.options.length
+
+
+class Prefix(Suffix):
+    is_prefix = True
 
 
 class Shape(Fixed):

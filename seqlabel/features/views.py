@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from seqlabel.arrays import Ints, offsets_of
-from seqlabel.features.base import Bags, Feature, TrainingText
+from seqlabel.features.base import OWN, Bags, Feature, TrainingText
 from seqlabel.text.units import Units, text_of
 
 Segmenter = Callable[[str], Ints]  # the offset at which each word of a text begins
@@ -27,11 +27,11 @@ class Views:
         return self.aligned(feature.encode(self.units(feature.unit)))
 
     def units(self, unit: str) -> Units:
-        return self._own if unit == self._own.unit else self._other
+        return self._own if unit in (self._own.unit, OWN) else self._other
 
     def text(self, unit: str, own: TrainingText) -> TrainingText:
         """What a feature of that unit learns from."""
-        if unit == self._own.unit:
+        if unit in (self._own.unit, OWN):
             return own
         if unit == "token":
             is_seen = np.logical_or.reduceat(own.is_seen, self._other.bounds[:-1])

@@ -307,7 +307,7 @@ INLINE void posterior(const Chain *chain, const Posterior *out, double *own) {
     size_t tags = chain->tags, edge = tags, side = tags + 1, length = chain->length;
     *out->log_partition = forward(chain, out, own);
     *out->log_partition += log(backward(chain, out, own)) + out->peak;
-    if (isnan(*out->log_partition)) return;
+    if (isnan(*out->log_partition) || !out->counts) return;
 
     memset(out->counts, 0, side * side * sizeof(double));
     if (chain->has_edges)
@@ -329,4 +329,23 @@ VERSIONED(chain_posterior, (const Chain *chain, const Posterior *out, double *ow
                   own);
     else
         posterior(chain, out, own);
+}
+
+double chain_weigh_segment(const Chain *chain, const Posterior *out, const double *own,
+                           const uint8_t *kinds, const int32_t *path, size_t start, size_t end) {
+    size_t tags = chain->tags, side = tags + 1, first = start * tags + (size_t)path[start];
+    double probability = out->marginals[first] * out->after[first];
+    for (size_t time = start + 1; time <= end && time < chain->length; time++) {
+        size_t previous = (size_t)path[time - 1];
+        const double *steps = chain->has_edges ? out->edges + (time * side + previous) * tags
+                                               : out->weights + previous * side;
+        double total = dot(steps, own + time * tags, tags), wanted = 0;
+        if (time < end)
+            wanted = steps[path[time]] * own[time * tags + (size_t)path[time]];
+        else /* the segment must stop here */
+            for (size_t tag = 0; tag < tags; tag++)
+                if (kinds[tag] != GOES_ON) wanted += steps[tag] * own[time * tags + tag];
+        probability *= wanted / total;
+    }
+    return probability > 1 ? 1 : probability;
 }

@@ -15,8 +15,9 @@ class Network(Protocol):
     def resolve(self, text: str, marks: bytearray, /) -> None:
         """Turn each FREE mark into JOIN or CUT, as the best S/B/I/E path has it."""
 
-    def score(self, text: str, lengths: Ints, out: Floats, /) -> None:
-        """Fill `out` (float64 [unit, tag]) for sequences of `lengths` (int64) laid end to end."""
+    def score(self, text: str, sizes: Ints | None, lengths: Ints, out: Floats, /) -> None:
+        """Fill `out` (float64 [unit, tag]) for sequences of `lengths` (int64) laid end to end.
+        The units are tokens of `sizes` (int64), or else characters."""
 
 
 class Splitter(Protocol):
@@ -92,3 +93,8 @@ class Kernel(Protocol):
     ) -> None:
         """Fill five float64 matrices, as `chain.posterior` has them. Where the scores of a sequence
         lie too far apart for this method, its log Z is NaN."""
+
+    def segments(
+        self, scores: Floats, lengths: Ints, transitions: Floats, kinds: Ints, weigh: bool, /
+    ) -> list[list[tuple[int, int, int, float | None]]]:
+        """As `chain.segments` has them, for `kinds` (uint8). A probability may be NaN, as above."""

@@ -132,12 +132,12 @@ enum {
 };
 
 /* The first three are for characters, and the others for tokens. */
-typedef enum { NGRAM, LEXICON, RAW_LEXICON, HASHED, SHAPE } TemplateKind;
+typedef enum { NGRAM, LEXICON, RAW_LEXICON, HASHED, PREFIX, SHAPE } TemplateKind;
 
 typedef struct {
     TemplateKind kind;
     const Trie *trie;
-    size_t length;       /* of an n-gram, or of the suffix that is hashed */
+    size_t length;       /* of an n-gram, or of the suffix or prefix that is hashed */
     const int16_t *rows; /* [id][width] */
     size_t width;
     const int16_t *projection; /* [width][size * hidden]; NULL where the rows are folded */
@@ -155,10 +155,32 @@ typedef struct {
     const double *transitions; /* [tags + 1][tags + 1] */
 } Network;
 
-/* Both return false when memory runs out. */
-bool network_score(const Network *network, Text text, const int64_t *lengths, size_t sequences,
-                   double *scores);
+/* Both return false when memory runs out. Without `sizes`, the units are characters. */
+bool network_score(const Network *network, Text text, const int64_t *sizes, const int64_t *lengths,
+                   size_t sequences, double *scores);
 bool network_resolve(const Network *network, Text text, uint8_t *marks);
+
+/* ---- token_ids.c; the ids are those of features/token.py. */
+
+typedef struct {
+    Text text;
+    const uint32_t *normaliser;
+} Source;
+
+typedef struct {
+    size_t start, end;
+} Token;
+
+/* Outside the text, it is NUL. */
+INLINE uint32_t code_at(Source source, size_t index) {
+    return index < source.text.length ? source.normaliser[character_at(source.text, index)] : 0;
+}
+
+enum { FIRST_HAN = 0x3400 };
+
+/* The ids of at most BLOCK tokens, for each template. */
+void look_up_tokens(const Network *network, Text text, const Token *tokens, size_t count,
+                    uint32_t ids[][BLOCK]);
 
 /* ---- windows.c */
 
@@ -210,7 +232,7 @@ typedef struct {
     const double *weights; /* from chain_weigh_transitions */
     double peak;
     double *log_partition; /* NaN, with the rest unfinished, where the scores lie too far apart */
-    double *counts;        /* [tags + 1][tags + 1] */
+    double *counts;        /* [tags + 1][tags + 1]; NULL where only segments are to be weighed */
     double *marginals, *after; /* [length][tags] */
     double *edges;             /* shaped as the scores; untouched unless they are edges */
 } Posterior;
@@ -219,6 +241,13 @@ typedef struct {
 double chain_weigh_transitions(const Chain *chain, double *weights);
 /* `scratch` is [length][tags]. */
 void chain_posterior(const Chain *chain, const Posterior *out, double *scratch);
+
+enum { OUTSIDE, OPENS, GOES_ON }; /* the kinds of tag, as in text/tags.py */
+
+/* The probability that a segment of `path` is one, from a posterior without counts and its scratch.
+ */
+double chain_weigh_segment(const Chain *chain, const Posterior *out, const double *scratch,
+                           const uint8_t *kinds, const int32_t *path, size_t start, size_t end);
 
 /* ---- word2vec.c; pretraining/word2vec.py has the method. */
 

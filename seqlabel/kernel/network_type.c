@@ -14,7 +14,7 @@ bool reads_only(const Network *network, bool tokens) {
 
 static bool check_vocabulary(const Template *template, size_t rows) {
     if (template->kind == SHAPE) return require(rows >= SHAPES, "a shape has no row");
-    size_t longest = template->kind == HASHED ? 2 : template->length;
+    size_t longest = template->kind >= HASHED ? 2 : template->length;
     return require(template->length >= 1 && template->length <= MAX_MATCH &&
                        template->trie->longest <= longest && template->trie->max_value < rows,
                    "an entry of a vocabulary has no row");
@@ -124,19 +124,22 @@ static PyObject *resolve(PyObject *self, PyObject *arguments) {
 
 static PyObject *score(PyObject *self, PyObject *arguments) {
     const Network *network = &((NetworkObject *)self)->network;
-    PyObject *string, *lengths_array, *out;
-    if (!PyArg_ParseTuple(arguments, "UOO", &string, &lengths_array, &out)) return NULL;
+    PyObject *string, *sizes_array, *lengths_array, *out;
+    if (!PyArg_ParseTuple(arguments, "UOOO", &string, &sizes_array, &lengths_array, &out))
+        return NULL;
     Text text = text_of(string);
     Loans loans;
     loans.count = 0;
-    size_t sequences;
-    const int64_t *lengths;
+    size_t units = text.length, sequences;
+    const int64_t *sizes = NULL, *lengths;
     double *scores;
-    if (require(reads_only(network, false), "the network is not for characters") &&
-        (lengths = borrow_lengths(&loans, lengths_array, text.length, &sequences)) &&
-        (scores = borrow(&loans, out, FLOAT64, true, 2, (size_t[]){text.length, network->tags}))) {
+    bool has_tokens = sizes_array != Py_None;
+    if (require(reads_only(network, has_tokens), "the network is not for these units") &&
+        (!has_tokens || (sizes = borrow_lengths(&loans, sizes_array, text.length, &units))) &&
+        (lengths = borrow_lengths(&loans, lengths_array, units, &sequences)) &&
+        (scores = borrow(&loans, out, FLOAT64, true, 2, (size_t[]){units, network->tags}))) {
         PyThreadState *thread = PyEval_SaveThread();
-        bool is_done = network_score(network, text, lengths, sequences, scores);
+        bool is_done = network_score(network, text, sizes, lengths, sequences, scores);
         PyEval_RestoreThread(thread);
         if (!is_done) PyErr_NoMemory();
     }

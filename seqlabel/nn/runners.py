@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import torch
 
-from seqlabel.arrays import Bools, Floats, Ints, offsets_of, ranges
+from seqlabel.arrays import Bools, Floats, Ints, ranges
 from seqlabel.features.base import Bags
 from seqlabel.nn.batch import Batch, mask_of
 from seqlabel.nn.devices import choose_device
@@ -13,6 +13,7 @@ from seqlabel.nn.network import Network
 from seqlabel.runtime.classifier import Classifier, own_scores
 from seqlabel.runtime.tagger import Tagger
 from seqlabel.store.contents import Contents
+from seqlabel.text.units import Units
 from seqlabel.text.windows import WindowOptions
 
 
@@ -46,20 +47,19 @@ class _Tagger(Tagger):
         self.transitions = network.transitions
         self.has_probabilities = network.module.objective.is_likelihood
 
-    def scores(self, raw: Ints, lengths: Ints) -> Floats:
-        starts = offsets_of(lengths)[:-1]
+    def scores(self, units: Units) -> Floats:
+        bags, starts, lengths = self.contents.bags(units), units.offsets[:-1], units.lengths
         # Sequences within a factor of two share a batch, so padding at most doubles the work.
         octaves = np.log2(lengths).astype(int)
         batches = [octaves == octave for octave in np.unique(octaves)]
-        units = [ranges(starts[chosen], lengths[chosen]) for chosen in batches]
+        members = [ranges(starts[chosen], lengths[chosen]) for chosen in batches]
         scores = [
-            self._batch_scores(raw[own], lengths[chosen])
-            for own, chosen in zip(units, batches, strict=True)
+            self._batch_scores({name: bags[name].take(own) for name in bags}, lengths[chosen])
+            for own, chosen in zip(members, batches, strict=True)
         ]
-        return np.concatenate(scores)[np.argsort(np.concatenate(units))]
+        return np.concatenate(scores)[np.argsort(np.concatenate(members))]
 
-    def _batch_scores(self, raw: Ints, lengths: Ints) -> Floats:
-        bags = self.contents.bags(self.contents.normaliser.units(raw, lengths))
+    def _batch_scores(self, bags: Mapping[str, Bags], lengths: Ints) -> Floats:
         batch = Batch.of(bags, lengths, self.network.device)
         with torch.inference_mode():
             scores = self.network.module(batch)

@@ -16,7 +16,7 @@ from seqlabel.store.contents import Contents
 if TYPE_CHECKING:
     from seqlabel.kernel import interface
 
-NGRAM, LEXICON, RAW_LEXICON, HASHED, SHAPE = range(5)  # the kernel's kinds of template
+NGRAM, LEXICON, RAW_LEXICON, HASHED, PREFIX, SHAPE = range(6)  # the kernel's kinds of template
 
 _MAX_EMBEDDERS = 16
 
@@ -56,14 +56,8 @@ def _templates(feature: Feature, table: Table) -> "Iterator[interface.Template]"
     if isinstance(feature, Ngram):
         yield NGRAM, feature.vocabulary.compiled, feature.order, table.rows, table.projection, None
     elif isinstance(feature, Hashed):
-        yield (
-            HASHED,
-            feature.vocabulary.compiled,
-            feature.length,
-            table.rows,
-            table.projection,
-            None,
-        )
+        kind, trie = PREFIX if feature.is_prefix else HASHED, feature.vocabulary.compiled
+        yield kind, trie, feature.length, table.rows, table.projection, None
     elif isinstance(feature, Shape):
         yield SHAPE, None, 0, table.rows, table.projection, None
     elif isinstance(feature, Lexicon):

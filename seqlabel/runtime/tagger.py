@@ -6,21 +6,23 @@ import numpy as np
 
 from seqlabel.arrays import Bools, Floats, Ints, offsets_of
 from seqlabel.chain import Chain, Posterior, viterbi
+from seqlabel.store.contents import Contents
 from seqlabel.text import marks as marking
 from seqlabel.text import scheme
-from seqlabel.text.units import code_points
+from seqlabel.text.units import Units, code_points
 
 
 class Tagger(ABC):
+    contents: Contents
     transitions: Floats  # as `chain` takes them, with the scheme's constraints
     has_probabilities: bool
 
     @abstractmethod
-    def scores(self, raw: Ints, lengths: Ints) -> Floats:
-        """[unit, tag] or [unit, previous tag, tag], for sequences of code points."""
+    def scores(self, units: Units) -> Floats:
+        """[unit, tag] or [unit, previous tag, tag]"""
 
     def resolve(self, text: str, marks: bytearray) -> None:
-        """Turn each FREE mark into JOIN or CUT, as the best path has it."""
+        """Turn each FREE mark into JOIN or CUT, as the best S/B/I/E path has it."""
         self._decode(text, marks)
 
     def resolve_and_weigh(self, text: str, marks: bytearray) -> Floats:
@@ -37,7 +39,7 @@ class Tagger(ABC):
             return None
         settled = marking.view(marks)[is_unit]
         settled[offsets_of(lengths)[:-1]] = marking.CUT  # a window may open inside a protected run
-        scores = self.scores(code_points(text)[is_unit], lengths)
+        scores = self.scores(self.contents.normaliser.units(code_points(text)[is_unit], lengths))
         allowed = scheme.allowed_tags(settled)
         scores = np.where(allowed[:, None] if scores.ndim == 3 else allowed, scores, -np.inf)
         chain = Chain(scores, self.transitions, lengths)

@@ -3,53 +3,54 @@
 import numpy as np
 
 from seqlabel import kernel
-from seqlabel.arrays import Floats, Ints
+from seqlabel.arrays import Bools, Floats, Ints
 from seqlabel.runtime.compiled import compile_network, is_foldable
 from seqlabel.runtime.dense import Dense
 from seqlabel.runtime.folding import fold
 from seqlabel.runtime.tagger import Tagger
 from seqlabel.store.contents import Contents
-from seqlabel.text import scheme
-from seqlabel.text.units import text_of
+from seqlabel.text.units import Units, text_of
 
 
-def window_tagger(contents: Contents) -> Tagger:
-    if not is_foldable(contents, "char"):
-        return DenseWindow(contents)
-    return CompiledWindow(contents) if kernel.native else NumpyWindow(contents)
+def window_tagger(contents: Contents, allowed: Bools, unit: str) -> Tagger:
+    """`allowed` are the task's transitions."""
+    if not is_foldable(contents, unit):
+        return DenseWindow(contents, allowed)
+    return (CompiledWindow if kernel.native else NumpyWindow)(contents, allowed)
 
 
 class _Window(Tagger):
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: Contents, allowed: Bools) -> None:
         self.contents = contents
-        self.transitions = contents.transitions(scheme.ALLOWED_TRANSITIONS)
+        self.tags = len(allowed) - 1
+        self.transitions = contents.transitions(allowed)
         self.has_probabilities = contents.has_probabilities
 
 
 class DenseWindow(_Window):
-    def __init__(self, contents: Contents) -> None:
-        super().__init__(contents)
-        self.dense = Dense(contents, scheme.TAGS)
+    def __init__(self, contents: Contents, allowed: Bools) -> None:
+        super().__init__(contents, allowed)
+        self.dense = Dense(contents, self.tags)
 
-    def scores(self, raw: Ints, lengths: Ints) -> Floats:
+    def scores(self, units: Units) -> Floats:
         size = self.dense.options.size
-        own = self.dense.embed(self.contents.bags(self.contents.normaliser.units(raw, lengths)))
+        own = self.dense.embed(self.contents.bags(units))
         # With zeros between the sequences, no window reaches from one into the next.
-        places = _spaced(lengths, size) + size
+        places = _spaced(units.lengths, size) + size
         vectors = np.zeros((places[-1] + size, own.shape[1]), own.dtype)
         vectors[places] = own
         return self.dense.scores(vectors, places[:, None] + np.arange(size) - size // 2)
 
 
 class NumpyWindow(_Window):
-    def __init__(self, contents: Contents) -> None:
-        super().__init__(contents)
-        self.folded = fold(contents, scheme.TAGS)
+    def __init__(self, contents: Contents, allowed: Bools) -> None:
+        super().__init__(contents, allowed)
+        self.folded = fold(contents, self.tags)
 
-    def scores(self, raw: Ints, lengths: Ints) -> Floats:
+    def scores(self, units: Units) -> Floats:
         folded = self.folded
-        rows = folded.rows_of(self.contents.bags(self.contents.normaliser.units(raw, lengths)))
-        places = _spaced(lengths, folded.size)  # no row reaches from one sequence into the next
+        rows = folded.rows_of(self.contents.bags(units))
+        places = _spaced(units.lengths, folded.size)  # no row reaches into the next sequence
         sums = np.tile(folded.bias, (places[-1] + folded.size, 1))
         for position, shares in enumerate(np.split(rows, folded.size, axis=1)):
             sums[places + position] += shares
@@ -57,13 +58,14 @@ class NumpyWindow(_Window):
 
 
 class CompiledWindow(_Window):
-    def __init__(self, contents: Contents) -> None:
-        super().__init__(contents)
-        self._network = compile_network(contents, fold(contents, scheme.TAGS), self.transitions)
+    def __init__(self, contents: Contents, allowed: Bools) -> None:
+        super().__init__(contents, allowed)
+        self._network = compile_network(contents, fold(contents, self.tags), self.transitions)
 
-    def scores(self, raw: Ints, lengths: Ints) -> Floats:
-        scores = np.empty((len(raw), scheme.TAGS))
-        self._network.score(text_of(raw), lengths.astype(np.int64), scores)
+    def scores(self, units: Units) -> Floats:
+        scores = np.empty((len(units), self.tags))
+        lengths = np.asarray(units.lengths, np.int64)
+        self._network.score(text_of(units.raw), units.sizes, lengths, scores)
         return scores
 
     def resolve(self, text: str, marks: bytearray) -> None:

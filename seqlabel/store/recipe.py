@@ -16,6 +16,7 @@ from seqlabel.errors import InputError, OptionError, suggest
 from seqlabel.options import between, look_up, one_of, options_of, read_options
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+_UNITS = ("char", "token")
 
 Parts = Mapping[str, Callable[..., Any]]  # a user's own embedders, encoders and objectives, by kind
 
@@ -139,11 +140,31 @@ def read_recipe(
     parts: Parts | None = None,
 ) -> Recipe:
     """A bundled recipe, a TOML file or its tables, with `settings` in place of the values at
-    dotted keys."""
+    dotted keys. The table `by.char` or `by.token` first adds to it, as the task's unit is."""
     table = copy.deepcopy(dict(source)) if isinstance(source, Mapping) else _read_file(source)
-    for key, value in (settings or {}).items():
+    variants = {unit: _table(_table(table, "by"), unit) for unit in _table(table, "by")}
+    for unit in variants.keys() - _UNITS:
+        raise OptionError(f"unknown key by.{unit}. {suggest(unit, _UNITS)}")
+    table.pop("by", None)
+    chosen = _set_all(copy.deepcopy(table), settings or {}).get("task")
+    is_by_char = isinstance(chosen, dict) and chosen.get("unit") == "char"
+    # Until the data has settled the unit, tokens stand in for it.
+    variant = variants.get("char" if is_by_char else "token", {})
+    return Recipe.of(_set_all(_set_all(table, _dotted(variant)), settings or {}), parts)
+
+
+def _set_all(table: dict[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:
+    for key, value in settings.items():
         _set(table, key, value)
-    return Recipe.of(table, parts)
+    return table
+
+
+def _dotted(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for key, value in table.items():
+        is_table = isinstance(value, dict) and value
+        settings |= _dotted(value, f"{prefix}{key}.") if is_table else {prefix + key: value}
+    return settings
 
 
 def _read_file(source: AnyPath) -> dict[str, Any]:

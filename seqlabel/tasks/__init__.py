@@ -3,12 +3,22 @@
 from seqlabel.options import look_up
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base import Task
+from seqlabel.tasks.entities import Chunks, Entities
+from seqlabel.tasks.pos import PartsOfSpeech
+from seqlabel.tasks.roles import Roles
 from seqlabel.tasks.sentences import Sentences
 from seqlabel.tasks.words import Words
 
 __all__ = ["TASKS", "Task", "task_of"]
 
-TASKS: dict[str, type[Task]] = {"words": Words, "sentences": Sentences}
+TASKS: dict[str, type[Task]] = {
+    "words": Words,
+    "sentences": Sentences,
+    "entities": Entities,
+    "chunks": Chunks,
+    "pos": PartsOfSpeech,
+    "roles": Roles,
+}
 
 
 def task_of(recipe: Recipe) -> type[Task]:

@@ -2,13 +2,13 @@
 
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from seqlabel.arrays import Bools, Ints
+from seqlabel.arrays import Bools, Ints, offsets_of
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.report import Report
@@ -20,6 +20,7 @@ from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.span import Span
+from seqlabel.text.tags import Segment, bio_of, over_units
 from seqlabel.text.windows import Windows
 
 if TYPE_CHECKING:
@@ -55,6 +56,7 @@ class Choices:
     abbreviations: tuple[Entry, ...] | None = None
     threshold: float | None = None
     split_lines: bool | None = None
+    tokenised: bool | None = None
 
 
 class Task(ABC):
@@ -62,8 +64,8 @@ class Task(ABC):
 
     Options: ClassVar[type]
     choices: ClassVar[tuple[str, ...]]  # those that it heeds, besides the device
-    allowed_transitions: ClassVar[Bools]
     main_scores: ClassVar[tuple[str, ...]]  # the best epoch is chosen by the first that it has
+    joiner: ClassVar[str] = " "  # between given tokens
 
     def __init__(self, contents: Contents, choices: Choices) -> None:
         self.options = self.options_of(contents.recipe)
@@ -95,9 +97,23 @@ class Task(ABC):
         units = {part.resolve(FEATURES, f"embedders.{name}")[0].unit for name, part in parts}
         return getattr(cls.options_of(recipe), "unit", "char") == "char" and "token" in units
 
-    @staticmethod
+    @classmethod
+    def settings_for(
+        cls, recipe: Recipe, sentences: Sequence[Any], base: Recipe | None
+    ) -> dict[str, Any]:
+        """What the recipe leaves to the training data, or to the model that it goes on from."""
+        return {}
+
+    @classmethod
     @abstractmethod
-    def read(path: AnyPath, format: str | None, encoding: str | None) -> Corpus[Any]: ...
+    def allowed_transitions(cls, recipe: Recipe) -> Bools: ...
+
+    @classmethod
+    @abstractmethod
+    def read(
+        cls, path: AnyPath, format: str | None, encoding: str | None, column: int = 0
+    ) -> Corpus[Any]:
+        """`column` is that of the tags, for a task whose corpora have columns."""
 
     @staticmethod
     @abstractmethod
@@ -112,6 +128,7 @@ class Task(ABC):
         sentences: Sequence[Any],
         normaliser: Normaliser | None,
         random: "np.random.Generator",
+        segmenter: Contents | None,
     ) -> TaggedUnits | TaggedGaps:
         """What to train on. Without a base model's normaliser, the task makes one."""
 
@@ -140,6 +157,16 @@ class Task(ABC):
     @abstractmethod
     def spans(self, text: str) -> list[Span]: ...
 
+    def tag(
+        self, tokens: Sequence[str], predicate: int | None, columns: Mapping[int, Sequence[str]]
+    ) -> list[str]:
+        """See `Model.tag`. A token belongs to the first span that touches it."""
+        text = self.joiner.join(tokens)
+        sizes = np.fromiter(map(len, tokens), np.int64, len(tokens))
+        starts = offsets_of(sizes + len(self.joiner))[:-1]
+        segments = (Segment(span.start, span.end, span.label) for span in self.spans(text))
+        return bio_of(over_units(segments, starts.tolist(), (starts + sizes).tolist()), len(tokens))
+
     def split_lazily(self, text: str) -> Iterator[list[str]]:
         """The texts of the spans, in lists that are not empty."""
         return filter(None, [self.split(text)])
@@ -158,4 +185,4 @@ class Task(ABC):
             return None
         from seqlabel.nn.runners import TorchNetwork
 
-        return TorchNetwork(contents, self.allowed_transitions, device or "cpu")
+        return TorchNetwork(contents, self.allowed_transitions(recipe), device or "cpu")

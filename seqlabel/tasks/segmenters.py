@@ -36,6 +36,10 @@ def with_segmenter(contents: Contents) -> Contents:
     return dataclasses.replace(contents, segment=segment)
 
 
+def jieba_words(text: str) -> list[str]:
+    return [word for word in _jieba().cut(text) if word.strip()]
+
+
 def _starts(tokenizer: Any, text: str) -> Ints:
     return offsets_of(np.fromiter(map(len, tokenizer.cut(text)), np.int64))[:-1]
 

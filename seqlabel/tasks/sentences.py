@@ -9,7 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seqlabel.arrays import Floats, Ints, offsets_of
+from seqlabel.arrays import Bools, Floats, Ints, offsets_of
+from seqlabel.corpus.formats import Corpus
+from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.passages import (
     Paragraph,
     Passage,
@@ -44,10 +46,8 @@ class SentenceOptions(WindowOptions):
 class Sentences(Task):
     Options = SentenceOptions
     choices = ("threshold", "abbreviations", "split_lines")
-    allowed_transitions = ALLOWED_TRANSITIONS
     main_scores = ("f_beta", "f1")
 
-    read = staticmethod(read_passages)
     check = staticmethod(check_passages)
 
     def __init__(self, contents: Contents, choices: Choices) -> None:
@@ -80,12 +80,23 @@ class Sentences(Task):
         return super().complete(recipe)
 
     @classmethod
+    def allowed_transitions(cls, recipe: Recipe) -> Bools:
+        return ALLOWED_TRANSITIONS
+
+    @classmethod
+    def read(
+        cls, path: AnyPath, format: str | None, encoding: str | None, column: int = 0
+    ) -> Corpus[Passage]:
+        return read_passages(path, format, encoding)
+
+    @classmethod
     def label(
         cls,
         recipe: Recipe,
         sentences: Sequence[Passage],
         normaliser: Normaliser | None,
         random: "np.random.Generator",
+        segmenter: Contents | None,
     ) -> TaggedGaps:
         from seqlabel.tasks import sentence_noise, weak_labels  # prediction needs neither
 

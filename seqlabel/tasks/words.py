@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterator, Sequence, Set
 
 import numpy as np
 
-from seqlabel.arrays import Floats, Ints
+from seqlabel.arrays import Bools, Floats, Ints
 from seqlabel.corpus.check import align, check_words, vocabulary_of
+from seqlabel.corpus.formats import Corpus
+from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.segmented import Sentence, read_segmented
 from seqlabel.corpus.wordlist import Entry
 from seqlabel.errors import OptionError
@@ -37,10 +39,9 @@ STRETCH, MARGIN = 1 << 15, 1 << 9
 class Words(Task):
     Options = NoOptions
     choices = ("user_words", "preferred_words")
-    allowed_transitions = scheme.ALLOWED_TRANSITIONS
     main_scores = ("f1",)
+    joiner = ""
 
-    read = staticmethod(read_segmented)
     check = staticmethod(check_words)
     vocabulary = staticmethod(vocabulary_of)
 
@@ -58,7 +59,21 @@ class Words(Task):
             contents = _preferring(contents, preferred)
         self.forced = ForcedWords(forced) if forced else None
         network = self._in_torch(contents, choices.device)
-        self.tagger = network.tagger() if network else window_tagger(contents)
+        self.tagger = (
+            network.tagger()
+            if network
+            else window_tagger(contents, scheme.ALLOWED_TRANSITIONS, "char")
+        )
+
+    @classmethod
+    def allowed_transitions(cls, recipe: Recipe) -> Bools:
+        return scheme.ALLOWED_TRANSITIONS
+
+    @classmethod
+    def read(
+        cls, path: AnyPath, format: str | None, encoding: str | None, column: int = 0
+    ) -> Corpus[Sentence]:
+        return read_segmented(path, format, encoding)
 
     @classmethod
     def label(
@@ -67,6 +82,7 @@ class Words(Task):
         sentences: Sequence[Sentence],
         normaliser: Normaliser | None,
         random: "np.random.Generator",
+        segmenter: Contents | None,
     ) -> TaggedUnits:
         gold = align(sentences)
         raw = swap_punctuation(gold.raw, gold.starts, recipe.training.swapped_marks, random)

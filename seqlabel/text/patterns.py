@@ -4,7 +4,7 @@ import regex
 
 from seqlabel.text.marks import CUT, FREE, JOIN, SPACE, UNSURE, isolate, join
 
-_FLAGS = regex.VERSION1 | regex.VERBOSE
+FLAGS = regex.VERSION1 | regex.VERBOSE
 
 _SPACE = r"[\s\x1c-\x1f]"  # as str.isspace
 _ALNUM = r"[[\p{L}\p{Nd}]--\p{Han}--\p{Extended_Pictographic}]"
@@ -25,7 +25,7 @@ _ATOM = regex.compile(
     | (?P<comma> (?<=\d) ， (?=\d) )
     | \X
     """,
-    _FLAGS,
+    FLAGS,
 )
 
 _LABEL = rf"[{_ALNUM}_\-]{{1,63}}+"
@@ -36,16 +36,14 @@ _BRACKETS = rf"(?: \( {_PATH_CHARACTER}*+ \) | \[ {_PATH_CHARACTER}*+ \] )"
 _PATH = rf"(?: [.,;:!?'*]{{0,8}}+ (?: (?![.,;:!?'*]) {_PATH_CHARACTER} | {_BRACKETS} ) )++"
 _DOMAINS = "com|org|net|edu|gov|mil|int|info|biz|io|ai|app|dev|cn|hk|tw|sg|jp|kr|uk|de|fr|ru|cc|tv"
 
-_ADDRESS = regex.compile(
-    rf"""
+ADDRESS = rf"""
     (?<!{_ALNUM}) (?={_ALNUM}|_)
     (?: [A-Za-z0-9][A-Za-z0-9+]{{0,31}}+ :// {_PATH}
       | (?:mailto:)? [{_ALNUM}._%+\-]{{1,64}}+ @ {_HOST} {_LABEL}
       | (?: (?i:www) \. {_HOST} (?=[A-Za-z]) {_LABEL} | {_HOST} (?i:{_DOMAINS}) (?!{_ALNUM}) )
         (?: :\d{{1,5}} (?!\d) )? (?: (?=[/?\#]) {_PATH} )? )
-    """,
-    _FLAGS,
-)
+"""
+_ADDRESS = regex.compile(ADDRESS, FLAGS)
 
 _SPACES = regex.compile(_SPACE + "+")
 

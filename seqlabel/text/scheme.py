@@ -4,6 +4,7 @@ Words use S/B/I/E: a word is a Single unit, or Begin, any number of Inside, and 
 labels, and O for what is Outside every span. BIO does without S and E.
 """
 
+import functools
 import re
 from collections.abc import Sequence
 
@@ -16,6 +17,13 @@ _TAG = r"(?s)(?:(O)|([BIESMLU])(?:[-_](.+))?)"
 _SYNONYMS = {"M": "I", "L": "E", "U": "S"}  # of BMES and BILOU
 
 
+@functools.lru_cache(1 << 12)
+def parse(tag: str) -> tuple[str, str] | None:
+    """A tag's place, which is one of BIESO, and its label. None if it is no scheme's."""
+    match = re.fullmatch(_TAG, tag)
+    return (match[1] or _SYNONYMS.get(match[2], match[2]), match[3] or "") if match else None
+
+
 def allowed_transitions(tags: Sequence[str], scheme: str | None = None) -> Bools:
     """[previous tag, tag], whose last row and column stand for the edge of the sequence.
 
@@ -25,9 +33,9 @@ def allowed_transitions(tags: Sequence[str], scheme: str | None = None) -> Bools
     """
     parts = []
     for tag in (*tags, "O"):
-        if not (match := re.fullmatch(_TAG, tag)):
+        if not (parsed := parse(tag)):
             raise ValueError(f"found the tag {tag!r}; expected O, or one such as B-PER or S")
-        parts.append((match[1] or _SYNONYMS.get(match[2], match[2]), match[3] or ""))
+        parts.append(parsed)
     places, labels = map(np.array, zip(*parts, strict=True))
     has_ends = np.isin(places, ["E", "S"]).any()
     if scheme not in (None, "BIOES") and (scheme != "BIO" or has_ends):

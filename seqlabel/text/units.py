@@ -1,6 +1,7 @@
 """Sequences of units, laid end to end so that NumPy can work on all of them at once."""
 
 import functools
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +27,8 @@ class Units:
     normalised: Ints  # [character]
     lengths: Ints  # [sequence], in units
     sizes: Ints | None = None  # [unit], the characters of tokens; None where each is a unit
+    predicates: Ints | None = None  # [sequence], the place of each one's predicate, or -1
+    columns: Mapping[int, Sequence[str]] | None = None  # [unit], by their number in a corpus
 
     def __len__(self) -> int:
         return len(self.raw if self.sizes is None else self.sizes)

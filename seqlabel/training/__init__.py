@@ -6,7 +6,7 @@ from typing import Any
 from seqlabel.corpus.lines import AnyPath, listed
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, load
-from seqlabel.store.recipe import Parts
+from seqlabel.store.recipe import Parts, Recipe
 
 
 def train(
@@ -44,8 +44,9 @@ def train(
         device: `cpu` or `cuda`. The default is CUDA where there is one.
         progress: show a progress bar and each epoch's scores on standard error.
     """
-    from seqlabel.training.preparing import prepare_recipe
-    from seqlabel.training.run import Run
+    from seqlabel.training.data import Data
+    from seqlabel.training.preparing import prepare
+    from seqlabel.training.run import Outputs, Run
 
     paths = listed(train)
     if not paths:
@@ -55,6 +56,11 @@ def train(
     if init is not None and not isinstance(init, Model):
         init = load(init, parts=parts)
     base = None if init is None else init._contents
-    prepared = prepare_recipe(recipe, settings or {}, parts, base)
-    run = Run(prepared, base, output, curve, plot, device, progress)
-    return run.train(paths, listed(dev or []), format, encoding, resume)
+    outputs, dev_paths = Outputs.of(output, curve, plot), listed(dev or [])
+
+    def read(recipe: Recipe) -> Data:
+        outputs.check(recipe, [*paths, *dev_paths])
+        return Data.read(recipe, paths, dev_paths, format, encoding)
+
+    prepared, data = prepare(recipe, settings or {}, parts, base, read)
+    return Run(prepared, base, outputs, device, progress).train(data, resume)

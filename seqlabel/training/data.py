@@ -9,7 +9,8 @@ from typing import Any
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.report import Report, at_lines, overlap
-from seqlabel.tasks import Task
+from seqlabel.store.recipe import Recipe
+from seqlabel.tasks import Task, task_of
 
 
 @dataclass(frozen=True)
@@ -22,13 +23,14 @@ class Data:
     @classmethod
     def read(
         cls,
-        task: type[Task],
+        recipe: Recipe,
         train: Sequence[AnyPath],
         dev: Sequence[AnyPath],
         format: str | None,
         encoding: str | None,
     ) -> "Data":
-        corpora = [task.read(path, format, encoding) for path in (*train, *dev)]
+        task, column = task_of(recipe), recipe.task.options.get("column", 0)
+        corpora = [task.read(path, format, encoding, column) for path in (*train, *dev)]
         reports = [task.check(corpus) for corpus in corpora]
         for corpus in corpora[len(train) :]:
             task.check_complete(corpus)
@@ -68,7 +70,7 @@ class Data:
     def notes(self) -> Iterator[str]:
         for report in self.reports:
             size = ", ".join(f"{count:,} {name}" for name, count in _size(report).items())
-            yield f"{report.file}: {size} ({report.format})"
+            yield f"{report.file}: {size} ({report.layout})"
             yield from (f"warning: {report.file}, {warning}" for warning in report.warnings)
         for corpus, dev in itertools.product(self.corpora, self.given_dev):
             if lines := overlap(corpus, dev):

@@ -37,7 +37,8 @@ class Learner:
         self.given, base = given, given.base
         task = task_of(recipe)
         with seeded(device, recipe.training.seed, 0) as random:
-            gold = task.label(recipe, sentences, base.normaliser if base else None, random)
+            normaliser = base.normaliser if base else None
+            gold = task.label(recipe, sentences, normaliser, random, given.segmenter)
         self.normaliser = gold.text.normaliser
         fitted = fit_features(recipe, gold.text, given)
         self.features = {name: each.feature for name, each in fitted.items()}
@@ -49,7 +50,7 @@ class Learner:
         )
 
         with seeded(device, recipe.training.seed, 0):
-            self.network = Network(recipe, self.features, task.allowed_transitions)
+            self.network = Network(recipe, self.features, task.allowed_transitions(recipe))
         for name, array in self.network.weights().items():
             if not np.isfinite(array).all():
                 raise OptionError(
@@ -139,10 +140,17 @@ def _grown(old: Arrays, fresh: Arrays) -> Arrays:
     """A base model's weights in the shapes of `fresh`. A new id starts as the unknown one was."""
     weights = {**fresh}
     for name in old.keys() & fresh.keys():
-        weights[name] = old[name]
         if name.startswith("embedders."):
             added = len(fresh[name]) - len(old[name])
             weights[name] = np.concatenate([old[name], old[name][[UNKNOWN] * added]])
+        elif old[name].shape == fresh[name].shape:
+            weights[name] = old[name]
+        else:  # New tags follow the old ones. After them all may come the edge of the sequence.
+            tags = len(old["output.bias"])
+            pairs = zip(old[name].shape, fresh[name].shape, strict=True)
+            places = [[*range(tags), -1] if tags + 1 == a < b else range(a) for a, b in pairs]
+            weights[name] = fresh[name].copy()
+            weights[name][np.ix_(*places)] = old[name]
     return weights
 
 

@@ -1,8 +1,9 @@
 """Reads the recipe of a run, and checks it before any work is done."""
 
+import contextlib
 import dataclasses
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from seqlabel.corpus.lines import AnyPath
@@ -14,28 +15,47 @@ from seqlabel.options import look_up, options_of
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Parts, Recipe, read_recipe
 from seqlabel.tasks import task_of
+from seqlabel.training.data import Data
 
 # These options change how a network is trained, but not what its weights mean.
 _FREE_TO_CHANGE = {"dropout", "min_count", "folds", "at", "threshold", "beta", "augment"}
-_FREE_TO_CHANGE |= {"vectors", "frozen", "rate", "max_vectors"}
+_FREE_TO_CHANGE |= {"vectors", "frozen", "rate", "max_vectors", "labels", "column", "absent"}
 
 
-def prepare_recipe(
+def prepare(
     source: AnyPath | Mapping[str, Any],
     settings: Mapping[str, Any],
     parts: Parts | None,
     base: Contents | None,
-) -> Recipe:
-    try:
+    read: Callable[[Recipe], Data],
+) -> tuple[Recipe, Data]:
+    """The recipe is checked before the data is read, and then takes what it leaves to that."""
+
+    def prepared(settings: Mapping[str, Any]) -> Recipe:
         recipe = read_recipe(source, settings, parts)
         check_plug_ins(recipe)
-        recipe = completed(_without_leftovers(recipe, settings))
+        return completed(_without_leftovers(recipe, settings))
+
+    with _naming(source):
+        recipe = prepared(settings)
         if base:
-            _check_same_network(recipe, completed(base.recipe))
+            _check_same({"task": recipe.task.kind}, {"task": base.recipe.task.kind})
+    data = read(recipe)
+    with _naming(source):
+        if found := data.task.settings_for(recipe, data.everything, base.recipe if base else None):
+            recipe = prepared({**settings, **found})
+        if base:
+            _check_same(_shape(recipe), _shape(completed(base.recipe)))
+    return recipe, data
+
+
+@contextlib.contextmanager
+def _naming(source: AnyPath | Mapping[str, Any]) -> Iterator[None]:
+    try:
+        yield
     except OptionError as error:
         name = "" if isinstance(source, Mapping) else f" {os.fspath(source)}"
         raise OptionError(f"recipe{name}: {error}") from None
-    return recipe
 
 
 def completed(recipe: Recipe) -> Recipe:
@@ -59,25 +79,19 @@ def _without_leftovers(recipe: Recipe, settings: Mapping[str, Any]) -> Recipe:
     return recipe
 
 
-def _check_same_network(recipe: Recipe, base: Recipe) -> None:
-    def shape(recipe: Recipe) -> dict[str, Any]:
-        parts = {f"embedders.{name}": part for name, part in recipe.embedders.items()}
-        whole = {"task": recipe.task.kind, "embedders": list(recipe.embedders)}
-        return (
-            whole
-            | {"segmenter": recipe.segmenter}
-            | {
-                f"{where}.{key}": value
-                for where, part in (
-                    {"task": recipe.task} | parts | {"encoder": recipe.encoder}
-                ).items()
-                for key, value in part.table().items()
-                if key not in _FREE_TO_CHANGE
-            }
-        )
+def _shape(recipe: Recipe) -> dict[str, Any]:
+    embedders = {f"embedders.{name}": part for name, part in recipe.embedders.items()}
+    parts = {"task": recipe.task} | embedders | {"encoder": recipe.encoder}
+    return {"embedders": list(recipe.embedders), "segmenter": recipe.segmenter} | {
+        f"{where}.{key}": value
+        for where, part in parts.items()
+        for key, value in part.table().items()
+        if key not in _FREE_TO_CHANGE
+    }
 
-    ours = shape(recipe)
-    for key, value in shape(base).items():
+
+def _check_same(ours: Mapping[str, Any], base: Mapping[str, Any]) -> None:
+    for key, value in base.items():
         if ours.get(key) != value:
             raise OptionError(
                 f"{key} is {ours.get(key)!r}, but {value!r} in the model to go on from. Use that "

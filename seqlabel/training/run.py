@@ -4,7 +4,7 @@ import dataclasses
 import os
 import time
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.model import Model
@@ -24,14 +24,37 @@ from seqlabel.training.progress import Progress
 from seqlabel.version import __version__
 
 
+class Outputs(NamedTuple):
+    model: AnyPath | None
+    checkpoint: AnyPath | None
+    curve: AnyPath | None
+    plot: AnyPath | None
+
+    @classmethod
+    def of(
+        cls, model: AnyPath | None, curve_path: AnyPath | None, plot: AnyPath | None
+    ) -> "Outputs":
+        if model is None:
+            return cls(None, None, curve_path, plot)
+        return cls(
+            model, checkpoint.path_beside(model), curve_path or curve.path_beside(model), plot
+        )
+
+    def check(self, recipe: Recipe, corpora: Sequence[AnyPath]) -> None:
+        if self.plot:
+            check_drawable(self.plot)
+        vectors = [part.options["vectors"] for part in recipe.embedders.values()]
+        check_outputs(
+            [path for path in self if path is not None], [*corpora, *filter(None, vectors)]
+        )
+
+
 class Run:
     def __init__(
         self,
         recipe: Recipe,
         base: Contents | None,
-        output: AnyPath | None,
-        curve_path: AnyPath | None,
-        plot_path: AnyPath | None,
+        outputs: Outputs,
         device: str | None,
         progress: bool,
     ) -> None:
@@ -39,31 +62,18 @@ class Run:
         self.task = task_of(recipe)
         self.given = Given.read(recipe, base)
         self.coverage: dict[str, dict[str, float]] = {}  # of each embedder's vectors
-        self.output = output
-        self.checkpoint_path = None if output is None else checkpoint.path_beside(output)
-        self.curve_path = curve_path or (None if output is None else curve.path_beside(output))
-        self.plot_path = plot_path
+        self.output, self.checkpoint_path, self.curve_path, self.plot_path = outputs
         self.device = choose_device(device)
         self.progress = Progress(progress)
 
-    def train(
-        self,
-        paths: Sequence[AnyPath],
-        dev_paths: Sequence[AnyPath],
-        format: str | None,
-        encoding: str | None,
-        resume: bool,
-    ) -> Model:
-        vectors = [part.options["vectors"] for part in self.recipe.embedders.values()]
-        self._check_output([*paths, *dev_paths, *filter(None, vectors)])
-        data = Data.read(self.task, paths, dev_paths, format, encoding)
+    def train(self, data: Data, resume: bool) -> Model:
         for note in data.notes():
             self.progress.note(note)
         state = self._first_state(data, resume)
 
         options = self.recipe.training
         train, dev = data.split(options.holdout)
-        is_held_out = bool(dev) and not dev_paths
+        is_held_out = bool(dev) and not data.given_dev
         if state.stage == "choose":
             which = f"{len(dev):,} held-out" if is_held_out else f"{len(dev):,} dev"
             choice = f"; choosing the best epoch on {which} sentences" if dev else ", with no dev"
@@ -133,12 +143,6 @@ class Run:
                     curve.write(state.curve, self.curve_path)
                 self.progress.note(f"epoch {epoch}/{epochs}: {summary} ({seconds:.0f} s)")
         return learner.contents(state.best_weights)
-
-    def _check_output(self, inputs: Sequence[AnyPath]) -> None:
-        if self.plot_path:
-            check_drawable(self.plot_path)
-        paths = (self.output, self.checkpoint_path, self.curve_path, self.plot_path)
-        check_outputs([path for path in paths if path is not None], inputs)
 
     def _first_state(self, data: Data, resume: bool) -> Checkpoint:
         inputs = {

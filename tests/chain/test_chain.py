@@ -4,11 +4,13 @@ import itertools
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seqlabel import kernel
 from seqlabel.chain import Chain, Posterior, allowed_transitions, n_best, viterbi
+from seqlabel.chain.segments import best_segments
+from seqlabel.text.tags import GOES_ON, OPENS, Tagset
 
 SCHEMES = [
     ["O", "B-X", "I-X", "B-Y", "I-Y"],
@@ -160,3 +162,28 @@ def test_a_sequence_with_no_path_has_no_weight(engine):
 def test_arrays_that_do_not_fit_are_refused(arguments, message):
     with pytest.raises(ValueError, match=message):
         Chain(*arguments)
+
+
+@pytest.mark.parametrize("scheme", ["BIO", "BIOES", "BIES", "plain"])
+@given(seed=st.integers(0, 999), has_edges=st.booleans(), scale=st.sampled_from([1, 500]))
+@settings(max_examples=20)
+def test_a_segment_is_as_likely_as_the_paths_that_spell_it(engine, scheme, seed, has_edges, scale):
+    def spelled(path):
+        edges = [at for at, tag in enumerate(path) if tagset.kinds[tag] != GOES_ON]
+        pairs = itertools.pairwise([*edges, len(path)])
+        return [(a, b, path[a]) for a, b in pairs if tagset.kinds[path[a]] == OPENS]
+
+    tagset, random = (
+        Tagset("XY" if scheme in ("BIO", "plain") else "X", scheme),
+        np.random.default_rng(seed),
+    )
+    allowed = tagset.allowed_transitions
+    scores = scale * random.normal(size=(7, *[len(allowed)] * has_edges, len(tagset)))
+    transitions = np.where(allowed, scale * random.normal(size=allowed.shape), -np.inf)
+    chain = Chain(scores, transitions, [4, 1, 2])
+    found = best_segments(scores, transitions, chain.lengths, tagset.kinds, True)
+    for own, (_, every) in zip(found, paths(chain), strict=True):
+        assert [each[:3] for each in own] == spelled(max(every, key=every.get))
+        for *segment, probability in own:
+            with_it = [score for path, score in every.items() if tuple(segment) in spelled(path)]
+            assert probability == pytest.approx(np.exp(log_sum(with_it) - log_sum(every.values())))

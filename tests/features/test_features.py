@@ -5,12 +5,13 @@ import itertools
 import pytest
 
 from seqlabel.features import FEATURES, grades
-from seqlabel.features.base import UNKNOWN
+from seqlabel.features.base import OWN, UNKNOWN
 from tests import toy
 from tests.features.fitting import encode, fit, listed, units
 
 
-@pytest.mark.parametrize("name", FEATURES)
+# What these read is not in the text: see tests/tasks/test_tagging.py.
+@pytest.mark.parametrize("name", [name for name in FEATURES if FEATURES[name].unit != OWN])
 class TestEveryFeature:
     TEXT = "我们在北京大学研究 GPU 𠮷\ud800生命"
 
@@ -42,6 +43,7 @@ def test_tokens_ignore_case_and_suffixes_their_start():
     sentences = [["walked", "Walked", "ran"]]
     assert encode(fit("token", sentences)[0], "WALKED talked ran")[:3] == [[1], [0], [0]]
     assert encode(fit("suffix", sentences)[0], "WALKED talked ran")[:3] == [[1], [1], [0]]
+    assert encode(fit("prefix", sentences)[0], "wall talked wa")[:3] == [[1], [0], [0]]
 
 
 def test_shapes_tell_case_dots_length_and_space_apart():

@@ -32,7 +32,7 @@ def rows(count, width=32):
 
 def test_a_network_worked_by_hand(native):
     scores = np.empty((2, 4))
-    network(native).score("ab", np.array([2]), scores)
+    network(native).score("ab", None, np.array([2]), scores)
     assert scores.tolist() == [[60.5, 62, 64, 66], [0.5, 0, 0, 2]]
 
 
@@ -98,7 +98,7 @@ def test_nodes_that_are_no_tree_are_refused(native, nodes):
 @pytest.mark.parametrize("lengths", [[1], [3], [0, 2], [-1, 3], [2**63 - 1, 2**63 - 1, 4]])
 def test_lengths_must_divide_the_units(native, lengths):
     with pytest.raises(ValueError, match="lengths"):
-        network(native).score("ab", np.array(lengths), np.empty((2, 4)))
+        network(native).score("ab", None, np.array(lengths), np.empty((2, 4)))
     with pytest.raises(ValueError, match="lengths"):
         native.viterbi(np.zeros((2, 1)), np.array(lengths), np.zeros((2, 2)), np.empty(2, np.int32))
 
@@ -134,3 +134,17 @@ def test_the_chain_functions_check_their_arrays(native, change):
             arguments[index] = array
         with pytest.raises(ValueError, match=r"do not|not a square|wrong type"):
             function(*arguments)
+
+
+@pytest.mark.parametrize("sizes", [[1], [1, 2], [0, 2], [-1, 3]])
+def test_the_sizes_of_tokens_must_divide_the_text(native, sizes):
+    shapes = [(SHAPE, None, 0, rows(961), None, None)]
+    with pytest.raises(ValueError, match="do not divide"):
+        network(native, templates=shapes).score(
+            "ab", np.array(sizes), np.array([len(sizes)]), np.empty((len(sizes), 4))
+        )
+
+
+def test_a_network_of_characters_takes_no_tokens(native):
+    with pytest.raises(ValueError, match="not for these units"):
+        network(native).score("ab", np.array([2]), np.array([1]), np.empty((1, 4)))

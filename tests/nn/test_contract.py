@@ -14,7 +14,7 @@ from seqlabel.features import FEATURES
 from seqlabel.nn.encoders import ENCODERS
 from seqlabel.nn.objectives import OBJECTIVES
 from seqlabel.tasks import task_of
-from seqlabel.text.units import code_points
+from seqlabel.tasks.rows import Row, units_of
 from seqlabel.training.embedders import Given
 from seqlabel.training.learner import Learner
 from tests import toy
@@ -30,10 +30,13 @@ MIXED = [
     )
 ]
 CASES = [("words", *case) for case in dict.fromkeys(PAIRS + EMBEDDERS)]
-CASES += [("sentences", *case) for case in MIXED]
+CASES += [(task, *case) for task in ("sentences", "entities") for case in MIXED]
+CASES += [(task, *case) for task in ("pos", "roles") for case in MIXED[:5]]
 
 # These say too little by themselves, in the task, so they come with the characters.
 WEAK = {"words": {"ngram", "place", "shape", "usage"}, "sentences": {"lexicon", "place", "usage"}}
+WEAK["entities"] = {"lexicon", "place", "shape", "usage"}
+_OF_ROLES = ("predicate", "distance")
 
 
 def name_of(case):
@@ -41,10 +44,11 @@ def name_of(case):
 
 
 def recipe(task, names, encoder, objective, epochs=4):
-    names = {*names, *["char"] * (names[0] in WEAK[task])}
+    is_weak = names[0] in (*WEAK.get(task, ()), "column", *_OF_ROLES) or task in ("pos", "roles")
+    names = {*names, *["char"] * is_weak, *_OF_ROLES * (task == "roles")}
     return {
         "task": task,
-        "segmenter": "zh-words-open",
+        "segmenter": "zh-words-open" if task in ("words", "sentences") else "",
         "embedders": {name: {"width": 16} for name in sorted(names)},
         "encoder": {"kind": encoder, "hidden": 32},
         "objective": objective,
@@ -60,7 +64,13 @@ def files(toy_train, toy_test):
         return path
 
     sentences = write("en-train", toy.paragraphs(100, 0)), write("en-test", toy.paragraphs(20, 1))
-    return {"words": (toy_train, toy_test), "sentences": sentences}
+    return {"words": (toy_train, toy_test), "sentences": sentences} | {
+        task: [
+            toy.write_clauses(toy_train.with_name(f"{task}{seed}"), toy.clauses(count, seed), task)
+            for seed, count in enumerate((200, 30))
+        ]
+        for task in ("entities", "pos", "roles")
+    }
 
 
 @pytest.mark.parametrize("case", CASES, ids=name_of)
@@ -86,11 +96,14 @@ class TestEveryPart:
         def scores(model, *texts):
             if case[0] == "sentences":
                 return np.tanh(model._task.classifier.weigh("\n\n".join(texts))[1] / 10)
-            lengths = np.array([len(text) for text in texts])
-            return model._task.tagger.scores(code_points("".join(texts)), lengths)
+            rows = [
+                Row.of_characters(t) if case[0] == "words" else Row.of_tokens(t.split(), t)
+                for t in texts
+            ]
+            return model._task.tagger.scores(units_of(rows, model._contents.normaliser))
 
         texts = ["我们在北京。他看书", "他", "研究生命的问题。好", "Dr.Hill?We"]
-        if case[0] == "sentences":
+        if case[0] != "words":
             texts = ["We met Dr. Hill. She met 2.5 bakers!", "No", "他。They met."]
         batch = scores(model, *texts)
         alone = np.concatenate([scores(model, text) for text in texts])

@@ -12,6 +12,7 @@ import seqlabel
 from seqlabel.runtime import folding
 from seqlabel.runtime.window import CompiledWindow, NumpyWindow
 from seqlabel.text.protect import protect
+from seqlabel.text.scheme import ALLOWED_TRANSITIONS
 from seqlabel.text.units import code_points
 from tests import toy
 from tests.strategies import texts
@@ -41,20 +42,29 @@ def contents(request, model, monkeypatch):
 
 
 def scores(tagger):
-    return tagger.scores(code_points(TEXT), LENGTHS)
+    return tagger.scores(tagger.contents.normaliser.units(code_points(TEXT), LENGTHS))
 
 
 def test_the_kernel_scores_as_numpy_does(native, contents):
-    assert np.array_equal(scores(CompiledWindow(contents)), scores(NumpyWindow(contents)))
+    assert np.array_equal(
+        scores(CompiledWindow(contents, ALLOWED_TRANSITIONS)),
+        scores(NumpyWindow(contents, ALLOWED_TRANSITIONS)),
+    )
 
 
 def test_folding_keeps_torchs_scores(model, contents):
     expected = scores(model.with_options(device="cpu")._task.tagger)
-    assert np.abs(scores(NumpyWindow(contents)) - expected).max() < 0.02 * np.abs(expected).max()
+    assert (
+        np.abs(scores(NumpyWindow(contents, ALLOWED_TRANSITIONS)) - expected).max()
+        < 0.02 * np.abs(expected).max()
+    )
 
 
 def test_the_kernel_resolves_marks_as_numpy_does(native, model):
-    compiled, plain = CompiledWindow(model._contents), NumpyWindow(model._contents)
+    compiled, plain = (
+        CompiledWindow(model._contents, ALLOWED_TRANSITIONS),
+        NumpyWindow(model._contents, ALLOWED_TRANSITIONS),
+    )
 
     @given(texts)
     def check(text):

@@ -1,0 +1,39 @@
+"""The pieces of what is written as JSON lines and as CoNLL-U."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from seqlabel.text.span import Frame, Span
+
+
+def json_of(value: object) -> str:
+    """On one line even for readers that take these three characters for line ends."""
+    text = json.dumps(value, ensure_ascii=False, default=_fields)
+    return text.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+
+
+def _fields(item: Span | Frame) -> dict[str, Any]:
+    if isinstance(item, Frame):
+        return {"predicate": item.predicate, "arguments": item.arguments}
+    score = item.score and round(item.score, 4)
+    return {
+        "start": item.start,
+        "end": item.end,
+        "text": item.text,
+        "label": item.label,
+        "score": score,
+    }
+
+
+def conllu_row(
+    number: int,
+    form: str,
+    following: str,
+    upos: str = "_",
+    xpos: str = "_",
+    misc: Iterable[str] = (),
+) -> str:
+    """`following` is the character after the word, if the sentence has one."""
+    notes = [*misc, "SpaceAfter=No"] if following.strip() else misc
+    return f"{number}\t{form}\t_\t{upos}\t{xpos}\t_\t_\t_\t_\t{'|'.join(notes) or '_'}\n"

@@ -1,0 +1,74 @@
+"""All that `analyze` finds in a text, and the formats that it is written in."""
+
+import bisect
+import dataclasses
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from seqlabel.corpus.writing import conllu_row, json_of
+from seqlabel.text.span import Frame, Span
+from seqlabel.text.tags import Segment, bio_of, over_units
+from seqlabel.text.upos import upos_of
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Document:
+    """Each layer is in order, with offsets into `text`. `pos` has a span for each word. Entities
+    and roles lie within a sentence, but their models need not agree with `words`."""
+
+    text: str
+    sentences: list[Span]
+    words: list[Span]
+    pos: list[Span]
+    entities: list[Span]
+    roles: list[Frame]
+
+    def to_json(self) -> str:
+        """One line, without its end. The keys are the attributes' names."""
+        return json_of({each.name: getattr(self, each.name) for each in dataclasses.fields(self)})
+
+    def to_conllu(self, name: str = "1") -> str:
+        """Sentences are numbered `NAME-1` and so on. Entities and roles are BIO tags in MISC.
+
+        A span takes in every word that it touches. A word that two touch goes to the earlier.
+        """
+        return "".join(
+            line
+            for number, sentence in enumerate(self.sentences, 1)
+            for line in self._conllu(f"{'_'.join(name.split())}-{number}", sentence)
+        )
+
+    def _conllu(self, identifier: str, sentence: Span) -> Iterator[str]:
+        words = _within(sentence, self.pos, _start)
+        starts, ends = [word.start for word in words], [word.end for word in words]
+
+        def over_words(spans: Iterable[Span]) -> list[Segment]:
+            return over_units(sorted(Segment(s.start, s.end, s.label) for s in spans), starts, ends)
+
+        entities = bio_of(over_words(_within(sentence, self.entities, _start)), len(words))
+        roles: list[list[str]] = [[] for _ in words]
+        for frame in _within(sentence, self.roles, lambda frame: frame.predicate.start):
+            head = bisect.bisect_right(starts, frame.predicate.start)
+            for start, end, label in over_words([frame.predicate, *frame.arguments]):
+                for index in range(start, end):
+                    roles[index].append(f"{head}:{'I' if index > start else 'B'}-{label}")
+
+        yield f"# sent_id = {identifier}\n# text = {' '.join(sentence.text.split())}\n"
+        for number, (word, entity, own) in enumerate(zip(words, entities, roles, strict=True), 1):
+            misc = [f"NER={entity}"] * (entity != "O") + [f"Roles={','.join(own)}"] * bool(own)
+            upos, following = upos_of(word.label, word.text), self.text[word.end : word.end + 1]
+            xpos = "_" if upos == word.label else word.label
+            yield conllu_row(number, word.text, following, upos, xpos, misc)
+        yield "\n"
+
+
+def _start(span: Span) -> int:
+    return span.start
+
+
+def _within(sentence: Span, items: Sequence[T], start: Callable[[T], int]) -> Sequence[T]:
+    first = bisect.bisect_left(items, sentence.start, key=start)
+    return items[first : bisect.bisect_left(items, sentence.end, key=start)]

@@ -1,0 +1,39 @@
+"""The figures of the CoNLL shared tasks: a span is right if its ends and its label are."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+
+from seqlabel.text.tags import Segment
+
+
+def score_segments(
+    pairs: Iterable[tuple[Collection[Segment], Collection[Segment]]],
+) -> dict[str, float]:
+    """Score (gold, predicted) segments: overall, and then as `f1:LABEL` and so on for each label.
+
+    As in conlleval, a ratio with nothing to count is 0.
+    """
+    gold: Counter[str] = Counter()
+    predicted: Counter[str] = Counter()
+    right: Counter[str] = Counter()
+    for expected, found in pairs:
+        gold.update(each.label for each in expected)
+        predicted.update(each.label for each in found)
+        right.update(each.label for each in set(expected) & set(found))
+    scores = _ratios(right.total(), gold.total(), predicted.total())
+    for label in sorted(gold | predicted):
+        own = _ratios(right[label], gold[label], predicted[label])
+        scores |= {f"{name}:{label}": score for name, score in own.items()}
+    return scores
+
+
+def overall(scores: Mapping[str, float]) -> dict[str, float]:
+    return {name: score for name, score in scores.items() if ":" not in name}
+
+
+def _ratios(right: int, gold: int, predicted: int) -> dict[str, float]:
+    return {
+        "precision": 100 * right / max(predicted, 1),
+        "recall": 100 * right / max(gold, 1),
+        "f1": 200 * right / max(gold + predicted, 1),
+    }

@@ -1,0 +1,64 @@
+"""Chains the bundled models."""
+
+import functools
+import importlib.util
+from collections.abc import Sequence
+
+from seqlabel.document import Document
+from seqlabel.model import load
+from seqlabel.options import look_up
+from seqlabel.tasks.tagging import Tagging
+from seqlabel.tasks.words import LABEL
+from seqlabel.text.language import is_chinese
+from seqlabel.text.span import Frame, Span
+
+LANGUAGES = {"zh": "Chinese", "en": "English"}
+
+_bundled = functools.cache(load)
+
+
+def analyze(text: str, *, language: str | None = None, roles: bool | None = None) -> Document:
+    """The sentences, words, parts of speech, entities and semantic roles of a text.
+
+    Args:
+        language: `zh` or `en`. The default is told for each sentence.
+        roles: whether to find them, which takes most of the time. The default is to do so if torch
+            is installed.
+    """
+    if language is not None:
+        look_up(LANGUAGES, language, "language")
+    if roles is None:
+        roles = _has_torch()
+    sentences = _bundled("sentences").spans(text)
+    by_language: dict[str, list[Span]] = {}
+    for sentence in sentences:
+        own = language or ("zh" if is_chinese(sentence.text) else "en")
+        by_language.setdefault(own, []).append(sentence)
+
+    pos: list[Span] = []
+    entities: list[Span] = []
+    frames: list[Frame] = []
+    for name, own_sentences in by_language.items():
+        pos += _spans(f"{name}-pos", text, own_sentences)
+        entities += _spans(f"{name}-entities", text, own_sentences)
+        if roles:
+            task = _bundled(f"{name}-roles")._roles()
+            frames += task.frames_in(
+                text, (task.cutter.row(s.text, s.start) for s in own_sentences)
+            )
+    pos.sort(key=lambda span: span.start)
+    entities.sort(key=lambda span: span.start)
+    frames.sort(key=lambda frame: frame.predicate.start)
+    words = [Span(each.start, each.end, each.text, LABEL, None) for each in pos]
+    return Document(text, sentences, words, pos, entities, frames)
+
+
+def _spans(name: str, text: str, sentences: Sequence[Span]) -> list[Span]:
+    task = _bundled(name)._task
+    assert isinstance(task, Tagging)
+    return task.spans_in(text, (task.cutter.row(each.text, each.start) for each in sentences))
+
+
+@functools.cache
+def _has_torch() -> bool:
+    return importlib.util.find_spec("torch") is not None

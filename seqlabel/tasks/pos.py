@@ -1,0 +1,92 @@
+"""Parts of speech: a label for each token. By character, the model finds the words too."""
+
+import dataclasses
+from collections.abc import Sequence, Set
+from typing import Any
+
+import numpy as np
+
+from seqlabel.arrays import Bools
+from seqlabel.corpus.formats import Corpus
+from seqlabel.corpus.labelled import Labelled
+from seqlabel.corpus.lines import AnyPath
+from seqlabel.errors import InputError
+from seqlabel.metrics.spans import overall, score_segments
+from seqlabel.tasks.rows import Row
+from seqlabel.tasks.tagging import Tagging, TaggingOptions
+from seqlabel.text import marks
+from seqlabel.text.tags import PLAIN, Segment, Tagset
+
+SPACE = "_"  # the tag of a given token that is only white space, from a model of characters
+
+
+class PartsOfSpeech(Tagging):
+    name = "pos"
+    Options = TaggingOptions
+    main_scores = ("accuracy", "f1")
+
+    @classmethod
+    def tagset_of(cls, options: Any) -> Tagset:
+        return Tagset(options.labels, "BIES" if options.unit == "char" else PLAIN)
+
+    @classmethod
+    def read(
+        cls, path: AnyPath, format: str | None, encoding: str | None, column: int = 0
+    ) -> Corpus[Labelled]:
+        """Where a file has offsets, its spans are the tokens."""
+        corpus = super().read(path, format, encoding, column)
+        sentences = [_with_words(each, corpus.name) for each in corpus.sentences]
+        return Corpus(corpus.name, corpus.format, sentences)
+
+    @staticmethod
+    def vocabulary(sentences: Sequence[Labelled]) -> set[str]:
+        return {token for sentence in sentences for token in sentence.tokens}
+
+    @classmethod
+    def allowed_tags(cls, tagset: Tagset, rows: Sequence[Row]) -> Bools | None:
+        """By character, a word also begins wherever the marks say so."""
+        if tagset.scheme == PLAIN:
+            return None
+        settled = np.frombuffer(b"".join([row.marks for row in rows]), np.uint8)[:, None]
+        allowed: Bools = np.where(tagset.opens, settled != marks.JOIN, settled != marks.CUT)
+        return allowed
+
+    def tags_of(self, segments: Sequence[Segment], length: int) -> list[str]:
+        """Characters that make up one word all have its label."""
+        tags = [SPACE] * length
+        for start, end, label in segments:
+            tags[start:end] = [label] * (end - start)
+        return tags
+
+    def score(
+        self, gold: Sequence[Labelled], vocabulary: Set[str], strict: bool = False
+    ) -> dict[str, float]:
+        """By character a word must be found too, and there is no accuracy."""
+        found = [self._placed(*pair) for pair in self.decode(map(self.cutter.gold, gold))]
+        scores = score_segments(zip((each.segments for each in gold), found, strict=True))
+        if self.tagset.scheme != PLAIN:
+            return scores
+        unseen = [
+            expected == own
+            for sentence, segments in zip(gold, found, strict=True)
+            for token, expected, own in zip(
+                sentence.tokens, sentence.segments, segments, strict=True
+            )
+            if token not in vocabulary
+        ]
+        of_unseen = {"oov_accuracy": 100 * sum(unseen) / len(unseen)} if unseen else {}
+        return {"accuracy": scores["recall"]} | of_unseen | overall(scores) | scores
+
+
+def _with_words(sentence: Labelled, name: str) -> Labelled:
+    text, segments = sentence.text, sentence.segments
+    words = [text[start:end] for start, end, _ in segments]
+    if words == list(sentence.tokens):
+        return sentence
+    bounds = [offset for each in segments for offset in each[:2]]
+    if bounds != sorted(bounds) or "".join("".join(words).split()) != "".join(text.split()):
+        raise InputError(
+            f"{name}, line {sentence.line}: the spans overlap, or leave some text out. Expected a "
+            "part of speech for each word. For entities or chunks, name that task."
+        )
+    return dataclasses.replace(sentence, tokens=words, starts=bounds[::2], columns={})

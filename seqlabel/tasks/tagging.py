@@ -1,0 +1,285 @@
+"""What the tasks of labelled spans share. Each unit gets a tag, and the tags spell the spans."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from seqlabel.arrays import Bools
+from seqlabel.chain.segments import Found, best_segments
+from seqlabel.corpus.check_labels import check_labels, layers_of
+from seqlabel.corpus.formats import Corpus
+from seqlabel.corpus.labelled import Labelled
+from seqlabel.corpus.lines import AnyPath
+from seqlabel.corpus.spans import read_spans
+from seqlabel.errors import InputError, OptionError, excerpt
+from seqlabel.features.base import TrainingText
+from seqlabel.metrics.spans import overall, score_segments
+from seqlabel.options import between, one_of
+from seqlabel.runtime.window import window_tagger
+from seqlabel.store.contents import Contents
+from seqlabel.store.recipe import Recipe
+from seqlabel.tasks.base import Choices, TaggedUnits, Task
+from seqlabel.tasks.cutting import Cutter, nearest_segmenter
+from seqlabel.tasks.rows import Row, units_of
+from seqlabel.text import marks
+from seqlabel.text.language import is_chinese
+from seqlabel.text.normalise import Normaliser
+from seqlabel.text.span import Span
+from seqlabel.text.tags import GOES_ON, Segment, Tagset, bio_of, without_overlaps
+
+MAX_LABELS = 500
+
+# A longer row is decoded a stretch at a time. Each goes on from the last span before its margin.
+STRETCH, MARGIN = 1 << 12, 1 << 8
+
+_BATCH = 1 << 12  # units that are scored at a time
+
+Example = tuple[Row, Sequence[Segment]]  # the segments count units
+
+
+@dataclass(frozen=True)
+class TaggingOptions:
+    unit: str = one_of(("auto", "char", "token"), default="auto")
+    column: int = between(0, 1000, default=0)  # of a corpus's tags
+    labels: tuple[str, ...] = ()  # training adds those of its corpora
+
+    def __post_init__(self) -> None:
+        if not all(self.labels) or not len(set(self.labels)) == len(self.labels) <= MAX_LABELS:
+            raise OptionError(f"labels must be different, not empty, and {MAX_LABELS} at most.")
+
+
+@dataclass(frozen=True)
+class SpanOptions(TaggingOptions):
+    scheme: str = one_of(("BIOES", "BIO"), default="BIOES")
+
+
+class Tagging(Task):
+    Options: ClassVar[type] = SpanOptions
+    choices = ("user_words", "preferred_words", "split_lines", "tokenised")
+    main_scores: ClassVar[tuple[str, ...]] = ("f1",)
+    name: ClassVar[str]
+    unit_of_chinese: ClassVar[str] = "token"  # where a corpus gives words
+    needs_sentences: ClassVar[bool] = False  # even by character
+
+    check = staticmethod(check_labels)
+
+    def __init__(self, contents: Contents, choices: Choices) -> None:
+        super().__init__(contents, choices)
+        unit = self.options.unit
+        if unit == "auto" or not self.options.labels:
+            raise ValueError("its recipe lacks a unit or labels")
+        self.tagset = self.tagset_of(self.options)
+        self.cutter = self._cutter(contents.recipe, contents.segmenter, choices)
+        network = self._in_torch(contents, choices.device)
+        allowed = self.tagset.allowed_transitions
+        self.tagger = network.tagger() if network else window_tagger(contents, allowed, unit)
+
+    @classmethod
+    def tagset_of(cls, options: Any) -> Tagset:
+        return Tagset(options.labels, options.scheme)
+
+    @classmethod
+    def allowed_transitions(cls, recipe: Recipe) -> Bools:
+        return cls.tagset_of(cls.options_of(recipe)).allowed_transitions
+
+    @classmethod
+    def _needs_words(cls, recipe: Recipe) -> bool:
+        is_by_token = cls.options_of(recipe).unit != "char"
+        return bool(recipe.segmenter) if is_by_token else super()._needs_words(recipe)
+
+    @classmethod
+    def _cutter(cls, recipe: Recipe, segmenter: Contents | None, choices: Choices) -> Cutter:
+        unit = cls.options_of(recipe).unit
+        by_line = unit == "char" and not cls.needs_sentences
+        return Cutter(unit, recipe.segmenter, segmenter, choices, by_line)
+
+    @classmethod
+    def read(
+        cls, path: AnyPath, format: str | None, encoding: str | None, column: int = 0
+    ) -> Corpus[Labelled]:
+        return read_spans(path, cls.name, column, format, encoding)
+
+    @classmethod
+    def settings_for(
+        cls, recipe: Recipe, sentences: Sequence[Labelled], base: Recipe | None
+    ) -> dict[str, Any]:
+        options = cls.options_of(recipe)
+        found = {s.label for each in sentences for layer in layers_of(each) for s in layer}
+        inherited = base.task.options if base else {}
+        labels = list(
+            dict.fromkeys([*inherited.get("labels", ()), *options.labels, *sorted(found)])
+        )
+        if len(labels) > MAX_LABELS:
+            raise InputError(
+                f"the training data has {len(labels):,} labels, such as {excerpt(labels[-1])}; "
+                f"expected {MAX_LABELS} at most. Name the column of tags, as task.column."
+            )
+        sample = sentences[:: 1 + len(sentences) // 1000]
+        has_chinese = is_chinese(" ".join(each.text for each in sample))
+        has_words = 2 * sum(isinstance(each.tokens, str) for each in sample) <= len(sample)
+        unit = options.unit
+        if unit == "auto":
+            of_chinese = cls.unit_of_chinese if has_words else "char"
+            unit = inherited.get("unit", of_chinese if has_chinese else "token")
+        settings: dict[str, Any] = {"task.unit": unit, "task.labels": labels}
+        if not recipe.segmenter and (base or (has_chinese and unit == "token")):
+            settings["segmenter"] = base.segmenter if base else nearest_segmenter(sentences)
+        return settings
+
+    @classmethod
+    def label(
+        cls,
+        recipe: Recipe,
+        sentences: Sequence[Labelled],
+        normaliser: Normaliser | None,
+        random: "np.random.Generator",
+        segmenter: Contents | None,
+    ) -> TaggedUnits:
+        cutter, tagset = (
+            cls._cutter(recipe, segmenter, Choices()),
+            cls.tagset_of(cls.options_of(recipe)),
+        )
+        rows, tags, is_first = [], [], []
+        for sentence in sentences:
+            row = cutter.gold_for_training(sentence, itertools.chain(*layers_of(sentence)))
+            for index, (own, segments) in enumerate(cls.examples(sentence, row) if row else ()):
+                rows.append(own)
+                tags += tagset.tags_of(segments, len(own))
+                is_first.append(not index)
+        normaliser = normaliser or Normaliser.keeping_case()
+        units = units_of(rows, normaliser)
+        gold = np.eye(len(tagset), dtype=bool)[tags]
+        allowed = cls.allowed_tags(tagset, rows)
+        starts = tagset.kinds[tags] != GOES_ON
+        is_seen = np.repeat(is_first, units.lengths)
+        text = TrainingText(units, starts, np.ones_like(starts), is_seen, normaliser)
+        everything = np.broadcast_to(True, gold.shape)
+        return TaggedUnits(text, gold, everything if allowed is None else allowed | gold)
+
+    @classmethod
+    def examples(cls, sentence: Labelled, row: Row) -> Iterator[Example]:
+        yield row, row.over(without_overlaps(longest_first(sentence.segments)))
+
+    @classmethod
+    def allowed_tags(cls, tagset: Tagset, rows: Sequence[Row]) -> Bools | None:
+        """[unit, tag], or None if all are. No span begins or ends within a protected run."""
+        settled = b"".join([row.marks for row in rows])
+        if marks.JOIN not in settled:
+            return None
+        joined = np.flatnonzero(np.frombuffer(settled, np.uint8) == marks.JOIN)
+        allowed = np.ones((len(settled), len(tagset)), bool)
+        allowed[joined] = ~tagset.opens
+        allowed[joined - 1] &= ~tagset.closes
+        return allowed
+
+    def split(self, text: str) -> list[str]:
+        return [span.text for span in self.spans(text)]
+
+    def spans(self, text: str) -> list[Span]:
+        return self.spans_in(text, self.cutter.rows(text))
+
+    def spans_in(self, text: str, rows: Iterable[Row]) -> list[Span]:
+        spans = []
+        for row, found in self.decode(rows):
+            spans += self._spans(text, row, found)
+        return spans
+
+    def tag(
+        self, tokens: Sequence[str], predicate: int | None, columns: Mapping[int, Sequence[str]]
+    ) -> list[str]:
+        given = Row.of_gold(Labelled.of_tokens([token or " " for token in tokens], 0))
+        given.columns = columns
+        row = self.cutter.given(given)
+        start = None if predicate is None else given.starts[predicate]
+        return self.tags_of(given.over(self._segments_for(row, start)), len(tokens))
+
+    def tags_of(self, segments: Sequence[Segment], length: int) -> list[str]:
+        return bio_of(segments, length)
+
+    def _segments_for(self, row: Row, predicate: int | None) -> list[Segment]:
+        """In characters, as is the predicate."""
+        return [each for pair in self.decode([row]) for each in self._placed(*pair)]
+
+    def decode(self, rows: Iterable[Row]) -> Iterator[tuple[Row, list[Found]]]:
+        """Each row with its segments. Many go through the network at once."""
+        batch: list[Row] = []
+        size = 0
+        for row in rows:
+            length = len(row.units)
+            if size + length > _BATCH or not length:
+                yield from zip(batch, self._decode(batch), strict=True)
+                batch, size = [], 0
+            if 0 < length <= STRETCH:
+                batch.append(row)
+                size += length
+            else:
+                yield row, list(self._decode_in_stretches(row))
+        yield from zip(batch, self._decode(batch), strict=True)
+
+    def _decode(self, rows: Sequence[Row]) -> list[list[Found]]:
+        if not rows:
+            return []
+        tagger = self.tagger
+        units = units_of(rows, tagger.contents.normaliser)
+        scores = tagger.scores(units)
+        if (allowed := self.allowed_tags(self.tagset, rows)) is not None:
+            scores = np.where(allowed[:, None] if scores.ndim == 3 else allowed, scores, -np.inf)
+        return best_segments(
+            scores, tagger.transitions, units.lengths, self.tagset.kinds, tagger.has_probabilities
+        )
+
+    def _decode_in_stretches(self, row: Row) -> Iterator[Found]:
+        done = 0
+        while done < len(row):
+            limit = STRETCH - MARGIN if done + STRETCH < len(row) else STRETCH
+            kept = [s for s in self._decode([row.part(done, done + STRETCH)])[0] if s[0] < limit]
+            yield from ((done + first, done + stop, tag, p) for first, stop, tag, p in kept)
+            done += max(limit, kept[-1][1] if kept else 0)
+
+    def _spans(self, text: str, row: Row, found: Iterable[Found]) -> list[Span]:
+        starts, units, labels = row.starts, row.units, self.tagset.labels
+        return [
+            Span(
+                start := starts[first],
+                end := starts[stop - 1] + len(units[stop - 1]),
+                text[start:end],
+                labels[tag],
+                probability,
+            )
+            for first, stop, tag, probability in found
+        ]
+
+    def _placed(self, row: Row, found: Iterable[Found]) -> list[Segment]:
+        labels = self.tagset.labels
+        return [Segment(*row.offsets(first, stop), labels[tag]) for first, stop, tag, _ in found]
+
+    def score(
+        self, gold: Sequence[Labelled], vocabulary: Set[str], strict: bool = False
+    ) -> dict[str, float]:
+        """In strict mode, illegal gold spans do not count. The model's are always legal."""
+        pairs, right, total = [], 0, 0
+        decoded = self.decode(map(self.cutter.gold, gold))
+        for sentence, (row, found) in zip(gold, decoded, strict=True):
+            expected, placed = (
+                counted(sentence, sentence.segments, strict),
+                self._placed(row, found),
+            )
+            pairs.append((expected, placed))
+            tags = (bio_of(row.over(each), len(row)) for each in (sentence.segments, placed))
+            right, total = right + sum(map(str.__eq__, *tags)), total + len(row)
+        scores = score_segments(pairs)
+        return overall(scores) | {"accuracy": 100 * right / max(total, 1)} | scores
+
+    def tune(self, dev: Sequence[Labelled], vocabulary: Set[str]) -> dict[str, float]:
+        return overall(self.score(dev, vocabulary))
+
+
+def longest_first(segments: Iterable[Segment]) -> list[Segment]:
+    return sorted(segments, key=lambda each: each.start - each.end)
+
+
+def counted(sentence: Labelled, segments: Iterable[Segment], strict: bool) -> list[Segment]:
+    return [each for each in segments if not (strict and each in sentence.illegal)]
