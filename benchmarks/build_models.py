@@ -4,10 +4,14 @@ import argparse
 import dataclasses
 import tempfile
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import seqlabel
 from benchmarks import corpora
 from benchmarks import sentence_corpora as data
+from benchmarks.tagged_corpora import pretrained, splits
+from seqlabel.metrics.spans import overall
+from seqlabel.store.recipe import Recipe
 
 FOLDER = Path(__file__).resolve().parents[1] / "resources" / "models"
 
@@ -45,6 +49,103 @@ MODELS = {
 }
 
 
+class Tagger(NamedTuple):
+    recipe: str
+    train: tuple[str, ...]
+    dev: tuple[str, ...]
+    test: str
+    description: str
+    terms: str
+    pretrained: tuple[str, ...] = ()  # the embedders that start from vectors
+
+
+_OPEN_TAGGER = f"{_OPEN} Holds {_OPENCC}."
+_WIKIPEDIA = "Its word vectors were learnt on English Wikipedia."
+TAGGERS = {
+    "zh-pos": Tagger(
+        "pos-fast",
+        ("pd1998",),
+        (),
+        "pd1998",
+        "Chinese words and parts of speech, by the PKU standard. Trained on nine tenths of the "
+        "People's Daily of January 1998 (Institute of Computational Linguistics, Peking "
+        "University), and tested on the last tenth, given the gold words. Expect less on informal "
+        "or technical text.",
+        "",  # those of the segmenter that it holds, which has the same training text
+    ),
+    "en-pos": Tagger(
+        "pos-fast",
+        ("ewt",),
+        ("ewt",),
+        "ewt",
+        "English universal parts of speech. Trained and tested on UD English EWT (Silveira et al. "
+        f"2014): blogs, newsgroups, e-mail, reviews and answers. {_WIKIPEDIA}",
+        _OPEN_TAGGER,
+        ("token",),
+    ),
+    "zh-entities": Tagger(
+        "entities-fast",
+        ("msra",),
+        (),
+        "msra",
+        "Chinese names of people, places and organisations. Trained and tested on the MSRA corpus "
+        "of the SIGHAN 2006 bakeoff (Levow 2006): news of the 1990s. Expect far less on social "
+        "media, fiction and today's companies.",
+        f"{_RESEARCH} {_TABLES}",
+    ),
+    "en-entities": Tagger(
+        "entities-fast",
+        ("btc", "wnut17-shared"),
+        ("uner",),
+        "uner",
+        "English names of people, places and organisations. Trained only on tweets: the Broad "
+        "Twitter Corpus and WNUT 2017 (Derczynski et al. 2016, 2017). It is weak on edited text, "
+        "above all on organisations. Chosen and tested on Universal NER's EWT (Mayhew et al. "
+        f"2024). {_WIKIPEDIA}",
+        f"CC BY-SA 4.0, as Wikipedia is; the tweets' labels are CC BY 4.0. Holds {_OPENCC}.",
+        ("token",),
+    ),
+    "zh-roles": Tagger(
+        "roles-bilstm",
+        ("up-zh",),
+        ("up-zh",),
+        "up-zh",
+        "Chinese semantic roles, with English PropBank's labels. Trained and tested on Universal "
+        "Propositions 2.0 (IBM Research; Jindal et al. 2022): 4,000 sentences of Wikipedia whose "
+        "labels were projected by a program, and are noisy and incomplete. The model misses many "
+        "predicates and most arguments: take it as a demonstration.",
+        "Research use only, as some of the text that its word vectors were learnt on is.",
+        ("word",),
+    ),
+    "en-roles": Tagger(
+        "roles-bilstm",
+        ("propbank",),
+        ("propbank",),
+        "propbank",
+        "English semantic roles of verbs, nouns and adjectives. Trained and tested on PropBank's "
+        "annotation of the English Web Treebank (Martha Palmer's group, University of Colorado). "
+        f"{_WIKIPEDIA}",
+        _OPEN_TAGGER,
+        ("word",),
+    ),
+}
+
+
+def build_tagger(name: str) -> None:
+    tagger = TAGGERS[name]
+    settings: dict[str, Any] = {"card.description": tagger.description, "card.terms": tagger.terms}
+    settings |= pretrained(tagger.recipe, name[:2], tagger.pretrained)
+    model = seqlabel.train(
+        tagger.recipe,
+        train=[splits(each).train for each in tagger.train],
+        dev=[splits(each).dev for each in tagger.dev],
+        settings=settings,
+        device="cpu",
+        progress=True,
+    )
+    save(name, model, overall(seqlabel.evaluate(model, splits(tagger.test).test)))
+
+
 def build(name: str, folder: Path) -> None:
     if name.startswith("zh-words"):
         corpus = corpora.segmented("pku" if name == "zh-words" else "gsdsimp")
@@ -62,17 +163,24 @@ def build(name: str, folder: Path) -> None:
     model = seqlabel.train(
         recipe, train=train, dev=dev, settings=settings, device="cpu", progress=True
     )
-    card = {**model._contents.card}
-    card["scores"] = card["scores"] | {
-        "test": seqlabel.evaluate(model, test, vocabulary=vocabulary)
-    }
-    dataclasses.replace(model._contents, card=card).archive().write(FOLDER / f"{name}.safetensors")
-    print(f"{name}: test F1 {card['scores']['test']['f1']:.2f}")
+    save(name, model, seqlabel.evaluate(model, test, vocabulary=vocabulary))
+
+
+def save(name: str, model: seqlabel.Model, scores: dict[str, float]) -> None:
+    """A file of vectors keeps its name in the recipe, without the folder that it lay in."""
+    contents = model._contents
+    table = contents.recipe.table()
+    for options in table["embedders"].values():
+        options["vectors"] = Path(options["vectors"]).name
+    card = {**contents.card, "scores": contents.card["scores"] | {"test": scores}}
+    final = dataclasses.replace(contents, recipe=Recipe.of(table), card=card)
+    final.archive().write(FOLDER / f"{name}.safetensors")
+    print(f"{name}: test F1 {scores['f1']:.2f}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="+", choices=MODELS)
+    parser.add_argument("names", nargs="+", choices=MODELS | TAGGERS)
     for name in parser.parse_args().names:
         with tempfile.TemporaryDirectory() as folder:
-            build(name, Path(folder))
+            build_tagger(name) if name in TAGGERS else build(name, Path(folder))

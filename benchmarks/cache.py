@@ -5,13 +5,16 @@ Delete the folder to measure afresh, as after a change to the code.
 
 import hashlib
 import json
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import seqlabel
-from benchmarks import corpora
+from benchmarks import corpora, measure
+from seqlabel import bundled
 from seqlabel.store.atomic import replacing
+from seqlabel.store.recipe import parse_toml, read_recipe
 
 FOLDER = (Path(__file__).parent / ".cache").resolve()
 
@@ -32,10 +35,46 @@ def result(name: str, key: object, compute: Callable[[], Any]) -> Any:
     return json.loads(path.read_bytes())
 
 
-def chinese_vectors(method: str, unit: str, **settings: Any) -> str:
-    """The path of vectors that were learnt on zh-raw."""
-    path = path_for(f"{method}-{unit}", settings, ".safetensors")
+def vectors(text: str, unit: str, **settings: Any) -> str:
+    """The path of skip-gram vectors of some raw text. A narrow window suits tagging."""
+    settings = {"window": 2, **settings}
+    path = path_for(f"{text}-{unit}", settings, ".safetensors")
     if not path.exists():
-        text = corpora.raw_files("zh-raw")
-        seqlabel.pretrain(method, unit=unit, train=text, output=path, settings=settings)
+        files = corpora.raw_files(text)
+        seqlabel.pretrain("skipgram", unit=unit, train=files, output=path, settings=settings)
     return str(path)
+
+
+def pretrained(recipe: str, text: str, names: Iterable[str], **settings: Any) -> dict[str, str]:
+    """The settings that start some of a recipe's embedders from such vectors."""
+    parts = read_recipe(recipe).embedders
+    units = {name: "word" if name == "token" else name for name in names}
+    return {
+        f"embedders.{name}.vectors": vectors(
+            text, unit, width=parts[name].options["width"], **settings
+        )
+        for name, unit in units.items()
+    }
+
+
+def trained(
+    recipe: str,
+    train: Path,
+    dev: Path | None,
+    settings: Mapping[str, Any],
+    score: Callable[[seqlabel.Model], dict[str, Any]],
+) -> dict[str, Any]:
+    """The scores, the cost and the size of a model that a new process trains."""
+
+    def compute() -> dict[str, Any]:
+        options = [f"--train={train}", *[f"--dev={dev}"] * bool(dev)]
+        options += [f"--set={key}={value}" for key, value in settings.items()]
+        with tempfile.TemporaryDirectory() as folder:
+            output = Path(folder, "model")
+            cost = measure.python("-m", "seqlabel", "train", recipe, "--output", output, *options)
+            model = seqlabel.load(output)
+        return score(model) | cost._asdict() | measure.parameters(model)
+
+    table = parse_toml(bundled.recipes()[recipe].read_text(encoding="utf-8"))
+    names = {key: Path(str(value)).name for key, value in settings.items()}
+    return result(recipe, [table, train.parts[-2:], names], compute)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import seqlabel
@@ -81,3 +82,13 @@ def heading(*columns: str) -> None:
 def row(*cells: str | float) -> None:
     texts = (cell if isinstance(cell, str) else f"{cell:.2f}" for cell in cells)
     print("|", " | ".join(texts), "|", flush=True)
+
+
+def rows(cells: Callable[..., Sequence[str | float]], runs: Sequence[Sequence[str]]) -> None:
+    """Print a row for each run whose names hold all the command's arguments. There are as many
+    at once as cores, and the processes that they start have one thread."""
+    os.environ["OMP_NUM_THREADS"] = "1"
+    chosen = [run for run in runs if all(word in " ".join(run) for word in sys.argv[1:])]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for each in pool.map(lambda run: cells(*run), chosen):
+            row(*each)

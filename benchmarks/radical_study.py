@@ -42,7 +42,7 @@ class Run(NamedTuple):
     def recipe(self) -> dict[str, Any]:
         embedders = {name: dict(EMBEDDERS[name]) for name in INPUTS[self.input]}
         for name, options in embedders.items() if self.is_pretrained else ():
-            options["vectors"] = cache.chinese_vectors("skipgram", name, width=32, window=2)
+            options["vectors"] = cache.vectors("zh-raw", name, width=32)
         training = {"epochs": EPOCHS[self.percent], "learning_rate": 0.015, "seed": self.seed}
         return {
             "task": "words",
