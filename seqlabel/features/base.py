@@ -64,6 +64,7 @@ class TrainingText:
     is_sure: Bools  # [unit], false where the labels do not say if one does
     is_seen: Bools  # [unit], true where training looks at it, and not in a copy
     normaliser: Normaliser
+    labels: Ints | None = None  # [unit], the number of its span's label, where spans have any
 
 
 @dataclass(frozen=True)

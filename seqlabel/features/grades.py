@@ -17,7 +17,7 @@ _COUNTS = (1, 5)
 # A dictionary word that the training text had but never as a word: rarely or often, and mostly
 # across word boundaries or mostly made of whole words.
 _NEVER = 1 + (len(_SHARES) + 1) * (len(_COUNTS) + 1)
-TRAINING_GRADES = _NEVER + 4
+TRAINING_GRADES = _NEVER + 4  # for each label that is told apart
 # A user's preferred word counts as one that training saw once, and as a word.
 PREFERRED = 1 + len(_SHARES) * (len(_COUNTS) + 1)
 

@@ -32,6 +32,7 @@ _BANDS, _PLACES = 4, 3
 class LexiconOptions(EmbedderOptions):
     sources: tuple[str, ...] = (TRAINING,)
     folds: int = between(2, 100, default=10)
+    labels: int = between(1, 12, default=1)  # of the training spans, that the grades tell apart
 
     def __post_init__(self) -> None:
         if not 0 < len(set(self.sources)) == len(self.sources) <= MAX_SOURCES:
@@ -51,7 +52,9 @@ class Lexicon(Feature):
         self.words = words
         self.preferred = preferred
         self.grade_counts = [
-            grades.TRAINING_GRADES if source == TRAINING else grades.DICTIONARY_GRADES
+            grades.TRAINING_GRADES * options.labels
+            if source == TRAINING
+            else grades.DICTIONARY_GRADES
             for source in options.sources
         ]
         first_ids = offsets_of(np.array(self.grade_counts) * _BANDS * _PLACES)
@@ -78,12 +81,17 @@ class Lexicon(Feature):
         found = numbered.matches(text.units.normalised, text.units.lengths)
         shift = 8 * options.sources.index(TRAINING)
         known = np.array([0, *values.values()], np.int64)  # by number
-        overall, elsewhere = _count(found, text, len(known), options.folds)
+        overall, elsewhere, labels = _count(found, text, len(known), options.folds)
+        labels %= options.labels
         words = Trie(
-            numbered.parents, numbered.codes, _graded(known, overall, shift)[numbered.values]
+            numbered.parents,
+            numbered.codes,
+            _graded(known, overall, labels, shift)[numbered.values],
         )
         feature = cls(options, words)
-        held_out = found._replace(values=_graded(known[found.values], elsewhere, shift))
+        held_out = found._replace(
+            values=_graded(known[found.values], elsewhere, labels[found.values], shift)
+        )
         return feature, feature._bags([held_out], len(text.units))
 
     def encode(self, units: Units) -> Bags:
@@ -182,9 +190,9 @@ def _are_sure(text: TrainingText, starts: Ints, ends: Ints) -> Bools:
 
 def _count(
     found: Matches, text: TrainingText, words: int, folds: int
-) -> tuple[list[Ints], list[Ints]]:
+) -> tuple[list[Ints], list[Ints], Ints]:
     """How often strings are a word, whole words, and anything: for each word in all the text, and
-    for each match in the folds but its own."""
+    for each match in the folds but its own. Then each word's commonest label."""
     is_edge = np.append(text.starts, True)
     word_number = np.cumsum(is_edge)
     ends = found.starts + found.lengths
@@ -199,13 +207,20 @@ def _count(
         overall.append(np.bincount(found.values[counts], minlength=words))
         in_fold = np.bincount(cell[counts], minlength=len(cell))
         elsewhere.append(overall[-1][found.values] - in_fold[cell])
-    return overall, elsewhere
+    labels = np.zeros(words, np.int64)
+    if text.labels is not None:
+        pairs = np.column_stack([found.values, text.labels[found.starts]])[is_word]
+        pairs, times = np.unique(pairs, axis=0, return_counts=True)
+        pairs = pairs[np.argsort(times, kind="stable")]
+        labels[pairs[:, 0]] = pairs[:, 1]  # the last one counts
+    return overall, elsewhere, labels
 
 
-def _graded(known: Ints, counts: list[Ints], shift: int) -> Ints:
+def _graded(known: Ints, counts: list[Ints], labels: Ints, shift: int) -> Ints:
     """Add training grades to values. A base model's word stays unless the new text has it too."""
     old = known >> shift & 0xFF
     as_word, as_phrase, as_string = counts
     new = grades.training_grades(as_word, as_phrase, as_string, is_listed=known != 0)
-    grade = np.where((old == 0) | grades.is_training_word(new), new, old)
+    is_word = grades.is_training_word(new)
+    grade = np.where((old == 0) | is_word, new + is_word * labels * grades.TRAINING_GRADES, old)
     return known & ~(0xFF << shift) | grade << shift

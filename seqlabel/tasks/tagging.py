@@ -155,7 +155,8 @@ class Tagging(Task):
         allowed = cls.allowed_tags(tagset, rows)
         starts = tagset.kinds[tags] != GOES_ON
         is_seen = np.repeat(is_first, units.lengths)
-        text = TrainingText(units, starts, np.ones_like(starts), is_seen, normaliser)
+        labels = tagset.label_numbers[tags]
+        text = TrainingText(units, starts, np.ones_like(starts), is_seen, normaliser, labels)
         everything = np.broadcast_to(True, gold.shape)
         return TaggedUnits(text, gold, everything if allowed is None else allowed | gold)
 

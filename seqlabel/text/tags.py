@@ -29,6 +29,7 @@ class Tagset:
         pairs = [("O", "")] * ("O" in name) + [(place, label) for label in labels for place in own]
         self.numbers = {pair: number for number, pair in enumerate(pairs)}
         self.labels = [label for _, label in pairs]
+        self.label_numbers = np.array([labels.index(each) if each else 0 for each in self.labels])
         places = np.array([place for place, _ in pairs])
         self.opens, self.closes = np.isin(places, ["B", "S"]), np.isin(places, ["E", "S"])
         self.kinds = np.where(self.opens, OPENS, GOES_ON * (places != "O")).astype(np.uint8)

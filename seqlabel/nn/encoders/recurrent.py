@@ -16,6 +16,8 @@ class RecurrentOptions:
     hidden: int = between(1, 4096, default=128)  # in each direction
     layers: int = between(1, 12, default=1)
     dropout: float = between(0.0, 0.95, default=0.0)  # on the input of each layer
+    before: int = between(0, 4096, default=0)  # the width of a tanh layer under the recurrence
+    after: int = between(0, 4096, default=0)  # and of one over it
 
 
 class Recurrent(Encoder):
@@ -26,9 +28,11 @@ class Recurrent(Encoder):
 
     def __init__(self, options: RecurrentOptions, input_width: int, tags: int) -> None:
         super().__init__(options, input_width, tags)
-        self.width = self.directions * options.hidden
+        states = self.directions * options.hidden
+        self.width = options.after or states
+        self.before = _layer(input_width, options.before)
         stack = self.cell(
-            input_width,
+            options.before or input_width,
             options.hidden,
             options.layers,
             batch_first=True,
@@ -36,22 +40,27 @@ class Recurrent(Encoder):
             bidirectional=self.directions == 2,
         )
         self.add_module(self.name, stack)
+        self.after = _layer(states, options.after)
 
     @property
     def stack(self) -> Any:
         return self.get_submodule(self.name)
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
-        vectors = dropout(vectors, self.options.dropout, self.training)
+        vectors = self.before(dropout(vectors, self.options.dropout, self.training))
         if self.directions == 1:  # padding comes after all that matters
-            return self.stack(vectors)[0]  # type: ignore[no-any-return]
-        return (self._packed if vectors.is_cuda else self._flipped)(vectors, lengths)
+            return self._finish(self.stack(vectors)[0])
+        return self._finish((self._packed if vectors.is_cuda else self._flipped)(vectors, lengths))
 
     def summarise(self, vectors: Tensor, focus: int) -> Tensor:
         """The last state of each direction, which has read the whole window."""
-        vectors = dropout(vectors, self.options.dropout, self.training)
+        vectors = self.before(dropout(vectors, self.options.dropout, self.training))
         states, hidden = self.stack(vectors)[0], self.options.hidden
-        return torch.cat([states[:, -1, :hidden], states[:, 0, hidden:]], dim=1)
+        return self._finish(torch.cat([states[:, -1, :hidden], states[:, 0, hidden:]], dim=1))
+
+    def _finish(self, states: Tensor) -> Tensor:
+        is_hidden = self.training and self.options.after > 0
+        return self.after(dropout(states, self.options.dropout, is_hidden))  # type: ignore[no-any-return]
 
     def _packed(self, vectors: Tensor, lengths: Tensor) -> Tensor:
         packed = rnn.pack_padded_sequence(
@@ -82,6 +91,10 @@ class Recurrent(Encoder):
             states = dropout(states, self.options.dropout, self.training and depth > 0)
             states = torch.cat([run(states, onward), flipped(run(flipped(states), back))], dim=2)
         return states.transpose(0, 1)
+
+
+def _layer(inputs: int, width: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(inputs, width), nn.Tanh()) if width else nn.Identity()
 
 
 class Rnn(Recurrent):
