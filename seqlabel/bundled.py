@@ -1,4 +1,4 @@
-"""Finds the models, recipes and tables that come with the package."""
+"""Finds the models, recipes, vectors and tables that come with the package."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ _PACKAGE = Path(__file__).resolve().parent
 _ROOT = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent) / "resources"
 
 TABLES = _ROOT / "tables"
+VECTORS = _ROOT / "vectors"
 
 
 def models() -> dict[str, Path]:
@@ -15,6 +16,10 @@ def models() -> dict[str, Path]:
 
 def recipes() -> dict[str, Path]:
     return {path.stem: path for path in (_ROOT / "recipes").glob("*.toml")}
+
+
+def vectors() -> dict[str, Path]:
+    return {path.stem: path for path in VECTORS.glob("*.safetensors")}
 
 
 def table(name: str) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from seqlabel import bundled
 from seqlabel.arrays import nest, unnest
 from seqlabel.corpus.lines import STANDARD_INPUT, AnyPath, read_chunks
 from seqlabel.errors import InputError, OptionError
@@ -24,10 +25,13 @@ def load_vectors(
 ) -> Vectors:
     """Read word2vec's text or binary format, GloVe's, fastText's `.vec`, or seqlabel's own.
 
+    `zh-chars` names the bundled vectors of Chinese characters.
     With a `limit`, only the first so many are read: files list the commonest first.
     """
     if limit is not None and limit < 1:
         raise OptionError(f"limit is {limit}; expected 1 or more.")
+    if isinstance(path, str):
+        path = bundled.vectors().get(path, path)
     if path == STANDARD_INPUT or (os.path.exists(path) and not os.path.isfile(path)):
         raise InputError(
             f"{os.fspath(path)}: this is a folder or a pipe. Expected a file of vectors."
