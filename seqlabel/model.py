@@ -12,6 +12,7 @@ from seqlabel import bundled
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.wordlist import WordSource, read_entries
 from seqlabel.errors import ModelError, OptionError, excerpt, suggest
+from seqlabel.parallel import in_processes
 from seqlabel.store.archive import Archive, checking
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Parts
@@ -19,7 +20,7 @@ from seqlabel.tasks import task_of
 from seqlabel.tasks.base import Choices
 from seqlabel.tasks.roles import Roles
 from seqlabel.tasks.segmenters import with_segmenter
-from seqlabel.text.span import Frame, Span
+from seqlabel.text.span import Frame, Span, columns_of, spans_of
 from seqlabel.vectors.vectors import Vectors, vectors_of_embedder
 
 
@@ -84,11 +85,20 @@ class Model:
             raise OptionError(f"{self!r} knows no predicates. Load a model of roles.")
         return self._task
 
-    def pipe(self, texts: Iterable[str]) -> Iterator[list[Span]]:
-        """The spans of each text, lazily."""
+    def pipe(self, texts: Iterable[str], *, jobs: int = 1) -> Iterator[list[Span]]:
+        """The spans of each text, lazily and in order. Several `jobs` are that many processes,
+        which read a few thousand texts ahead."""
         if isinstance(texts, str):
             raise TypeError("pipe takes an iterable of strings; for one string, use spans")
-        return map(self.spans, texts)
+        if operator.index(jobs) < 1:
+            raise OptionError(f"jobs is {jobs}; expected 1 or more.")
+        if jobs == 1:
+            return map(self.spans, texts)
+        batches = in_processes(self._columns, map(_checked, texts), jobs)
+        return (spans_of(*columns) for batch in batches for columns in batch)
+
+    def _columns(self, texts: list[str]) -> list[list[list[Any]]]:
+        return [columns_of(self._task.spans(text)) for text in texts]
 
     def with_options(
         self,

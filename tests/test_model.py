@@ -1,3 +1,4 @@
+import itertools
 import multiprocessing
 import pickle
 import subprocess
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 
 import seqlabel
-from seqlabel import ModelError, OptionError, Span
+from seqlabel import ModelError, OptionError, Span, parallel
 from tests import toy
 
 TEXTS = ["".join(words) * 9 for words in toy.sentences(200, seed=4)]
@@ -45,6 +46,34 @@ def test_pipe_is_lazy(zh_words):
         raise AssertionError("read too far")
 
     assert next(zh_words.pipe(texts())) == [Span(1, 2, "好", "WORD", 1.0)]
+
+
+def test_processes_give_the_same_spans_and_read_only_a_little_ahead(zh_words, monkeypatch):
+    monkeypatch.setattr(parallel, "_BATCH", 100)
+    model = zh_words.with_options(user_words=["在北"])
+    texts = ["", "我们在北京", "\ud800 \U00020000", *TEXTS[:40]]
+    read = itertools.count()
+    endless = (texts[index % len(texts)] for index in read)
+    found = model.pipe(endless, jobs=2)
+    assert list(itertools.islice(found, len(texts))) == list(model.pipe(texts))
+    found.close()
+    assert next(read) < len(texts) + 50
+    assert not multiprocessing.active_children()
+
+
+def test_processes_report_what_is_wrong(zh_words):
+    assert list(zh_words.pipe([], jobs=2)) == []
+    with pytest.raises(TypeError, match="not bytes"):
+        list(zh_words.pipe(["好", b"a"], jobs=2))
+    with pytest.raises(OptionError, match="jobs is 0"):
+        zh_words.pipe([], jobs=0)
+
+
+def test_a_model_in_torch_runs_in_processes_after_it_has_run_here(toy_model):
+    model = seqlabel.load(toy_model).with_options(device="cpu")
+    texts = ["我们在北京" * 2000] * 2
+    expected = [model.split(text) for text in texts]
+    assert [[span.text for span in each] for each in model.pipe(texts, jobs=2)] == expected
 
 
 @pytest.mark.parametrize(("method", "argument"), [("split", b"a"), ("spans", None), ("pipe", "a")])

@@ -35,10 +35,13 @@ def has_bfloat16(device: torch.device) -> bool:
 
 
 @contextlib.contextmanager
-def seeded(device: torch.device, *seeds: int) -> Iterator[np.random.Generator]:
-    """Seed torch for a while, and leave the caller's generators and settings as they were."""
+def seeded(device: torch.device, *seeds: int, offset: int = 0) -> Iterator[np.random.Generator]:
+    """Seed torch for a while, and leave the caller's generators and settings as they were.
+
+    `offset` changes torch's numbers, and not those of the generator that is yielded.
+    """
     random = np.random.default_rng(seeds)
-    seed = int(random.integers(2**63))
+    seed = int(random.integers(2**63)) + offset
     is_cuda = device.type == "cuda"
     with contextlib.ExitStack() as stack:
         stack.enter_context(torch.random.fork_rng([device] if is_cuda else []))

@@ -28,7 +28,7 @@ from seqlabel.text.forced import ForcedWords
 from seqlabel.text.marks import CUT, FREE, bounds, tokens
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.protect import protect
-from seqlabel.text.span import Span
+from seqlabel.text.span import Span, spans_of
 
 LABEL = "WORD"
 
@@ -130,11 +130,9 @@ class Words(Task):
             scores: list[float | None] = [None] * len(starts)
             if is_weighed:
                 scores = np.multiply.reduceat(factors[part], starts).clip(max=1).tolist()
-            fields = zip(
-                (starts + part.start).tolist(), (ends + part.start).tolist(), scores, strict=True
-            )
-            if spans := [Span(start, end, text[start:end], LABEL, p) for start, end, p in fields]:
-                yield spans
+            if words := tokens(text[part], marks[part]):
+                offsets = ((each + part.start).tolist() for each in (starts, ends))
+                yield spans_of(*offsets, words, itertools.repeat(LABEL), scores)
 
     def score(self, gold: Sequence[Sentence], vocabulary: Set[str]) -> dict[str, float]:
         return score_words(((each.words, self.split(each.text)) for each in gold), vocabulary)

@@ -28,6 +28,8 @@ def train(
 ) -> Model:
     """Train a model, and save it to `output` if that is given.
 
+    Under `torchrun`, the processes share the work. Each gets the model, and the first saves it.
+
     Args:
         recipe: the name of a bundled recipe, such as `words-fast`; a TOML file; or its tables.
         train: one corpus file or several.
@@ -47,6 +49,7 @@ def train(
     from seqlabel.training.data import Data
     from seqlabel.training.preparing import prepare
     from seqlabel.training.run import Outputs, Run
+    from seqlabel.training.team import Team
 
     paths = listed(train)
     if not paths:
@@ -56,11 +59,12 @@ def train(
     if init is not None and not isinstance(init, Model):
         init = load(init, parts=parts)
     base = None if init is None else init._contents
-    outputs, dev_paths = Outputs.of(output, curve, plot), listed(dev or [])
+    team, dev_paths = Team(device), listed(dev or [])
+    outputs = Outputs.of(output, curve, plot) if team.is_leader else Outputs.of(None, None, None)
 
     def read(recipe: Recipe) -> Data:
         outputs.check(recipe, [*paths, *dev_paths])
         return Data.read(recipe, paths, dev_paths, format, encoding)
 
     prepared, data = prepare(recipe, settings or {}, parts, base, read)
-    return Run(prepared, base, outputs, device, progress).train(data, resume)
+    return Run(prepared, base, outputs, team, progress).train(data, resume)

@@ -19,6 +19,7 @@ from seqlabel.tasks import task_of
 from seqlabel.training.embedders import Given, fit_features
 from seqlabel.training.examples import examples_of
 from seqlabel.training.optimisers import MOMENTS, optimiser_of, share_of_peak
+from seqlabel.training.team import Team
 
 
 class Learner:
@@ -30,10 +31,10 @@ class Learner:
         recipe: Recipe,
         sentences: Sequence[Any],
         given: Given,
-        device: torch.device,
+        team: Team,
     ) -> None:
         self.recipe = recipe
-        self.device = device
+        self.team, device = team, team.device
         self.given, base = given, given.base
         task = task_of(recipe)
         with seeded(device, recipe.training.seed, 0) as random:
@@ -63,6 +64,7 @@ class Learner:
             if each.start is not None:
                 embedder.start_from(each.start, each.tuned)
         self.network.to(device)
+        self.loss = team.loss_of(self.examples, self.network, bool(recipe.plug_ins))
         self.peak_rate = (
             recipe.training.init_learning_rate if base else recipe.training.learning_rate
         )
@@ -72,23 +74,24 @@ class Learner:
 
     def run_epoch(self, epoch: int, epochs: int, advance: Callable[[float], None]) -> float:
         """Train epoch `epoch` (from 1) of `epochs`. Returns the mean loss per unit."""
-        options = self.recipe.training
-        total_loss, total_units = 0.0, 0
+        options, team = self.recipe.training, self.team
+        total_loss, total_units = 0.0, 0.0
         self.averaged = AveragedModel(self.network) if options.averaged else None
-        with seeded(self.device, options.seed, epoch) as random:
+        with seeded(team.device, options.seed, epoch, offset=team.rank) as random:
             batches = self.examples.deal(random)
             for index, pieces in enumerate(batches):
                 done = (epoch - 1 + (index + 0.5) / len(batches)) / epochs
                 for group in self.optimiser.param_groups:
                     group["lr"] = self.peak_rate * share_of_peak(done, options) * group["factor"]
-                with torch.autocast(self.device.type, torch.bfloat16, enabled=self.is_halved):
-                    loss, units = self.examples.loss(self.network, pieces)
-                total_loss += loss.item()
+                with torch.autocast(team.device.type, torch.bfloat16, enabled=self.is_halved):
+                    loss, own_units = self.loss(pieces)
+                batch_loss, units = team.total(loss.item(), own_units)
+                total_loss += batch_loss
                 total_units += units
                 if not math.isfinite(total_loss):
                     raise _diverged(f"the loss became {total_loss} in epoch {epoch}")
                 self.optimiser.zero_grad()
-                (loss / units).backward()  # type: ignore[no-untyped-call]
+                (loss / (units / team.size)).backward()  # type: ignore[no-untyped-call]
                 if options.clip:
                     torch.nn.utils.clip_grad_norm_(self.network.parameters(), options.clip)
                 self.optimiser.step()

@@ -1,14 +1,16 @@
 """A training run: choose the best epoch on dev, refit on all the data if asked, save."""
 
 import dataclasses
+import functools
 import os
 import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from seqlabel.arrays import Arrays
 from seqlabel.corpus.lines import AnyPath
+from seqlabel.errors import OptionError
 from seqlabel.model import Model
-from seqlabel.nn.devices import choose_device
 from seqlabel.store.archive import checking
 from seqlabel.store.atomic import check_outputs
 from seqlabel.store.contents import Contents
@@ -21,6 +23,7 @@ from seqlabel.training.data import Data
 from seqlabel.training.embedders import Given
 from seqlabel.training.learner import Learner
 from seqlabel.training.progress import Progress
+from seqlabel.training.team import Team
 from seqlabel.version import __version__
 
 
@@ -55,7 +58,7 @@ class Run:
         recipe: Recipe,
         base: Contents | None,
         outputs: Outputs,
-        device: str | None,
+        team: Team,
         progress: bool,
     ) -> None:
         self.recipe = recipe
@@ -63,8 +66,8 @@ class Run:
         self.given = Given.read(recipe, base)
         self.coverage: dict[str, dict[str, float]] = {}  # of each embedder's vectors
         self.output, self.checkpoint_path, self.curve_path, self.plot_path = outputs
-        self.device = choose_device(device)
-        self.progress = Progress(progress)
+        self.team = team
+        self.progress = Progress(progress and team.is_leader)
 
     def train(self, data: Data, resume: bool) -> Model:
         for note in data.notes():
@@ -77,7 +80,8 @@ class Run:
         if state.stage == "choose":
             which = f"{len(dev):,} held-out" if is_held_out else f"{len(dev):,} dev"
             choice = f"; choosing the best epoch on {which} sentences" if dev else ", with no dev"
-            self.progress.note(f"training on {len(train):,} sentences ({self.device}){choice}")
+            where = f"{self.team.device}" + f", {self.team.size} processes" * (self.team.size > 1)
+            self.progress.note(f"training on {len(train):,} sentences ({where}){choice}")
             contents = self._fit(state, train, dev, options.epochs)
             if is_held_out and options.refit:
                 state = dataclasses.replace(state, stage="refit", epoch=0, best_weights={})
@@ -103,7 +107,7 @@ class Run:
         self, state: Checkpoint, train: Sequence[Any], dev: Sequence[Any], epochs: int
     ) -> Contents:
         """Run what is left of a stage. Keeps the best epoch, or the last if there is no dev."""
-        learner = Learner(self.recipe, train, self.given, self.device)
+        learner = Learner(self.recipe, train, self.given, self.team)
         self.coverage = learner.coverage
         for name, each in self.coverage.items():
             self.progress.note(
@@ -125,7 +129,7 @@ class Run:
                 summary = f"loss {loss:.4f}"
                 weights = learner.weights()
                 if dev:
-                    scores = Model(learner.contents(weights))._task.tune(dev, learner.words)
+                    scores = self.team.by_leader(functools.partial(_tune, learner, weights, dev))
                     main = next(name for name in self.task.main_scores if name in scores)
                     summary += f", dev {main} {scores[main]:.2f}"
                     record["dev"] = dict(scores)
@@ -150,6 +154,15 @@ class Run:
             "corpus": [[each["role"], each["sha256"]] for each in data.describe()],
             **self.given.checksums(),
         }
+        state = self.team.by_leader(lambda: self._stored_or_new(inputs, resume))
+        if changed := [key for key in inputs if state.inputs.get(key) != inputs[key]]:
+            raise OptionError(
+                f"process {self.team.rank} has another {changed[0]} than process 0. Give every "
+                "machine the same files and arguments."
+            )
+        return state
+
+    def _stored_or_new(self, inputs: dict[str, Any], resume: bool) -> Checkpoint:
         path = self.checkpoint_path
         if path and os.path.exists(path):
             if resume:
@@ -178,3 +191,7 @@ class Run:
         if self.given.base:
             card["continued_from"] = self.given.base.card
         return card | {"seqlabel": __version__}
+
+
+def _tune(learner: Learner, weights: Arrays, dev: Sequence[Any]) -> dict[str, float]:
+    return Model(learner.contents(weights))._task.tune(dev, learner.words)

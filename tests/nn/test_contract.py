@@ -6,7 +6,6 @@ import pickle
 
 import numpy as np
 import pytest
-import torch
 
 import seqlabel
 from seqlabel.corpus.lines import read_lines
@@ -17,6 +16,7 @@ from seqlabel.tasks import task_of
 from seqlabel.tasks.rows import Row, units_of
 from seqlabel.training.embedders import Given
 from seqlabel.training.learner import Learner
+from seqlabel.training.team import Team
 from tests import toy
 
 # Each part comes once at least, and so does each pair of an encoder and an objective.
@@ -86,7 +86,7 @@ class TestEveryPart:
         own = model._contents.recipe
         sentences = task_of(own).read(files[case[0]][1], None, None).sentences
         given = Given(None, {}, model._contents.segmenter, model._contents.segment)
-        learner = Learner(own, sentences, given, torch.device("cpu"))
+        learner = Learner(own, sentences, given, Team("cpu"))
         every = np.concatenate(learner.examples.deal(np.random.default_rng(0)))
         learner.examples.loss(learner.network, every)[0].backward()
         for name, parameter in learner.network.named_parameters():

@@ -1,0 +1,60 @@
+"""Maps a function over batches of texts in other processes, in order and in bounded memory."""
+
+import os
+import signal
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from typing import Any, TypeVar
+
+T = TypeVar("T", bound=Sized)
+R = TypeVar("R")
+
+_BATCH = 1 << 16  # characters sent to a process at a time
+_PER_TEXT = 16  # what handling a text costs, in characters
+
+_function: Callable[[Any], Any]  # in a worker process
+
+
+def in_processes(function: Callable[[list[T]], R], texts: Iterable[T], jobs: int) -> Iterator[R]:
+    """The result for each batch. `function` is sent to each process once."""
+    from concurrent.futures import Future, ProcessPoolExecutor
+
+    pending: deque[Future[R]] = deque()
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(function,))
+    try:
+        for batch in _batches(texts):
+            pending.append(pool.submit(_run, batch))
+            if len(pending) > 2 * jobs:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _batches(texts: Iterable[T]) -> Iterator[list[T]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        size += len(text) + _PER_TEXT
+        if size >= _BATCH:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _start_worker(function: Callable[[Any], Any]) -> None:
+    global _function
+    _function = function
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C for all
+    # One thread each, or the processes would fight over the cores. After a fork, torch's pool of
+    # threads is also gone, and to wait for it would hang.
+    os.environ["OMP_NUM_THREADS"] = "1"
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)
+
+
+def _run(batch: list[Any]) -> Any:
+    return _function(batch)
