@@ -91,7 +91,7 @@ TAGGERS = {
         "Chinese names of people, places and organisations. Trained and tested on the MSRA corpus "
         "of the SIGHAN 2006 bakeoff (Levow 2006): news of the 1990s. Expect far less on social "
         "media, fiction and today's companies.",
-        f"{_RESEARCH} {_TABLES}",
+        f"{_RESEARCH} {_TABLES} Its character vectors began as bert-base-chinese's (Apache-2.0).",
     ),
     "en-entities": Tagger(
         "entities-fast",

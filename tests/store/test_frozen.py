@@ -17,6 +17,8 @@ def test_a_model_predicts_what_it_did(engine, path):
     texts, scores = zip(*expected["spans"], strict=True)
     spans = seqlabel.load(path).spans(expected["text"])
     assert tuple(span.text for span in spans) == texts
+    if "labels" in expected:
+        assert [span.label for span in spans] == expected["labels"]
     assert [span.score for span in spans] == pytest.approx(scores, abs=0.01)
 
 
