@@ -4,6 +4,7 @@ What `__all__` lists is the public interface, with what the docs describe of `ch
 and `nn`. The rest is internal.
 """
 
+from seqlabel.corpus.lines import AnyPath as _AnyPath
 from seqlabel.decomposition import radicals, report_parts
 from seqlabel.document import Document
 from seqlabel.errors import (
@@ -41,6 +42,7 @@ __all__ = [
     "Vectors",
     "__version__",
     "analyze",
+    "errors_to_html",
     "evaluate",
     "load",
     "load_vectors",
@@ -62,3 +64,17 @@ def words(text: str) -> list[str]:
 def sentences(text: str) -> list[str]:
     """The sentences of English, Chinese or mixed text, by the model `sentences`, each stripped."""
     return _bundled("sentences").split(text)
+
+
+def errors_to_html(
+    model: Model | _AnyPath,
+    gold: _AnyPath,
+    *,
+    column: int | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+) -> str:
+    """A whole web page of a model's errors beside the gold. The arguments are `evaluate`'s."""
+    from seqlabel.view.errors import errors_page
+
+    return errors_page(model, gold, column, format, encoding)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.passages import RAW, Paragraph, paragraphs_of, read_passages
 from seqlabel.corpus.wordlist import WordSource, read_entries
 from seqlabel.errors import InputError, OptionError
 from seqlabel.metrics.boundaries import baseline_ends, score_boundaries
 from seqlabel.model import Model, load
+from seqlabel.tasks.base import Task
 from seqlabel.tasks.pos import PartsOfSpeech
 from seqlabel.tasks.sentences import Sentences
 from seqlabel.tasks.tagging import Tagging
@@ -56,36 +56,42 @@ def evaluate(
     `predicate_f1` and `found_f1`. With `strict`, gold spans whose tags are illegal do not count.
     `column` is that of the gold tags, where it is not the one that the model was trained on.
     """
-    loaded = _loaded(model)
+    loaded = model_of(model)
     task = loaded._task if loaded else None
-    _refuse_unless(isinstance(task, Words | PartsOfSpeech), "words or pos", vocabulary=vocabulary)
-    _refuse_unless(
-        isinstance(task, Tagging), "labelled spans", strict=strict or None, column=column
-    )
+    refuse_unless(isinstance(task, Words | PartsOfSpeech), "words or pos", vocabulary=vocabulary)
+    refuse_unless(isinstance(task, Tagging), "labelled spans", strict=strict or None, column=column)
     if not (loaded and isinstance(task, Words | Tagging)):
         if beta is not None and not 0.01 <= beta <= 100:
             raise OptionError(f"beta is {beta!r}; expected a number from 0.01 to 100.")
-        pairs = [(each.ends, ends) for each, ends in _boundaries(loaded, gold, format, encoding)]
+        pairs = [(each.ends, ends) for each, ends in boundaries(loaded, gold, format, encoding)]
         scores = score_boundaries(pairs, beta or 1.0)
         return scores | ({"f_beta": scores["f1"]} if beta == 1 and "f1" in scores else {})
 
-    _refuse_unless(False, "sentences", beta=beta)
-    if column is not None and column < 0:
-        raise OptionError(f"column is {column}; expected a number from 1.")
-    column = getattr(task.options, "column", 0) if column is None else column
-    corpus: Corpus[Any] = task.read(gold, format, encoding, column)
-    task.check(corpus)
-    task.check_complete(corpus)
+    refuse_unless(False, "sentences", beta=beta)
+    sentences = read_gold(task, gold, column, format, encoding)
     if vocabulary is None:
         known = loaded._contents.training_words()
     else:
         known = {entry.word for entry in read_entries(vocabulary)}
     if isinstance(task, Tagging):
-        return task.score(corpus.sentences, known, strict)
-    return task.score(corpus.sentences, known)
+        return task.score(sentences, known, strict)
+    return task.score(sentences, known)
 
 
-def _refuse_unless(fits: bool, models: str, **options: object) -> None:
+def read_gold(
+    task: Task, gold: AnyPath, column: int | None, format: str | None, encoding: str | None
+) -> list[Any]:
+    """The sentences of a corpus that is fit to be scored on."""
+    if column is not None and column < 0:
+        raise OptionError(f"column is {column}; expected a number from 1.")
+    column = getattr(task.options, "column", 0) if column is None else column
+    corpus = task.read(gold, format, encoding, column)
+    task.check(corpus)
+    task.check_complete(corpus)
+    return corpus.sentences
+
+
+def refuse_unless(fits: bool, models: str, **options: object) -> None:
     for name, value in options.items():
         if value is not None and not fits:
             raise OptionError(f"{name} is for a model of {models}. Leave it out.")
@@ -96,8 +102,8 @@ def mistakes(
 ) -> list[Mistake]:
     """The false and the missed boundaries of a model of sentences, in order."""
     found = []
-    loaded = _loaded(model)
-    for paragraph, ends in _boundaries(loaded, gold, format, encoding):
+    loaded = model_of(model)
+    for paragraph, ends in boundaries(loaded, gold, format, encoding):
         text, expected = paragraph.text, set(paragraph.ends)
         for end in sorted(expected ^ {*ends}):
             kind = "missed" if end in expected else "false"
@@ -106,16 +112,17 @@ def mistakes(
     return found
 
 
-def _loaded(model: Model | AnyPath) -> Model | None:
+def model_of(model: Model | AnyPath) -> Model | None:
     """None stands for the baseline."""
     if model == BASELINE:
         return None
     return model if isinstance(model, Model) else load(model)
 
 
-def _boundaries(
+def boundaries(
     model: Model | None, gold: AnyPath, format: str | None, encoding: str | None
 ) -> Iterator[tuple[Paragraph, list[int]]]:
+    """Each gold paragraph, with the inner ends that the model finds in it."""
     if model and not isinstance(model._task, Sentences):
         raise OptionError(f"{model!r} does not find sentences. Name a model that does.")
     corpus = read_passages(gold, format, encoding)

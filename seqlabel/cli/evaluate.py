@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -50,14 +50,13 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score a model against a gold corpus, from 0 to 100."""
-    loaded: Model | str = model
-    if model != evaluation.BASELINE:
-        loaded = load(
-            model, user_words=user_words, preferred_words=preferred_words, parts=INSTALLED
-        )
-        loaded = loaded.with_options(threshold=threshold, abbreviations=abbreviations)
-    elif {user_words, preferred_words, threshold, abbreviations} != {None}:
-        raise OptionError(f"{model} is a fixed rule, and has no options. Leave them out.")
+    loaded = load_or_baseline(
+        model,
+        user_words=user_words,
+        preferred_words=preferred_words,
+        threshold=threshold,
+        abbreviations=abbreviations,
+    )
     if mistakes:
         if (beta, vocabulary) != (None, None):
             raise OptionError("--mistakes gives no scores. Leave out --beta and --vocabulary.")
@@ -77,3 +76,12 @@ def evaluate(
         encoding=encoding,
     )
     print_scores(scores, as_json)
+
+
+def load_or_baseline(name: str, **options: Any) -> Model | str:
+    """A model with those of `Model.with_options`, or the name of the baseline as it is."""
+    if name != evaluation.BASELINE:
+        return load(name, parts=INSTALLED).with_options(**options)
+    if any(value is not None for value in options.values()):
+        raise OptionError(f"{name} is a fixed rule, and has no options. Leave them out.")
+    return name

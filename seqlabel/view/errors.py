@@ -1,0 +1,127 @@
+"""Shows a model's errors in a table: the gold on the left, and the model on the right."""
+
+import itertools
+import os
+import string
+from collections import Counter
+from collections.abc import Sequence
+
+from seqlabel.corpus.lines import AnyPath, name_of
+from seqlabel.evaluation import model_of
+from seqlabel.metrics.spans import overall, score_segments
+from seqlabel.model import Model
+from seqlabel.text.span import Span
+from seqlabel.view.comparison import Comparison, compare, segment_of
+from seqlabel.view.differences import KINDS, Difference, differences
+from seqlabel.view.lanes import draw, language_of, pack
+from seqlabel.view.page import escape, page
+
+MAX_ERRORS = 20_000  # that are listed
+
+_CONTEXT = {"zh": 9, "en": 22}  # characters on each side
+
+
+def errors_page(
+    model: Model | AnyPath,
+    gold: AnyPath,
+    column: int | None,
+    format: str | None,
+    encoding: str | None,
+    name: str | None = None,
+) -> str:
+    """`name` is the model's, for the title."""
+    loaded = model_of(model)
+    layer = loaded._contents.recipe.task.kind if loaded else "sentences"
+    name = name or (f"A model of {layer}" if isinstance(model, Model) else os.fspath(model))
+    title = f"{os.path.basename(name)} against {os.path.basename(name_of(gold))}"
+    return _page(title, layer, list(compare(loaded, gold, column, format, encoding)))
+
+
+def _page(title: str, layer: str, comparisons: Sequence[Comparison]) -> str:
+    errors = [(each, difference) for each in comparisons for difference in differences(each)]
+    listed = errors[:MAX_ERRORS]
+    kinds = Counter(difference.kind for _, difference in listed)
+    labels = Counter(label for _, difference in listed for label in sorted(difference.labels))
+    numbers = {label: number for number, label in enumerate(labels)}
+
+    controls = f"<h1>{escape(title)}</h1><dl>{_scores(comparisons)}</dl>"
+    if not errors:
+        return page(title, controls, '<p class="note">No errors.</p>')
+    controls += f"<div>{_kind_filter(kinds)}{_label_filter(labels, numbers)}</div>"
+    rows = "".join(_row(layer, *error, numbers) for error in listed)
+    body = (
+        "<table><thead><tr><th>line</th><th>kind</th><th>gold</th><th>model</th></tr></thead>"
+        f"<tbody>{rows}</tbody></table>"
+    )
+    if len(listed) < len(errors):
+        body = f'<p class="note">The first {len(listed):,} of {len(errors):,} errors.</p>{body}'
+    return page(title, controls, body)
+
+
+def _scores(comparisons: Sequence[Comparison]) -> str:
+    pairs = (([*map(segment_of, c.gold)], [*map(segment_of, c.found)]) for c in comparisons)
+    scores = overall(score_segments(pairs))
+    return "".join(f"<dt>{name}</dt><dd>{score:.2f}</dd>" for name, score in scores.items())
+
+
+def _kind_filter(counts: Counter[str]) -> str:
+    chips = [("", "all", "Every kind.", counts.total())]
+    chips += [(kind, kind, meaning, counts[kind]) for kind, meaning in KINDS.items()]
+    return "<fieldset>{}</fieldset>".format(
+        "".join(
+            f'<label class="chip" title="{meaning}"><input type="radio" name="kind" value="{value}"'
+            f"{' checked' * (not value)}>{name} <small>{count:,}</small></label>"
+            for value, name, meaning, count in chips
+            if count
+        )
+    )
+
+
+def _label_filter(counts: Counter[str], numbers: dict[str, int]) -> str:
+    """Labels go by number, as one may hold any character."""
+    options = "".join(
+        f'<option value="{numbers[label]}">{escape(label)} ({count:,})</option>'
+        for label, count in counts.most_common()
+    )
+    return (
+        f'<select name="label" aria-label="label"{" hidden" * (len(counts) == 1)}>'
+        f'<option value="">all labels</option>{options}</select><output name="shown"></output>'
+    )
+
+
+def _row(layer: str, comparison: Comparison, error: Difference, numbers: dict[str, int]) -> str:
+    labels = " ".join(str(numbers[label]) for label in sorted(error.labels))
+    sides = "".join(_side(layer, comparison, error, spans) for spans in (error.gold, error.found))
+    return (
+        f'<tr data-kind="{error.kind}" data-labels="{labels}">'
+        f"<td>{comparison.line_at(error.end)}</td><td>{error.kind}</td>{sides}</tr>"
+    )
+
+
+def _side(layer: str, comparison: Comparison, error: Difference, spans: list[Span]) -> str:
+    """The error in its context, which reaches to the predicate if there is one."""
+    text, start, end = comparison.text, error.start, error.end
+    if predicate := comparison.predicate:
+        start, end = min(start, predicate.start), max(end, predicate.end)
+        spans = [*spans, predicate]
+    language = language_of(text[max(start - _CONTEXT["en"], 0) : end + _CONTEXT["en"]])
+    first, stop = _context(text, start, end, _CONTEXT[language])
+    lanes = pack(layer, spans)
+    stretches = itertools.pairwise([first, error.start, error.end, stop])
+    before, within, after = (draw(text, *stretch, lanes) for stretch in stretches)
+    cuts = "cut-before " * (first > 0) + "cut-after" * (stop < len(text))
+    return f'<td lang="{language}"><p class="{cuts}">{before}<mark>{within}</mark>{after}</p></td>'
+
+
+def _context(text: str, start: int, end: int, size: int) -> tuple[int, int]:
+    """Up to `size` characters more on each side, less any part of an English word."""
+    first, stop = max(start - size, 0), min(end + size, len(text))
+    if first > 0:
+        first += _letters(text[first:start])
+    if stop < len(text):
+        stop -= _letters(text[end:stop][::-1])
+    return first, stop
+
+
+def _letters(text: str) -> int:
+    return len(text) - len(text.lstrip(string.ascii_letters))

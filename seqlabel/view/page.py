@@ -1,0 +1,47 @@
+"""What every view shares: text made safe for HTML, and the page round it."""
+
+import base64
+import hashlib
+import html
+import re
+from importlib import resources
+
+_UNWRITABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def escape(text: str) -> str:
+    """For an element or a quoted attribute. HTML has no way to hold NUL or a lone surrogate, and
+    reads a bare CR as LF."""
+    return _UNWRITABLE.sub("\ufffd", html.escape(text)).replace("\r", "&#13;")
+
+
+def fragment(body: str) -> str:
+    """For another's page, such as a notebook. It has no script, and styles only itself."""
+    return f'<style>{_asset("view.css")}</style><div class="seqlabel">{body}</div>'
+
+
+def page(title: str, controls: str, body: str) -> str:
+    """A whole page. Its policy lets the browser fetch nothing, and run no script but ours."""
+    script = _asset("controls.js")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
+    return f"""<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(title)}</title>
+<style>{_asset("view.css")}{_asset("page.css")}</style>
+</head>
+<body class="seqlabel">
+<form autocomplete="off">{controls}</form>
+<main>{body}</main>
+<script>{script}</script>
+</body>
+</html>
+"""
+
+
+def _asset(name: str) -> str:
+    return resources.files("seqlabel.view").joinpath(name).read_text(encoding="utf-8")
