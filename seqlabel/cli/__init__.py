@@ -9,6 +9,7 @@ import typer
 
 from seqlabel.cli import (
     check,
+    data,
     evaluate,
     info,
     pretrain,
@@ -17,6 +18,7 @@ from seqlabel.cli import (
     tag,
     train,
     vectors,
+    view,
     words,
 )
 from seqlabel.errors import SeqlabelError
@@ -29,12 +31,14 @@ for command in (
     tag.tag,
     train.train,
     evaluate.evaluate,
+    view.view,
     check.check,
     pretrain.pretrain,
     radicals.radicals,
     info.info,
 ):
     app.command()(command)
+app.add_typer(data.app, name="data")
 app.add_typer(vectors.app, name="vectors")
 
 

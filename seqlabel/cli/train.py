@@ -1,22 +1,56 @@
 """`seqlabel train`"""
 
-from typing import Annotated
+import functools
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from seqlabel import training
+from seqlabel import bundled, training
 from seqlabel.cli.arguments import CorpusFormat, Device, Encoding, settings_of
+from seqlabel.cli.data import corpus_names, entry_of
 from seqlabel.cli.plug_ins import INSTALLED
+from seqlabel.cli.render import print_scores
+from seqlabel.errors import OptionError
+from seqlabel.evaluation import evaluate
+from seqlabel.store.atomic import check_outputs
+from seqlabel.store.recipe import Recipe, read_recipe
+
+if TYPE_CHECKING:
+    from seqlabel.downloads.entries import Entry
+    from seqlabel.downloads.folder import Splits
 
 
 def train(
     recipe: Annotated[
-        str, typer.Argument(help="A bundled recipe, such as words-fast, or a TOML file.")
+        str,
+        typer.Argument(
+            help="A bundled recipe, such as words-fast, or a TOML file.",
+            autocompletion=lambda: sorted(bundled.recipes()),
+        ),
     ],
-    train: Annotated[list[str], typer.Option(metavar="FILE", help="A corpus. May be repeated.")],
+    train: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="A corpus. May be repeated.")
+    ] = None,
+    corpus: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Train and test on one of `seqlabel data list`.",
+            autocompletion=corpus_names,
+        ),
+    ] = None,
     output: Annotated[
-        str, typer.Option("--output", "-o", metavar="MODEL", help="The file to write.")
-    ],
+        str | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="MODEL",
+            help="The file to write. Default, with --corpus: RECIPE-NAME.safetensors.",
+        ),
+    ] = None,
     dev: Annotated[
         list[str] | None,
         typer.Option(
@@ -43,12 +77,9 @@ def train(
     device: Device = None,
 ) -> None:
     """Train a model."""
-    training.train(
+    run = functools.partial(
+        training.train,
         recipe,
-        train=train,
-        dev=dev,
-        output=output,
-        settings=settings_of(settings),
         parts=INSTALLED,
         init=init,
         resume=resume,
@@ -59,3 +90,44 @@ def train(
         device=device,
         progress=True,
     )
+    changes = settings_of(settings)
+    if corpus is None:
+        if not (train and output):
+            raise OptionError("expected --train FILE and --output MODEL, or else --corpus NAME.")
+        run(train=train, dev=dev, output=output, settings=changes)
+        return
+    if train or dev or format or encoding:
+        raise OptionError(
+            "--corpus names the files. Leave out --train, --dev, --format and --encoding."
+        )
+
+    entry, chosen = entry_of(corpus), read_recipe(recipe, changes, INSTALLED)
+    splits = _splits_for(chosen, entry)
+    output = output or f"{Path(recipe).stem}-{corpus}.safetensors"
+    check_outputs([output], [*filter(None, [splits.test, splits.vocabulary])])
+    terms = f"{chosen.card.terms} Trained on {corpus}: {entry.full_terms}".strip()
+    is_leader = os.environ.get("RANK", "0") == "0"  # of the processes that torchrun starts
+    if is_leader:
+        print(f"{_training_file(entry, splits)}\nterms: {entry.full_terms}", file=sys.stderr)
+    changes["card.terms"] = terms
+    model = run(train=splits.train, dev=splits.dev, output=output, settings=changes)
+    if is_leader:
+        print(f"{_training_file(entry, splits)}\ntest file: {splits.test}", file=sys.stderr)
+        print_scores(evaluate(model, splits.test, vocabulary=splits.vocabulary), as_json=False)
+
+
+def _splits_for(recipe: Recipe, entry: "Entry") -> "Splits":
+    from seqlabel.downloads.folder import splits_of
+
+    if recipe.task.kind not in entry.tasks:
+        raise OptionError(
+            f"the corpus {entry.name} is for {', '.join(entry.tasks)}, and the recipe is for "
+            f"{recipe.task.kind}. `seqlabel data list` shows the others."
+        )
+    return splits_of(entry)
+
+
+def _training_file(entry: "Entry", splits: "Splits") -> str:
+    if splits.is_official or not entry.stand_in:
+        return f"training file: {splits.train}"
+    return f"training file: {splits.train} (not the official one: {entry.stand_in.description})"
