@@ -21,12 +21,13 @@ def units(name, texts):
     return IDENTITY.units(code_points("".join(texts)), np.array([len(text) for text in texts]))
 
 
-def fit(name, sentences, base=None, **options):
+def fit(name, sentences, base=None, unit_labels=None, **options):
     found = units(name, [" ".join(words) for words in sentences])
     starts = np.array([not at for words in sentences for word in words for at in range(len(word))])
     if FEATURES[name].unit == "token":
         starts = np.ones(len(found), bool)
-    text = TrainingText(found, starts, np.ones_like(starts), np.ones(len(found), bool), IDENTITY)
+    everywhere = np.ones(len(found), bool)
+    text = TrainingText(found, starts, everywhere, everywhere, IDENTITY, unit_labels)
     return FEATURES[name].fit(FEATURES[name].Options(**options), text, base)
 
 

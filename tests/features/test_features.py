@@ -2,6 +2,7 @@
 
 import itertools
 
+import numpy as np
 import pytest
 
 from seqlabel.features import FEATURES, grades
@@ -78,6 +79,16 @@ def test_training_sees_only_the_words_of_other_folds():
     feature, bags = fit("lexicon", [["甲乙", "丙丁"], ["甲乙", "戊己"]], folds=2)
     assert [bool(bag) for bag in listed(bags)] == [True, True, False, False] * 2
     assert all(encode(feature, "甲乙丙丁"))
+
+
+@pytest.mark.parametrize(("labels", "kinds"), [(1, 1), (4, 2)])
+def test_a_lexicon_id_may_tell_a_words_commonest_label(labels, kinds):
+    words = ["甲乙", "丙丁", "戊己"]
+    unit_labels = np.repeat([[1, 2, 2], [1, 2, 1], [2, 2, 2]], 2)
+    feature, _ = fit("lexicon", [words] * 3, unit_labels=unit_labels, labels=labels)
+    first, second, third = (str(encode(feature, word)) for word in words)
+    assert second == third
+    assert len({first, second}) == kinds
 
 
 def test_a_word_list_is_a_source(write):

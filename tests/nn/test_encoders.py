@@ -73,3 +73,10 @@ def test_dropout_hides_its_share_and_keeps_the_mean():
     torch.manual_seed(0)
     kept = dropout(torch.ones(100_000), 0.2, is_training=True)
     assert ((kept == 0).float().mean(), kept.mean()) == pytest.approx((0.2, 1), abs=0.01)
+
+
+def test_tanh_layers_may_lie_under_and_over_a_recurrence(vectors):
+    deep = encoder("bilstm", before=6, hidden=5, after=2)
+    expected = deep.after[0](deep.stack(deep.before[0](vectors[:1]).tanh())[0]).tanh()
+    torch.testing.assert_close(deep(vectors, LENGTHS)[:1], expected)
+    assert deep.width == 2

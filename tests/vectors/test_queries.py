@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
+import seqlabel
 from seqlabel import InputError, OptionError, OutputError, Vectors
 from seqlabel.vectors import plot
 
@@ -87,3 +88,8 @@ def test_a_plot_finds_an_installed_chinese_font(pair, tmp_path):
         pytest.skip("no Chinese font is installed")
     pair[0].plot(tmp_path / "all.svg")
     assert "</text>" not in (tmp_path / "all.svg").read_text(encoding="utf-8")
+
+
+def test_the_bundled_vectors_go_by_their_name():
+    vectors = seqlabel.load_vectors("zh-chars")
+    assert vectors.similarity("三", "四") > vectors.similarity("三", "河") + 0.3
