@@ -35,14 +35,19 @@ class Entry(NamedTuple):
 def read_entries(source: WordSource) -> Iterator[Entry]:
     """The entries of a file, or of strings, each of which is a word just as it stands."""
     if isinstance(source, str | os.PathLike):
-        where = f"{name_of(source)}, line"
-        for number, line in enumerate(read_lines(source, option=None), 1):
-            if line := _checked(line, where, number):
-                yield _parse(line)
+        yield from parse_entries(read_lines(source, option=None), name_of(source))
     else:
         for number, word in enumerate(source, 1):
             if word := _checked(word, "word list, entry", number):
                 yield Entry(word)
+
+
+def parse_entries(lines: Iterable[str], name: str) -> Iterator[Entry]:
+    """The entries in the lines of the file `name`."""
+    where = f"{name}, line"
+    for number, line in enumerate(lines, 1):
+        if line := _checked(line, where, number):
+            yield _parse(line)
 
 
 def jieba_entries() -> Iterator[Entry]:

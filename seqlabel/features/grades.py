@@ -45,3 +45,9 @@ def dictionary_grade(entry: Entry) -> int:
     frequency = _FREQUENCIES[-2] if entry.frequency is None else entry.frequency
     band = bisect.bisect_left(_FREQUENCIES, frequency)
     return 1 + _KINDS.get(entry.tag or "", 0) * (len(_FREQUENCIES) + 1) + band
+
+
+def dictionary_frequency(grade: int) -> int:
+    """A frequency in the grade's band: the highest, where the band has one."""
+    bands = (*_FREQUENCIES, 10 * _FREQUENCIES[-1])
+    return bands[(grade - 1) % len(bands)]

@@ -1,5 +1,6 @@
 """What a task needs of a trained network, whichever way it is run."""
 
+import copy
 from abc import ABC, abstractmethod
 
 import numpy as np
@@ -20,6 +21,12 @@ class Tagger(ABC):
     @abstractmethod
     def scores(self, units: Units) -> Floats:
         """[unit, tag] or [unit, previous tag, tag]"""
+
+    def preferring(self, contents: Contents) -> "Tagger":
+        """A copy that shares the weights, for contents that differ only in preferred words."""
+        other = copy.copy(self)
+        other.contents = contents
+        return other
 
     def resolve(self, text: str, marks: bytearray) -> None:
         """Turn each FREE mark into JOIN or CUT, as the best S/B/I/E path has it."""

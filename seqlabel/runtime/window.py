@@ -1,5 +1,7 @@
 """Taggers for window networks. Folded ones give the same scores on the kernel and on NumPy."""
 
+import copy
+
 import numpy as np
 
 from seqlabel import kernel
@@ -60,7 +62,14 @@ class NumpyWindow(_Window):
 class CompiledWindow(_Window):
     def __init__(self, contents: Contents, allowed: Bools) -> None:
         super().__init__(contents, allowed)
-        self._network = compile_network(contents, fold(contents, self.tags), self.transitions)
+        self._folded = fold(contents, self.tags)
+        self._network = compile_network(contents, self._folded, self.transitions)
+
+    def preferring(self, contents: Contents) -> Tagger:
+        other = copy.copy(self)
+        other.contents = contents
+        other._network = compile_network(contents, self._folded, self.transitions)
+        return other
 
     def scores(self, units: Units) -> Floats:
         scores = np.empty((len(units), self.tags))

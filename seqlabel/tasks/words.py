@@ -18,6 +18,7 @@ from seqlabel.features import lexicon
 from seqlabel.features.base import TrainingText
 from seqlabel.metrics.segmentation import score_words
 from seqlabel.options import NoOptions
+from seqlabel.runtime.tagger import Tagger
 from seqlabel.runtime.window import window_tagger
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
@@ -45,7 +46,8 @@ class Words(Task):
     check = staticmethod(check_words)
     vocabulary = staticmethod(vocabulary_of)
 
-    def __init__(self, contents: Contents, choices: Choices) -> None:
+    def __init__(self, contents: Contents, choices: Choices, tagger: Tagger | None = None) -> None:
+        """Given the `tagger` of the same model with other words, only the words take any time."""
         super().__init__(contents, choices)
         # The network has learnt nothing about words with spaces or symbols, so those are forced.
         forced = {entry.word for entry in choices.user_words or ()}
@@ -58,12 +60,12 @@ class Words(Task):
         if choices.preferred_words:
             contents = _preferring(contents, preferred)
         self.forced = ForcedWords(forced) if forced else None
-        network = self._in_torch(contents, choices.device)
-        self.tagger = (
-            network.tagger()
-            if network
-            else window_tagger(contents, scheme.ALLOWED_TRANSITIONS, "char")
-        )
+        if tagger:
+            self.tagger = tagger.preferring(contents)
+        elif network := self._in_torch(contents, choices.device):
+            self.tagger = network.tagger()
+        else:
+            self.tagger = window_tagger(contents, scheme.ALLOWED_TRANSITIONS, "char")
 
     @classmethod
     def allowed_transitions(cls, recipe: Recipe) -> Bools:
@@ -110,9 +112,12 @@ class Words(Task):
 
     def starts(self, text: str) -> Ints:
         """The offset of each word."""
+        return bounds(self.resolved_marks(text))[0]
+
+    def resolved_marks(self, text: str) -> bytearray:
         marks = self._marks(text)
         collections.deque(_resolve_in_stretches(text, marks, self.tagger.resolve), maxlen=0)
-        return bounds(marks)[0]
+        return marks
 
     def split_lazily(self, text: str) -> Iterator[list[str]]:
         marks = self._marks(text)
