@@ -1,0 +1,1 @@
+"""The interfaces of other libraries, over seqlabel's models."""

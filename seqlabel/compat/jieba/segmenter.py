@@ -1,0 +1,68 @@
+"""Runs a model, which never changes, with a word list that does.
+
+Compiling the list after each change would be quadratic for a program that adds a word, cuts a text
+and adds the next. But a cut depends only on the words that occur in its text. So after a change
+each text gets just its own words compiled, until that has cost as much as compiling them all. The
+work then stays linear in words plus text, in whichever order they come.
+"""
+
+import threading
+from collections.abc import Collection, Iterable
+
+from seqlabel.compat.jieba.entries import Entries
+from seqlabel.corpus.wordlist import Entry
+from seqlabel.model import Model
+from seqlabel.tasks.base import Choices
+from seqlabel.tasks.words import Words
+from seqlabel.text import marks as marking
+
+# Costs, in the time that it takes to compile a word.
+_PER_TEXT = 100
+_PER_CHARACTER = 0.25
+
+_SPACE, _CUT = bytes([marking.SPACE]), bytes([marking.CUT])
+
+
+class Segmenter:
+    def __init__(self, model: Model, listed: Entries) -> None:
+        """`model` is one of words. From now on, `listed` changes only through `add`."""
+        self._model = model
+        self._listed = listed
+        self._lock = threading.Lock()
+        self._compiled: Words | None = None  # with all the words, or None since the last change
+        self._spent = 0.0  # on single texts, since all the words were last compiled
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        with self._lock:
+            for entry in entries:
+                if self._listed.by_word.get(entry.word) != entry:
+                    self._listed.add(entry)
+                    self._compiled = None
+
+    def tokens(self, text: str) -> list[str]:
+        """The words, and as in jieba each CRLF and each other character of white space."""
+        marks = (self._compiled or self._words_for(text)).resolved_marks(text)
+        offset = -1
+        while (offset := text.find("\r\n", offset + 1)) >= 0:
+            marks[offset + 1] = marking.JOIN
+        return marking.tokens(text, marks.replace(_SPACE, _CUT))
+
+    def _words_for(self, text: str) -> Words:
+        with self._lock:
+            if self._compiled is None:
+                self._spent += _PER_TEXT + _PER_CHARACTER * len(text)
+                if self._spent < len(self._listed.by_word):
+                    return self._compile({entry for _, entry in self._listed.find(text)})
+                self._compiled, self._spent = self._compile(self._listed.by_word.values()), 0
+            return self._compiled
+
+    def _compile(self, entries: Collection[Entry]) -> Words:
+        # To force a single character would cut it out of every word that holds it.
+        longer = [entry for entry in entries if len(entry.word) > 1]
+        choices = Choices(
+            user_words=tuple(entry for entry in longer if entry.frequency is None),
+            preferred_words=tuple(entry for entry in longer if entry.frequency),
+        )
+        plain = self._model._task
+        assert isinstance(plain, Words)
+        return Words(self._model._contents, choices, plain.tagger)

@@ -1,0 +1,62 @@
+"""Tags and keywords."""
+
+import pytest
+
+import seqlabel
+from seqlabel.compat.jieba import analyse, posseg
+
+TEXT = "熊猫是中国的动物，熊猫喜欢竹子，竹子是熊猫的食物，WWF保护熊猫和竹子。"
+
+
+def test_tags_are_spelt_as_in_jieba():
+    found = " ".join(map(str, posseg.cut("我的朋友买了3本Python书！")))
+    assert found == "我/r 的/uj 朋友/n 买/v 了/ul 3/m 本/q Python/eng 书/n ！/x"
+
+
+def test_a_users_tag_holds(ours):
+    tagger = posseg.POSTokenizer(ours)
+    tagger.add_word("Blue Heron", tag="brand")
+    tagger.add_word("北京", 100, "city")
+    flags = dict(map(tuple, tagger.cut("Blue Heron在北京")))
+    assert flags == {"Blue Heron": "brand", "在": "p", "北京": "city"}
+
+
+def test_keywords():
+    assert analyse.extract_tags(TEXT, topK=2) == ["熊猫", "竹子"]
+    assert set(analyse.textrank(TEXT, topK=2)) == {"熊猫", "竹子"}
+    assert analyse.extract_tags("") == analyse.textrank("熊猫") == []
+
+
+def test_stop_words_reach_both_extractors(write, monkeypatch):
+    for extractor in (analyse.default_tfidf, analyse.default_textrank):
+        monkeypatch.setattr(extractor, "stop_words", set())
+    analyse.set_stop_words(write("\ufeff熊猫 \r\n\r\nWWF\r\n".encode("utf-16-le")))
+    for keywords in (
+        analyse.extract_tags(TEXT),
+        analyse.textrank(TEXT, allowPOS=["n", "v", "eng"]),
+    ):
+        assert "竹子" in keywords
+        assert not {"熊猫", "WWF"} & set(keywords)
+    assert "熊猫" in analyse.TFIDF().extract_tags(TEXT)
+
+
+def test_a_users_idf(write):
+    extractor = analyse.TFIDF(write("资源\t9e1\r\n\r\nNew York 2\r\n熊猫\u30001.0 \r\n"))
+    assert extractor.idf_freq == {"资源": 90, "New York": 2, "熊猫": 1}
+    found = extractor.extract_tags("熊猫，熊猫，资源，竹子", withWeight=True)
+    assert found == [("资源", 22.5), ("熊猫", 0.5), ("竹子", 0.5)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("熊猫 1\n竹子\n", "line 2: found '竹子'; expected a word, a space and a number"),
+        ("熊猫 1,5\n", "line 1"),
+        ("熊猫 nan\n", "line 1"),
+        ("熊猫\t12\t4.5\n", "line 1"),
+        ("\n", "empty"),
+    ],
+)
+def test_a_bad_idf_is_named(write, content, message):
+    with pytest.raises(seqlabel.InputError, match=message):
+        analyse.TFIDF(write(content))

@@ -1,0 +1,229 @@
+import io
+import logging
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import seqlabel
+from seqlabel.compat import jieba
+from seqlabel.compat.jieba import segmenter, tokenizer
+from seqlabel.compat.jieba.entries import Entries
+
+TEXT = "李小福是创新办主任也是云计算方面的专家"
+PIECES = ["北京", "大学", "生", " ", "\r", "\n", "a1", "3.5%", "\u0301", "\u200d", "👍", "\ud800"]
+texts = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=12).map("".join)
+
+
+def made_up_words(count):
+    return [chr(0x4E00 + n % 997) + chr(0x6000 + n // 997) + "龘" for n in range(count)]
+
+
+@given(texts)
+def test_no_text_is_lost(text):
+    tokens = jieba.lcut(text)
+    assert "".join(tokens) == "".join(jieba.cut(text, HMM=False)) == text
+    assert [token for token in tokens if not token.isspace()] == seqlabel.words(text)
+    assert [each.word for each in jieba.posseg.cut(text)] == tokens
+    assert all(text[start:end] == word for word, start, end in jieba.tokenize(text, "search"))
+    assert set("".join(jieba.cut(text, cut_all=True))) == set(text)
+
+
+def test_without_hmm_only_dictionary_words_and_protected_runs_stay_whole(ours):
+    text = "他1998年来到了网易杭研大厦用iPhone15"
+    assert {"杭研", "1998年"} <= set(ours.cut(text))
+    assert " ".join(ours.cut(text, HMM=False)) == "他 1998 年 来到 了 网易 杭 研 大厦 用 iPhone15"
+
+
+def test_full_and_search_modes_follow_the_users_words(ours):
+    ours.add_word("北京清华", 5)
+    ours.del_word("华大")
+    assert ours.lcut("北京清华大学", cut_all=True) == [
+        "北京",
+        "北京清华",
+        "清华",
+        "清华大学",
+        "大学",
+    ]
+    assert ours.lcut_for_search("清华大学") == ["清华", "大学", "清华大学"]
+
+
+def test_a_word_without_a_frequency_is_forced_and_with_one_preferred(ours, engine):
+    ours.set_model("zh-words")
+    ours.add_word("和服", 1000)
+    ours.add_word("云计算", "5")
+    assert ours.lcut("产品和服务") == ["产品", "和", "服务"]
+    assert "云计算" in ours.lcut(TEXT)
+    ours.add_word("和服")
+    assert ours.lcut("产品和服务") == ["产品", "和服", "务"]
+    assert "云计算" not in jieba.lcut(TEXT)
+
+
+def test_one_character_or_none_changes_no_cut(ours):
+    for word in ("学", "", " "):
+        ours.add_word(word)
+    assert ours.lcut("我们在大学学习") == jieba.lcut("我们在大学学习")
+
+
+def test_a_deleted_word_comes_apart_until_it_is_added_again(ours):
+    ours.del_word("清华大学")
+    assert ours.lcut("我在清华大学") == ["我", "在", "清华", "大学"]
+    assert ours.get_FREQ("清华大学") == 0
+    ours.add_word("清华大学")
+    assert ours.lcut("我在清华大学") == ["我", "在", "清华大学"]
+
+
+def test_suggest_freq_joins_and_splits_only_when_tuned(ours):
+    text = "「台中」的中将在清华大学"
+    before = ours.lcut(text)
+    assert ours.suggest_freq("台中") > ours.suggest_freq(("中", "将")) == 0
+    assert ours.lcut(text) == before
+    for segment in ("台中", ("中", "将"), ["清", "华大学"]):
+        ours.suggest_freq(segment, tune=True)
+    assert " ".join(ours.cut(text)) == "「 台中 」 的 中 将 在 清 华大学"
+
+
+@pytest.mark.parametrize("form", ["path", "str", "gbk", "binary", "text", "lines"])
+def test_user_dictionaries(ours, write, form):
+    content = "\ufeff云计算 5\r\n李小福 nr\r\n\r\nEdu Trust认证 2000\r\n专家 0\r\n"
+    ours.load_userdict(
+        {
+            "path": write(content),
+            "str": str(write(content)),
+            "gbk": write(content[1:].encode("gbk"), "gbk.txt"),
+            "binary": io.BytesIO(content.encode()),
+            "text": io.StringIO(content),
+            "lines": content.splitlines(),
+        }[form]
+    )
+    assert {"云计算", "李小福", "Edu Trust认证", "专"} <= set(ours.cut(TEXT + "，Edu Trust认证"))
+    assert ours.user_word_tag_tab == {"李小福": "nr"}
+
+
+def test_a_bad_dictionary_is_named_and_adds_nothing(ours, tmp_path):
+    with pytest.raises(seqlabel.InputError, match="line 2: found bytes that are not UTF-8"):
+        ours.load_userdict(io.BytesIO("云计算\n".encode() + "专家".encode("gbk")))
+    assert ours.get_FREQ("云计算") is None
+    for read in (ours.load_userdict, ours.set_dictionary):
+        with pytest.raises(FileNotFoundError, match=r"absent\.txt") as raised:
+            read(tmp_path / "absent.txt")
+        assert isinstance(raised.value, seqlabel.InputError)
+
+
+def test_a_main_dictionary_replaces_the_words_and_is_only_preferred(ours, write):
+    ours.add_word("办主")
+    path = write("云计算 5 n\n和服\n")
+    ours.set_dictionary(path)
+    assert not ours.initialized
+    for each in (ours, jieba.Tokenizer(path)):
+        assert {"云计算", "主任"} <= set(each.cut(TEXT))
+        assert each.lcut("产品和服务") == ["产品", "和", "服务"]
+        assert each.lcut("产品和服务", cut_all=True) == ["产", "品", "和服", "务"]
+
+
+def test_another_model_keeps_the_users_words(ours, toy_model):
+    ours.add_word("办主")
+    ours.set_model("zh-words-open")
+    assert ours.lcut("1998年") == ["1998", "年"]
+    assert "办主" in ours.lcut(TEXT)
+    ours.set_model(toy_model)  # which lacks jieba's dictionary
+    assert ours.lcut("清华大学", cut_all=True) == jieba.lcut("清华大学", cut_all=True)
+    with pytest.raises(seqlabel.OptionError, match="expected a model of words"):
+        ours.set_model("sentences")
+
+
+@pytest.fixture
+def compiled(monkeypatch):
+    """How many words each compilation took."""
+    sizes, compile_words = [], segmenter.Segmenter._compile
+
+    def counting(self, entries):
+        sizes.append(len(entries))
+        return compile_words(self, entries)
+
+    monkeypatch.setattr(segmenter.Segmenter, "_compile", counting)
+    return sizes
+
+
+def test_words_that_are_added_one_by_one_are_compiled_once(ours, compiled):
+    words = made_up_words(100_000)
+    for word in words:
+        ours.add_word(word)
+    assert compiled == []
+    for _ in range(20):
+        assert ours.lcut(f"在{words[-1]}了" * 5000)[:3] == ["在", words[-1], "了"]
+    assert sum(compiled) < len(words) + 20
+    assert compiled[-1] == len(words)
+
+
+def test_adding_and_cutting_by_turns_is_linear(ours, compiled):
+    words = made_up_words(1000)
+    for number, word in enumerate(words):
+        ours.add_word(word)
+        assert ours.lcut(word + words[number // 2]) == [word, words[number // 2]]
+    assert sum(compiled) < 1.1 * segmenter._PER_TEXT * len(words)  # not half the square
+
+
+def test_adding_a_word_again_compiles_nothing(ours, compiled):
+    for _ in range(3):
+        ours.add_word("云计算", 5)
+        ours.lcut(TEXT)
+    assert compiled == [1]
+
+
+@settings(max_examples=30)
+@given(st.lists(st.tuples(st.integers(0, 17), st.integers(2, 4), st.sampled_from([None, 5, 500]))))
+def test_a_texts_own_words_cut_it_as_the_whole_list_does(zh_words, additions):
+    listed = Entries(map(tokenizer.Entry, made_up_words(300)))
+    cutter = segmenter.Segmenter(zh_words, listed)
+    cutter.add(tokenizer.Entry(TEXT[at : at + size], count) for at, size, count in additions)
+    first = cutter.tokens(TEXT)
+    assert cutter._compiled is None
+    while cutter._compiled is None:
+        assert cutter.tokens(TEXT) == first
+
+
+def test_threads_add_and_cut_at_once(ours):
+    def add_and_cut(word):
+        ours.add_word(word)
+        return ours.lcut(word)
+
+    words = made_up_words(200)
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(add_and_cut, words)) == [[word] for word in words]
+
+
+def test_long_text_is_cut_as_its_lines_are_in_one_thread_or_several(monkeypatch):
+    monkeypatch.setattr(tokenizer, "_BLOCK", 50)
+    line = TEXT + "\r\n"
+    assert jieba.lcut(line * 40) == jieba.lcut(line) * 40
+    jieba.enable_parallel(3)
+    try:
+        assert jieba.lcut(line * 40) == jieba.lcut(line) * 40
+    finally:
+        jieba.disable_parallel()
+
+
+def test_a_pickled_method_brings_its_words(ours):
+    ours.add_word("办主", tag="nz")
+    ours.del_word("专家")
+    lcut = pickle.loads(pickle.dumps(jieba.posseg.POSTokenizer(ours).lcut))
+    assert lcut(TEXT) == jieba.posseg.POSTokenizer(ours).lcut(TEXT) != jieba.posseg.lcut(TEXT)
+
+
+def test_it_logs_only_when_asked(ours, caplog):
+    jieba.enable_paddle()
+    assert not caplog.records
+    jieba.setLogLevel(logging.DEBUG)
+    try:
+        ours.initialize()
+    finally:
+        jieba.setLogLevel(logging.NOTSET)
+    assert "Loaded" in caplog.text
+
+
+def test_what_is_not_text_is_refused():
+    with pytest.raises(TypeError, match="not float"):
+        jieba.lcut(float("nan"))
