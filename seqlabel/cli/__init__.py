@@ -1,5 +1,6 @@
 """The command line. Results go to standard output, as UTF-8; all else to standard error."""
 
+import importlib
 import io
 import os
 import sys
@@ -7,39 +8,11 @@ from typing import Annotated
 
 import typer
 
-from seqlabel.cli import (
-    check,
-    data,
-    evaluate,
-    info,
-    pretrain,
-    radicals,
-    sentences,
-    tag,
-    train,
-    vectors,
-    view,
-    words,
-)
 from seqlabel.errors import SeqlabelError
 from seqlabel.version import __version__
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (
-    words.words,
-    sentences.sentences,
-    tag.tag,
-    train.train,
-    evaluate.evaluate,
-    view.view,
-    check.check,
-    pretrain.pretrain,
-    radicals.radicals,
-    info.info,
-):
-    app.command()(command)
-app.add_typer(data.app, name="data")
-app.add_typer(vectors.app, name="vectors")
+# Each is a module with a function of its name, or with an `app` of further commands.
+COMMANDS = "words sentences tag view train evaluate check pretrain radicals info data vectors"
 
 
 def _show_version(is_wanted: bool) -> None:
@@ -48,7 +21,6 @@ def _show_version(is_wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool,
@@ -58,12 +30,25 @@ def _options(
     """Sequence labelling for Chinese and English."""
 
 
+def application(first_argument: str = "") -> typer.Typer:
+    """A command that is named is loaded alone, so the others do not slow its start."""
+    app = typer.Typer(callback=_options, no_args_is_help=True, pretty_exceptions_enable=False)
+    names = COMMANDS.split()
+    for name in [first_argument] if first_argument in names else names:
+        module = importlib.import_module(f"seqlabel.cli.{name}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(getattr(module, name))
+    return app
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         try:
-            app(prog_name="seqlabel")
+            application(*sys.argv[1:2])(prog_name="seqlabel")
         finally:
             sys.stdout.flush()
     except SeqlabelError as error:

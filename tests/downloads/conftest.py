@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from seqlabel.cli import app
+from seqlabel.cli import application
 
 
 class Handler(http.server.BaseHTTPRequestHandler):
@@ -70,7 +70,7 @@ def command(capsys):
     """Runs one in this process, and gives what it printed."""
 
     def command(*arguments):
-        app(list(map(str, arguments)), standalone_mode=False)
+        application(arguments[0])(list(map(str, arguments)), standalone_mode=False)
         return capsys.readouterr()
 
     return command

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import seqlabel
-from seqlabel.cli import app, view
+from seqlabel.cli import application, view
 from tests.cli.running import ENVIRONMENT, run
 
 TEXT = "Ada met <Bob>\nin London.\n\n她没有去过北京。"
@@ -14,7 +14,7 @@ TEXT = "Ada met <Bob>\nin London.\n\n她没有去过北京。"
 def page(tmp_path):
     def page(*arguments):
         output = tmp_path / "page.html"
-        app(["view", "-o", *map(str, [output, *arguments])], standalone_mode=False)
+        application("view")(["view", "-o", *map(str, [output, *arguments])], standalone_mode=False)
         return output.read_text(encoding="utf-8")
 
     return page
@@ -78,7 +78,7 @@ def test_the_page_never_replaces_its_input(page, write):
 def test_a_terminal_is_spared_the_html(monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     with pytest.raises(seqlabel.OptionError, match=r"-o page\.html"):
-        app(["view"], standalone_mode=False)
+        application("view")(["view"], standalone_mode=False)
 
 
 @pytest.mark.parametrize(
@@ -97,8 +97,10 @@ def test_a_mistake_is_named(page, arguments, message):
         page(*arguments.split())
 
 
-def test_other_commands_import_neither_the_viewer_nor_the_downloads():
-    program = "import sys, seqlabel.cli; print(*sys.modules)"
+def test_words_imports_neither_the_viewer_nor_the_downloads():
+    program = "import sys, seqlabel.cli; seqlabel.cli.application('words'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert "seqlabel.cli.view" in modules
-    assert not {"seqlabel.view", "seqlabel.downloads", "urllib.request"} & {*modules}
+    assert "seqlabel.cli.words" in modules
+    assert not {"seqlabel.cli.view", "seqlabel.view", "seqlabel.downloads", "urllib.request"} & {
+        *modules
+    }
