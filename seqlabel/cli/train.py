@@ -105,11 +105,10 @@ def train(
     splits = _splits_for(chosen, entry)
     output = output or f"{Path(recipe).stem}-{corpus}.safetensors"
     check_outputs([output], [*filter(None, [splits.test, splits.vocabulary])])
-    terms = f"{chosen.card.terms} Trained on {corpus}: {entry.full_terms}".strip()
-    is_leader = os.environ.get("RANK", "0") == "0"  # of the processes that torchrun starts
+    changes["card.terms"] = f"{chosen.card.terms} Trained on {corpus}: {entry.full_terms}".strip()
+    is_leader = "TORCHELASTIC_RUN_ID" not in os.environ or os.environ["RANK"] == "0"  # torchrun
     if is_leader:
         print(f"{_training_file(entry, splits)}\nterms: {entry.full_terms}", file=sys.stderr)
-    changes["card.terms"] = terms
     model = run(train=splits.train, dev=splits.dev, output=output, settings=changes)
     if is_leader:
         print(f"{_training_file(entry, splits)}\ntest file: {splits.test}", file=sys.stderr)

@@ -114,7 +114,7 @@ def _side(layer: str, comparison: Comparison, error: Difference, spans: list[Spa
 
 
 def _context(text: str, start: int, end: int, size: int) -> tuple[int, int]:
-    """Up to `size` characters more on each side, less any part of an English word."""
+    """Up to `size` characters more on each side, less any part of an English word or a number."""
     first, stop = max(start - size, 0), min(end + size, len(text))
     if first > 0:
         first += _letters(text[first:start])
@@ -124,4 +124,4 @@ def _context(text: str, start: int, end: int, size: int) -> tuple[int, int]:
 
 
 def _letters(text: str) -> int:
-    return len(text) - len(text.lstrip(string.ascii_letters))
+    return len(text) - len(text.lstrip(string.ascii_letters + string.digits))
