@@ -70,8 +70,8 @@ def test_a_span_that_has_no_rival_is_certain(zh_words):
 
 def test_in_training_the_gold_wins_over_a_protected_run():
     recipe, random = read_recipe("words-fast"), np.random.default_rng(0)
-    gold = words.Words.label(recipe, [Sentence("12 abc", "1 2 abc", 1)], None, random)
+    gold = words.Words.label(recipe, [Sentence("12 abc", "1 2 abc", 1)], None, random, None)
     assert gold.text.units.lengths.tolist() == [2, 3]
-    assert gold.tags.tolist() == [S, S, B, I, E]
+    assert gold.gold.tolist() == np.eye(4, dtype=bool)[[S, S, B, I, E]].tolist()
     assert gold.allowed[1].all()
     assert gold.allowed[3].nonzero()[0].tolist() == [I, E]
