@@ -1,3 +1,4 @@
+import functools
 import itertools
 import multiprocessing
 import pickle
@@ -7,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import pytest
+import torch
 
 import seqlabel
 from seqlabel import ModelError, OptionError, Span, parallel
@@ -69,7 +71,9 @@ def test_processes_report_what_is_wrong(zh_words):
         zh_words.pipe([], jobs=0)
 
 
-def test_a_model_in_torch_runs_in_processes_after_it_has_run_here(toy_model):
+def test_a_model_in_torch_runs_in_processes_after_it_has_run_here(toy_model, request):
+    request.addfinalizer(functools.partial(torch.set_num_threads, torch.get_num_threads()))
+    torch.set_num_threads(2)
     model = seqlabel.load(toy_model).with_options(device="cpu")
     texts = ["我们在北京" * 2000] * 2
     expected = [model.split(text) for text in texts]

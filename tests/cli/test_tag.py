@@ -6,12 +6,12 @@ import pytest
 import seqlabel
 from tests.cli.running import run
 
-ENGLISH = "Barack Obama visited Paris. She left.\n\nNothing here\n"
+ENGLISH = "Barack Obama lives in Paris. She left.\n\nNothing here\n"
 
 
 def test_text_keeps_the_lines():
     found = run("tag", "--model", "en-entities", stdin=ENGLISH.encode())
-    assert found == "[PER Barack Obama] visited [LOC Paris]. She left.\n\nNothing here\n"
+    assert found == "[PER Barack Obama] lives in [LOC Paris]. She left.\n\nNothing here\n"
     assert run("tag", "--model=zh-pos", stdin="我们在北京".encode()) == "我们/r 在/p 北京/ns\n"
     assert run("tag", "--model=en-pos", "--tokenised", stdin=b"It's").count("/") == 1
 
