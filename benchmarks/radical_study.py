@@ -128,7 +128,7 @@ def report(results: dict[Run, dict[str, Any]]) -> None:
         panels[corpus].set(title=corpus.upper(), xlabel="share of the training data")
         panels[corpus].grid(alpha=0.3)
     panels["pku"].set(ylabel="F1 on the test set")
-    panels["msr"].legend()
+    panels["msr"].legend(fontsize="x-small")
     save(picture, Path(__file__).parents[1] / "docs" / "radical-study.png")
 
 
