@@ -57,10 +57,17 @@ class Tagger(NamedTuple):
     description: str
     terms: str
     pretrained: tuple[str, ...] = ()  # the embedders that start from vectors
+    changes: tuple[tuple[str, Any], ...] = ()  # to the recipe
 
 
 _OPEN_TAGGER = f"{_OPEN} Holds {_OPENCC}."
 _WIKIPEDIA = "Its word vectors were learnt on English Wikipedia."
+_FEW = {
+    "token": {"width": 32, "dropout": 0.15},
+    "prefix": {"length": 1, "width": 16, "dropout": 0.05},
+    "suffix": {"length": 1, "width": 16, "dropout": 0.05},
+    "shape": {"width": 16},
+}
 TAGGERS = {
     "zh-pos": Tagger(
         "pos-fast",
@@ -72,6 +79,14 @@ TAGGERS = {
         "University), and tested on the last tenth, given the gold words. Expect less on informal "
         "or technical text.",
         "",  # those of the segmenter that it holds, which has the same training text
+        # A Chinese word says much of its own tag, so speed costs little accuracy.
+        changes=(
+            ("objective", "softmax"),
+            ("encoder.size", 3),
+            ("encoder.hidden", 64),
+            ("encoder.dropout", 0.05),
+            ("embedders", _FEW),
+        ),
     ),
     "en-pos": Tagger(
         "pos-fast",
@@ -134,7 +149,7 @@ TAGGERS = {
 def build_tagger(name: str) -> None:
     tagger = TAGGERS[name]
     settings: dict[str, Any] = {"card.description": tagger.description, "card.terms": tagger.terms}
-    settings |= pretrained(tagger.recipe, name[:2], tagger.pretrained)
+    settings |= pretrained(tagger.recipe, name[:2], tagger.pretrained) | dict(tagger.changes)
     model = seqlabel.train(
         tagger.recipe,
         train=[splits(each).train for each in tagger.train],

@@ -51,11 +51,12 @@ def compare(name: str, run, megabytes: int, folder: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("megabytes", type=int, nargs="*", default=[100, 1000])
-    sizes = parser.parse_args().megabytes
+    parser.add_argument("--command", type=int, nargs="*", default=[50, 1000], metavar="MB")
+    parser.add_argument("--pipe", type=int, nargs="*", default=[10, 100], metavar="MB")
+    chosen = parser.parse_args()
     times = ("seconds, one job", "two", "gain", "ceiling")
     measure.heading("", "MB of text", *times, "peak MB, one job", "two")
     for name, run in (("`seqlabel words`", command), ("`Model.pipe`", pipe)):
-        for megabytes in sizes:
+        for megabytes in getattr(chosen, run.__name__):
             with tempfile.TemporaryDirectory() as folder:
                 compare(name, run, megabytes, Path(folder))

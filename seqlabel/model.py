@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import itertools
 import operator
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -20,7 +21,7 @@ from seqlabel.tasks import task_of
 from seqlabel.tasks.base import Choices
 from seqlabel.tasks.roles import Roles
 from seqlabel.tasks.segmenters import with_segmenter
-from seqlabel.text.span import Frame, Span, columns_of, spans_of
+from seqlabel.text.span import Columns, Frame, Span, spans_of
 from seqlabel.vectors.vectors import Vectors, vectors_of_embedder
 
 
@@ -95,10 +96,14 @@ class Model:
         if jobs == 1:
             return map(self.spans, texts)
         batches = in_processes(self._columns, map(_checked, texts), jobs)
-        return (spans_of(*columns) for batch in batches for columns in batch)
+        return (
+            list(itertools.chain.from_iterable(itertools.starmap(spans_of, parts)))
+            for batch in batches
+            for parts in batch
+        )
 
-    def _columns(self, texts: list[str]) -> list[list[list[Any]]]:
-        return [columns_of(self._task.spans(text)) for text in texts]
+    def _columns(self, texts: list[str]) -> list[list[Columns]]:
+        return [list(self._task.columns_lazily(text)) for text in texts]
 
     def with_options(
         self,

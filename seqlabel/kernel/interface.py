@@ -1,9 +1,11 @@
 """The types of what `module.c` offers. Arrays are C-contiguous; their element types are noted."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from seqlabel.arrays import Floats, Ints
+
+T = TypeVar("T")
 
 
 class Trie(Protocol):
@@ -60,6 +62,11 @@ class Kernel(Protocol):
 
     def tokens(self, text: str, marks: bytearray, /) -> list[str]:
         """The substrings that resolved marks delimit."""
+
+    def records(
+        self, kind: type[T], count: int, slots: tuple[object, ...], columns: tuple[object, ...], /
+    ) -> list[T]:
+        """Instances whose slots have the columns' values. Those must never form a cycle."""
 
     def word2vec(
         self,

@@ -25,6 +25,7 @@ static PyObject *tokens(PyObject *Py_UNUSED(module), PyObject *arguments) {
 
 static PyMethodDef functions[] = {
     {"mark", mark, METH_VARARGS, NULL},
+    {"records", records, METH_VARARGS, NULL},
     {"tokens", tokens, METH_VARARGS, NULL},
     {"word2vec", word2vec, METH_VARARGS, NULL},
     {0},

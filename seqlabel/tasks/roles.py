@@ -90,7 +90,7 @@ class Roles(Tagging):
         decoded = self.decode(_round(row, unit) for row, unit, _ in first)
         frames = []
         for (_, _, score), (row, found) in zip(second, decoded, strict=True):
-            spans = self._spans(text, row, found)
+            spans = self._spans(text, [(row, found)])
             own = next(span for span in spans if span.label == PREDICATE)
             if own.score is not None and score is not None:
                 own = Span(own.start, own.end, own.text, own.label, own.score * score)

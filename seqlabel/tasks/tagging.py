@@ -27,7 +27,7 @@ from seqlabel.tasks.rows import Row, units_of
 from seqlabel.text import marks
 from seqlabel.text.language import is_chinese
 from seqlabel.text.normalise import Normaliser
-from seqlabel.text.span import Span
+from seqlabel.text.span import Span, spans_of
 from seqlabel.text.tags import GOES_ON, Segment, Tagset, bio_of, without_overlaps
 
 MAX_LABELS = 500
@@ -183,10 +183,7 @@ class Tagging(Task):
         return self.spans_in(text, self.cutter.rows(text))
 
     def spans_in(self, text: str, rows: Iterable[Row]) -> list[Span]:
-        spans = []
-        for row, found in self.decode(rows):
-            spans += self._spans(text, row, found)
-        return spans
+        return self._spans(text, self.decode(rows))
 
     def tag(
         self, tokens: Sequence[str], predicate: int | None, columns: Mapping[int, Sequence[str]]
@@ -206,23 +203,13 @@ class Tagging(Task):
 
     def decode(self, rows: Iterable[Row]) -> Iterator[tuple[Row, list[Found]]]:
         """Each row with its segments. Many go through the network at once."""
-        batch: list[Row] = []
-        size = 0
-        for row in rows:
-            length = len(row.units)
-            if size + length > _BATCH or not length:
+        for batch in batches(rows):
+            if 0 < len(batch[0].units) <= STRETCH:
                 yield from zip(batch, self._decode(batch), strict=True)
-                batch, size = [], 0
-            if 0 < length <= STRETCH:
-                batch.append(row)
-                size += length
             else:
-                yield row, list(self._decode_in_stretches(row))
-        yield from zip(batch, self._decode(batch), strict=True)
+                yield batch[0], list(self._decode_in_stretches(batch[0]))
 
     def _decode(self, rows: Sequence[Row]) -> list[list[Found]]:
-        if not rows:
-            return []
         tagger = self.tagger
         units = units_of(rows, tagger.contents.normaliser)
         scores = tagger.scores(units)
@@ -240,18 +227,20 @@ class Tagging(Task):
             yield from ((done + first, done + stop, tag, p) for first, stop, tag, p in kept)
             done += max(limit, kept[-1][1] if kept else 0)
 
-    def _spans(self, text: str, row: Row, found: Iterable[Found]) -> list[Span]:
-        starts, units, labels = row.starts, row.units, self.tagset.labels
-        return [
-            Span(
-                start := starts[first],
-                end := starts[stop - 1] + len(units[stop - 1]),
+    def _spans(self, text: str, decoded: Iterable[tuple[Row, Iterable[Found]]]) -> list[Span]:
+        labels = self.tagset.labels
+        fields = [
+            (
+                start := row.starts[first],
+                end := row.starts[stop - 1] + len(row.units[stop - 1]),
                 text[start:end],
                 labels[tag],
                 probability,
             )
+            for row, found in decoded
             for first, stop, tag, probability in found
         ]
+        return spans_of(*zip(*fields, strict=True)) if fields else []
 
     def _placed(self, row: Row, found: Iterable[Found]) -> list[Segment]:
         labels = self.tagset.labels
@@ -276,6 +265,22 @@ class Tagging(Task):
 
     def tune(self, dev: Sequence[Labelled], vocabulary: Set[str]) -> dict[str, float]:
         return overall(self.score(dev, vocabulary))
+
+
+def batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """In order. A row that is empty, or longer than a stretch, is a batch of its own."""
+    batch: list[Row] = []
+    size = 0
+    for row in rows:
+        length = len(row.units)
+        length = length if 0 < length <= STRETCH else _BATCH + 1
+        if batch and size + length > _BATCH:
+            yield batch
+            batch, size = [], 0
+        batch.append(row)
+        size += length
+    if batch:
+        yield batch
 
 
 def longest_first(segments: Iterable[Segment]) -> list[Segment]:

@@ -29,7 +29,7 @@ from seqlabel.text.forced import ForcedWords
 from seqlabel.text.marks import CUT, FREE, bounds, tokens
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.protect import protect
-from seqlabel.text.span import Span, spans_of
+from seqlabel.text.span import Columns, Span, spans_of
 
 LABEL = "WORD"
 
@@ -126,6 +126,9 @@ class Words(Task):
                 yield words
 
     def spans_lazily(self, text: str) -> Iterator[list[Span]]:
+        return itertools.starmap(spans_of, self.columns_lazily(text))
+
+    def columns_lazily(self, text: str) -> Iterator[Columns]:
         marks = self._marks(text)
         factors = np.empty(len(text), np.float32)
         is_weighed = self.tagger.has_probabilities
@@ -136,8 +139,8 @@ class Words(Task):
             if is_weighed:
                 scores = np.multiply.reduceat(factors[part], starts).clip(max=1).tolist()
             if words := tokens(text[part], marks[part]):
-                offsets = ((each + part.start).tolist() for each in (starts, ends))
-                yield spans_of(*offsets, words, itertools.repeat(LABEL), scores)
+                offsets = [(each + part.start).tolist() for each in (starts, ends)]
+                yield [*offsets, words, [LABEL] * len(words), scores]
 
     def score(self, gold: Sequence[Sentence], vocabulary: Set[str]) -> dict[str, float]:
         return score_words(((each.words, self.split(each.text)) for each in gold), vocabulary)

@@ -1,11 +1,11 @@
 """Labelled stretches of the untouched text."""
 
-import itertools
 import operator
-from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
+
+from seqlabel import kernel
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,18 +28,19 @@ class Frame:
     arguments: tuple[Span, ...]
 
 
+Columns = list[list[Any]]  # one for each field of Span
+
 _NAMES = [field.name for field in fields(Span)]
-_SETTERS = [vars(Span)[name].__set__ for name in _NAMES]
+_SLOTS = tuple(vars(Span)[name] for name in _NAMES)
 
 
 def spans_of(starts: Sequence[int], *others: Iterable[Any]) -> list[Span]:
-    """From a column for each field. For many spans this takes a third of the constructor's time."""
-    spans = list(map(object.__new__, itertools.repeat(Span, len(starts))))
-    for setter, column in zip(_SETTERS, (starts, *others), strict=True):
-        deque(map(setter, spans, column), maxlen=0)
-    return spans
+    """From a column for each field. The constructor would take longer than most networks do."""
+    if kernel.native:
+        return kernel.native.records(Span, len(starts), _SLOTS, (starts, *others))
+    return list(map(Span, starts, *others))
 
 
-def columns_of(spans: Sequence[Span]) -> list[list[Any]]:
+def columns_of(spans: Sequence[Span]) -> Columns:
     """For `spans_of`. Columns go between processes many times as fast as spans do."""
     return [list(map(operator.attrgetter(name), spans)) for name in _NAMES]

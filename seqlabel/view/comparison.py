@@ -69,7 +69,7 @@ def _of_spans(task: Tagging, sentences: Sequence[Labelled]) -> Iterator[Comparis
     decoded = task.decode(map(task.cutter.gold, sentences))
     for each, (row, found) in zip(sentences, decoded, strict=True):
         gold = _spans(each.text, each.segments)
-        yield Comparison(each.text, each.line, gold, task._spans(each.text, row, found))
+        yield Comparison(each.text, each.line, gold, task._spans(each.text, [(row, found)]))
 
 
 def _of_roles(task: Roles, sentence: Labelled) -> Iterator[Comparison]:

@@ -5,6 +5,7 @@ import pytest
 
 from seqlabel.runtime.compiled import HASHED, LEXICON, NGRAM, SHAPE
 from seqlabel.text.gaps import character_classes
+from seqlabel.text.span import Frame, Span, columns_of, spans_of
 from seqlabel.text.units import CODE_POINTS
 
 
@@ -148,3 +149,25 @@ def test_the_sizes_of_tokens_must_divide_the_text(native, sizes):
 def test_a_network_of_characters_takes_no_tokens(native):
     with pytest.raises(ValueError, match="not for these units"):
         network(native).score("ab", np.array([2]), np.array([1]), np.empty((1, 4)))
+
+
+def test_spans_from_columns_are_those_of_the_constructor(engine):
+    spans = [Span(0, 2, "北京", "LOC", 0.5), Span(300, 301, "\ud800", "X", None)]
+    assert spans_of(*columns_of(spans)) == spans
+    assert spans_of(*columns_of([])) == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "slots", "columns"),
+    [
+        (Span, (Span.start,), ([1, 2],)),
+        (Span, (Span.start,), ()),
+        (Span, (len,), ([1],)),
+        (Span, (Span.start,), (None,)),
+        (Span, (Frame.predicate,), ([1],)),
+        (dict, (), ()),
+    ],
+)
+def test_records_check_their_class_and_columns(native, kind, slots, columns):
+    with pytest.raises((TypeError, ValueError)):
+        native.records(kind, 1, slots, columns)

@@ -4,6 +4,7 @@ import functools
 import itertools
 import json
 import random
+from dataclasses import astuple
 
 import numpy as np
 import pytest
@@ -256,3 +257,24 @@ def test_words_and_sentences_tag_given_units_too(zh_words):
     assert zh_words.tag("我们在北京") == ["B-WORD", "I-WORD", "B-WORD", "B-WORD", "I-WORD"]
     found = seqlabel.load("sentences").tag(["It", "rained.", "We", "left."])
     assert found == ["B-SENTENCE", "I-SENTENCE"] * 2
+
+
+@pytest.mark.parametrize("name", ["zh-pos", "toy"])
+def test_tags_that_are_chosen_one_by_one_are_those_of_the_chain(name, tmp_path):
+    if name == "toy":
+        path = toy.write_clauses(tmp_path / "pos", toy.clauses(50, 0), "pos")
+        model = toy.train(path, {"objective": "softmax"}, "pos-fast")
+    else:
+        model = seqlabel.load(name)
+    task = model._task
+    assert task._is_local
+
+    def check(text):
+        found, expected = model.spans(text), task._spans(text, task.decode(task.cutter.rows(text)))
+        assert [astuple(each)[:4] for each in found] == [astuple(each)[:4] for each in expected]
+        assert [each.score for each in found] == pytest.approx(
+            [each.score for each in expected], 1e-5
+        )
+
+    check("好。\n\n" + "我们 saw Oslo，" * tagging.STRETCH + "\n\nAda left.")
+    given(texts)(check)()
