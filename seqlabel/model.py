@@ -2,7 +2,6 @@
 
 import copy
 import dataclasses
-import itertools
 import operator
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -21,7 +20,8 @@ from seqlabel.tasks import task_of
 from seqlabel.tasks.base import Choices
 from seqlabel.tasks.roles import Roles
 from seqlabel.tasks.segmenters import with_segmenter
-from seqlabel.text.span import Columns, Frame, Span, spans_of
+from seqlabel.text.packed import Packed
+from seqlabel.text.span import Frame, Span
 from seqlabel.vectors.vectors import Vectors, vectors_of_embedder
 
 
@@ -95,15 +95,11 @@ class Model:
             raise OptionError(f"jobs is {jobs}; expected 1 or more.")
         if jobs == 1:
             return map(self.spans, texts)
-        batches = in_processes(self._columns, map(_checked, texts), jobs)
-        return (
-            list(itertools.chain.from_iterable(itertools.starmap(spans_of, parts)))
-            for batch in batches
-            for parts in batch
-        )
+        batches = in_processes(self._pack, map(_checked, texts), jobs)
+        return (spans for batch in batches for spans in batch)
 
-    def _columns(self, texts: list[str]) -> list[list[Columns]]:
-        return [list(self._task.columns_lazily(text)) for text in texts]
+    def _pack(self, texts: list[str]) -> Packed:
+        return Packed(texts, [list(self._task.columns_lazily(text)) for text in texts])
 
     def with_options(
         self,

@@ -19,7 +19,8 @@ from seqlabel.features.base import TrainingText
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
 from seqlabel.text.normalise import Normaliser
-from seqlabel.text.span import Columns, Span, columns_of
+from seqlabel.text.packed import Columns
+from seqlabel.text.span import Span
 from seqlabel.text.tags import Segment, bio_of, over_units
 from seqlabel.text.windows import Windows
 
@@ -175,7 +176,7 @@ class Task(ABC):
         return filter(None, [self.spans(text)])
 
     def columns_lazily(self, text: str) -> Iterator[Columns]:
-        return map(columns_of, self.spans_lazily(text))
+        return map(Columns.of, self.spans_lazily(text))
 
     @abstractmethod
     def tune(self, dev: Sequence[Any], vocabulary: Set[str]) -> dict[str, float]:

@@ -28,8 +28,9 @@ from seqlabel.text import scheme
 from seqlabel.text.forced import ForcedWords
 from seqlabel.text.marks import CUT, FREE, bounds, tokens
 from seqlabel.text.normalise import Normaliser
+from seqlabel.text.packed import Columns
 from seqlabel.text.protect import protect
-from seqlabel.text.span import Columns, Span, spans_of
+from seqlabel.text.span import Span, spans_of
 
 LABEL = "WORD"
 
@@ -126,21 +127,25 @@ class Words(Task):
                 yield words
 
     def spans_lazily(self, text: str) -> Iterator[list[Span]]:
-        return itertools.starmap(spans_of, self.columns_lazily(text))
+        marks = self._marks(text)
+        for part, columns in self._weigh(text, marks):
+            starts, ends, labels, scores = columns.lists()
+            yield spans_of(starts, ends, tokens(text[part], marks[part]), labels, scores)
 
     def columns_lazily(self, text: str) -> Iterator[Columns]:
-        marks = self._marks(text)
-        factors = np.empty(len(text), np.float32)
+        return (columns for _, columns in self._weigh(text, self._marks(text)))
+
+    def _weigh(self, text: str, marks: bytearray) -> Iterator[tuple[slice, Columns]]:
+        """Resolve the marks, and yield each finished part of the text that has words, with them."""
+        factors = np.full(len(text), np.nan, np.float32)
         is_weighed = self.tagger.has_probabilities
         resolve = self.tagger.resolve_and_weigh if is_weighed else self.tagger.resolve
         for part in _resolve_in_stretches(text, marks, resolve, factors):
             starts, ends = bounds(marks[part])
-            scores: list[float | None] = [None] * len(starts)
-            if is_weighed:
-                scores = np.multiply.reduceat(factors[part], starts).clip(max=1).tolist()
-            if words := tokens(text[part], marks[part]):
-                offsets = [(each + part.start).tolist() for each in (starts, ends)]
-                yield [*offsets, words, [LABEL] * len(words), scores]
+            if len(starts):
+                scores = np.minimum(np.multiply.reduceat(factors[part], starts), 1)
+                labels = [LABEL] * len(starts)
+                yield part, Columns(starts + part.start, ends + part.start, labels, scores)
 
     def score(self, gold: Sequence[Sentence], vocabulary: Set[str]) -> dict[str, float]:
         return score_words(((each.words, self.split(each.text)) for each in gold), vocabulary)

@@ -1,6 +1,5 @@
 """Labelled stretches of the untouched text."""
 
-import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
@@ -28,10 +27,7 @@ class Frame:
     arguments: tuple[Span, ...]
 
 
-Columns = list[list[Any]]  # one for each field of Span
-
-_NAMES = [field.name for field in fields(Span)]
-_SLOTS = tuple(vars(Span)[name] for name in _NAMES)
+_SLOTS = tuple(vars(Span)[field.name] for field in fields(Span))
 
 
 def spans_of(starts: Sequence[int], *others: Iterable[Any]) -> list[Span]:
@@ -39,8 +35,3 @@ def spans_of(starts: Sequence[int], *others: Iterable[Any]) -> list[Span]:
     if kernel.native:
         return kernel.native.records(Span, len(starts), _SLOTS, (starts, *others))
     return list(map(Span, starts, *others))
-
-
-def columns_of(spans: Sequence[Span]) -> Columns:
-    """For `spans_of`. Columns go between processes many times as fast as spans do."""
-    return [list(map(operator.attrgetter(name), spans)) for name in _NAMES]

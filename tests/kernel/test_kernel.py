@@ -1,11 +1,13 @@
 """The kernel checks every size before it indexes. Its answers are tested beside their oracles."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 
 from seqlabel.runtime.compiled import HASHED, LEXICON, NGRAM, SHAPE
 from seqlabel.text.gaps import character_classes
-from seqlabel.text.span import Frame, Span, columns_of, spans_of
+from seqlabel.text.span import Frame, Span, spans_of
 from seqlabel.text.units import CODE_POINTS
 
 
@@ -153,8 +155,8 @@ def test_a_network_of_characters_takes_no_tokens(native):
 
 def test_spans_from_columns_are_those_of_the_constructor(engine):
     spans = [Span(0, 2, "北京", "LOC", 0.5), Span(300, 301, "\ud800", "X", None)]
-    assert spans_of(*columns_of(spans)) == spans
-    assert spans_of(*columns_of([])) == []
+    assert spans_of(*zip(*map(dataclasses.astuple, spans), strict=True)) == spans
+    assert spans_of([], [], [], [], []) == []
 
 
 @pytest.mark.parametrize(
