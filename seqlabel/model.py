@@ -88,7 +88,7 @@ class Model:
 
     def pipe(self, texts: Iterable[str], *, jobs: int = 1) -> Iterator[list[Span]]:
         """The spans of each text, lazily and in order. Several `jobs` are that many processes,
-        which read a few thousand texts ahead."""
+        which read ahead by about half a million characters each."""
         if isinstance(texts, str):
             raise TypeError("pipe takes an iterable of strings; for one string, use spans")
         if operator.index(jobs) < 1:

@@ -10,7 +10,9 @@ from typing import Any, TypeVar
 T = TypeVar("T", bound=Sized)
 R = TypeVar("R")
 
-_BATCH = 1 << 16  # characters sent to a process at a time
+# Characters sent to a process at a time. Small batches share out a short input, and large ones
+# cost less to send, so each is twice the one before.
+_FIRST_BATCH, _LARGEST_BATCH = 1 << 14, 1 << 18
 _PER_TEXT = 16  # what handling a text costs, in characters
 
 _function: Callable[[Any], Any]  # in a worker process
@@ -34,13 +36,13 @@ def in_processes(function: Callable[[list[T]], R], texts: Iterable[T], jobs: int
 
 
 def _batches(texts: Iterable[T]) -> Iterator[list[T]]:
-    batch, size = [], 0
+    batch, size, limit = [], 0, _FIRST_BATCH
     for text in texts:
         batch.append(text)
         size += len(text) + _PER_TEXT
-        if size >= _BATCH:
+        if size >= limit:
             yield batch
-            batch, size = [], 0
+            batch, size, limit = [], 0, min(2 * limit, _LARGEST_BATCH)
     if batch:
         yield batch
 

@@ -51,7 +51,8 @@ def test_pipe_is_lazy(zh_words):
 
 
 def test_processes_give_the_same_spans_and_read_only_a_little_ahead(zh_words, monkeypatch):
-    monkeypatch.setattr(parallel, "_BATCH", 100)
+    monkeypatch.setattr(parallel, "_FIRST_BATCH", 25)
+    monkeypatch.setattr(parallel, "_LARGEST_BATCH", 100)
     model = zh_words.with_options(user_words=["在北"])
     texts = ["", "我们在北京", "\ud800 \U00020000", *TEXTS[:40]]
     read = itertools.count()

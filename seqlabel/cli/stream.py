@@ -5,7 +5,7 @@ import functools
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterable, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import TypeVar
 
 from seqlabel.parallel import in_processes
@@ -17,7 +17,7 @@ Render = Callable[[T], Iterable[str]]
 
 def write_mapped(render: Render[T], lines: Iterable[T], output: str | None, jobs: int) -> None:
     if jobs == 1:
-        pieces: Iterable[str] = (piece for line in lines for piece in render(line))
+        pieces = _encoded(render, lines)
     else:
         pieces = in_processes(functools.partial(_render_batch, render), lines, jobs)
     is_standard = output in (None, "-")
@@ -26,10 +26,14 @@ def write_mapped(render: Render[T], lines: Iterable[T], output: str | None, jobs
     is_awaited = is_standard and not stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
     with target as stream:
         for piece in pieces:
-            stream.write(piece.encode(errors="surrogatepass"))
-            if is_awaited and piece.endswith("\n"):
+            stream.write(piece)
+            if is_awaited and piece.endswith(b"\n"):
                 stream.flush()
 
 
-def _render_batch(render: Render[T], lines: list[T]) -> str:
-    return "".join(piece for line in lines for piece in render(line))
+def _encoded(render: Render[T], lines: Iterable[T]) -> Iterator[bytes]:
+    return (piece.encode(errors="surrogatepass") for line in lines for piece in render(line))
+
+
+def _render_batch(render: Render[T], lines: list[T]) -> bytes:
+    return b"".join(_encoded(render, lines))

@@ -34,7 +34,6 @@ _NOT_TEXT = {
     b"%PDF-": "a PDF document",
     b"\x28\xb5\x2f\xfd": "compressed with zstd",
 }
-_LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 def listed(paths: AnyPath | Iterable[AnyPath]) -> list[AnyPath]:
@@ -169,8 +168,11 @@ def _split(pieces: Iterable[str]) -> Iterator[str]:
     after_return = False
     for piece in filter(None, pieces):
         # A CRLF may fall across two pieces.
-        *complete, rest = _LINE_END.split(piece.removeprefix("\n") if after_return else piece)
+        text = piece.removeprefix("\n") if after_return else piece
         after_return = piece.endswith("\r")
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        *complete, rest = text.split("\n")
         if complete:
             complete[0] = "".join([*pending, complete[0]])
             pending, size = [], 0
