@@ -46,7 +46,7 @@ def test_what_is_saved_comes_back(tmp_path, name, width, seed, scale):
         "2 2\nthe 1 2 \n好 -0.5 1e-1 \n",  # fastText
         "\ufeff2 2\r\n\r\nthe\t1\t2\r\n好  -0.5  1e-1",
         "2 2\nthe 1 2\n好 -0.5 1e-1\n".encode("utf-16"),
-        gzip.compress("2 2\nthe 1 2\n好 -0.5 1e-1\n".encode()),
+        gzip.compress("2 2\nthe 1 2\n好 -0.5 1e-1\n".encode(), mtime=0),  # xdist needs a steady id
     ],
 )
 def test_text_as_others_write_it(write, content):
