@@ -20,6 +20,8 @@ from seqlabel.evaluation import Mistake, evaluate, mistakes
 from seqlabel.model import Model, load
 from seqlabel.pipeline import _bundled, analyze
 from seqlabel.pretraining import pretrain
+from seqlabel.tasks.classification import Prediction
+from seqlabel.tasks.ranking import Candidate
 from seqlabel.text.span import Frame, Span
 from seqlabel.training import train
 from seqlabel.vectors.files import load_vectors
@@ -27,6 +29,7 @@ from seqlabel.vectors.vectors import Vectors
 from seqlabel.version import __version__
 
 __all__ = [
+    "Candidate",
     "Document",
     "Frame",
     "InputError",
@@ -36,6 +39,7 @@ __all__ = [
     "ModelError",
     "OptionError",
     "OutputError",
+    "Prediction",
     "SeqlabelError",
     "Span",
     "TrainingError",

@@ -14,6 +14,7 @@ from seqlabel.tasks.base import Task
 from seqlabel.tasks.pos import PartsOfSpeech
 from seqlabel.tasks.sentences import Sentences
 from seqlabel.tasks.tagging import Tagging
+from seqlabel.tasks.whole import WholeText
 from seqlabel.tasks.words import Words
 
 BASELINE = "sentences-regex"
@@ -41,7 +42,7 @@ def evaluate(
     column: int | None = None,
     format: str | None = None,
     encoding: str | None = None,
-) -> dict[str, float]:
+) -> dict[str, Any]:
     """`precision`, `recall` and `f1` from 0 to 100, and the task's own scores.
 
     For words: `oov_rate`, `oov_recall` and `iv_recall`. A word is out of vocabulary unless it was
@@ -52,15 +53,19 @@ def evaluate(
 
     A ratio of words or sentences with nothing to count is left out.
 
-    For the other tasks: `f1:LABEL` and so on for each label; `accuracy`, or for roles
+    For labelled spans: `f1:LABEL` and so on for each label; `accuracy`, or for roles
     `predicate_f1` and `found_f1`. With `strict`, gold spans whose tags are illegal do not count.
     `column` is that of the gold tags, where it is not the one that the model was trained on.
+
+    Whole texts have only scores of their own. For classification: `accuracy`, `macro_f1`, those
+    of each label, and `confusion`, which counts the texts by gold label and then by the model's.
+    For ranking: `ndcg@1`, `ndcg@3` and `ndcg@10`. For translation: `bleu` and `chrf`.
     """
     loaded = model_of(model)
     task = loaded._task if loaded else None
     refuse_unless(isinstance(task, Words | PartsOfSpeech), "words or pos", vocabulary=vocabulary)
     refuse_unless(isinstance(task, Tagging), "labelled spans", strict=strict or None, column=column)
-    if not (loaded and isinstance(task, Words | Tagging)):
+    if not (loaded and isinstance(task, Words | Tagging | WholeText)):
         if beta is not None and not 0.01 <= beta <= 100:
             raise OptionError(f"beta is {beta!r}; expected a number from 0.01 to 100.")
         pairs = [(each.ends, ends) for each, ends in boundaries(loaded, gold, format, encoding)]
@@ -69,6 +74,8 @@ def evaluate(
 
     refuse_unless(False, "sentences", beta=beta)
     sentences = read_gold(task, gold, column, format, encoding)
+    if isinstance(task, WholeText):
+        return task.score(sentences)
     if vocabulary is None:
         known = loaded._contents.training_words()
     else:
@@ -84,10 +91,11 @@ def read_gold(
     """The sentences of a corpus that is fit to be scored on."""
     if column is not None and column < 0:
         raise OptionError(f"column is {column}; expected a number from 1.")
-    column = getattr(task.options, "column", 0) if column is None else column
-    corpus = task.read(gold, format, encoding, column)
+    options = {**task.recipe.task.options, **({} if column is None else {"column": column})}
+    corpus = task.read(gold, format, encoding, options)
     task.check(corpus)
     task.check_complete(corpus)
+    task.check_fits(corpus, task.recipe)
     return corpus.sentences
 
 

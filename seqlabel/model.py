@@ -4,11 +4,12 @@ import copy
 import dataclasses
 import operator
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar, overload
 
 from seqlabel import bundled
+from seqlabel.arrays import Floats
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.wordlist import WordSource, read_entries
 from seqlabel.errors import ModelError, OptionError, excerpt, suggest
@@ -18,30 +19,38 @@ from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Parts
 from seqlabel.tasks import task_of
 from seqlabel.tasks.base import Choices
+from seqlabel.tasks.classification import Classification, Prediction
+from seqlabel.tasks.ranking import Candidate, Ranking
 from seqlabel.tasks.roles import Roles
 from seqlabel.tasks.segmenters import with_segmenter
+from seqlabel.tasks.spanning import Spanning
+from seqlabel.tasks.translation import MAX_BEAM, Translation
 from seqlabel.text.packed import Packed
 from seqlabel.text.span import Frame, Span
 from seqlabel.vectors.vectors import Vectors, vectors_of_embedder
+
+T = TypeVar("T")
 
 
 class Model:
     """Comes from `load` or `train`. It never changes, so threads and processes may share it."""
 
-    __slots__ = ("_choices", "_contents", "_task")
+    __slots__ = ("_choices", "_contents", "_spanning", "_task")
 
     def __init__(self, contents: Contents, choices: Choices | None = None) -> None:
         self._contents = contents = with_segmenter(contents)
         self._choices = choices or Choices()
         self._task = task_of(contents.recipe)(contents, self._choices)
+        self._spanning = self._task if isinstance(self._task, Spanning) else None
 
     def split(self, text: str) -> list[str]:
         """The text of each span."""
-        return self._task.split(text if type(text) is str else _checked(text))
+        task = self._spanning or self._finder  # a call costs as much as a short text
+        return task.split(text if type(text) is str else _checked(text))
 
     def spans(self, text: str) -> list[Span]:
         """The spans of `text`, in order, with offsets and probabilities."""
-        return self._task.spans(_checked(text))
+        return self._finder.spans(_checked(text))
 
     def tag(
         self,
@@ -70,7 +79,7 @@ class Model:
                 raise OptionError(
                     f"column {number} has {len(values)} values; expected one for each token."
                 )
-        return self._task.tag(tokens, predicate, columns or {}) if tokens else []
+        return self._finder.tag(tokens, predicate, columns or {}) if tokens else []
 
     def frames(self, text: str, predicates: Iterable[int | str] | None = None) -> list[Frame]:
         """The predicates of `text` with their arguments, from a model of roles.
@@ -86,6 +95,43 @@ class Model:
             raise OptionError(f"{self!r} knows no predicates. Load a model of roles.")
         return self._task
 
+    @property
+    def _finder(self) -> Spanning:
+        return self._spanning or self._as(Spanning, "finds no spans")  # type: ignore[type-abstract]
+
+    def _as(self, kind: type[T], lack: str) -> T:
+        if not isinstance(self._task, kind):
+            raise OptionError(f"{self!r} {lack}. Use its method {self._task.call}.")
+        return self._task
+
+    @overload
+    def classify(self, texts: str) -> Prediction: ...  # type: ignore[overload-overlap]
+    @overload
+    def classify(self, texts: Iterable[str]) -> list[Prediction]: ...
+    def classify(self, texts: str | Iterable[str]) -> Any:
+        """The label of a text, or of each of several, with the probabilities of all labels."""
+        return _one_or_each(self._as(Classification, "classifies nothing").classify, texts)
+
+    def encode(self, texts: str | Iterable[str]) -> Floats:
+        """From a model of ranking, the vector of a text, or a row for each of several. They have
+        the length 1, so a dot product is a cosine."""
+        return _one_or_each(self._as(Ranking, "encodes no texts").encode, texts)  # type: ignore[no-any-return]
+
+    def rank(self, query: str, documents: Iterable[str]) -> list[Candidate]:
+        """The documents, the best match first. Those that are tied stay in their order."""
+        if isinstance(documents, str):
+            raise TypeError("rank takes an iterable of documents, not one string")
+        task = self._as(Ranking, "ranks nothing")
+        return task.rank(_checked(query), list(map(_checked, documents)))
+
+    @overload
+    def translate(self, texts: str) -> str: ...  # type: ignore[overload-overlap]
+    @overload
+    def translate(self, texts: Iterable[str]) -> list[str]: ...
+    def translate(self, texts: str | Iterable[str]) -> Any:
+        """The translation of a sentence, or of each of several. `with_options` sets the beam."""
+        return _one_or_each(self._as(Translation, "translates nothing").translate, texts)
+
     def pipe(self, texts: Iterable[str], *, jobs: int = 1) -> Iterator[list[Span]]:
         """The spans of each text, lazily and in order. Several `jobs` are that many processes,
         which read ahead by about half a million characters each."""
@@ -93,13 +139,14 @@ class Model:
             raise TypeError("pipe takes an iterable of strings; for one string, use spans")
         if operator.index(jobs) < 1:
             raise OptionError(f"jobs is {jobs}; expected 1 or more.")
+        task = self._finder
         if jobs == 1:
-            return map(self.spans, texts)
+            return map(task.spans, map(_checked, texts))
         batches = in_processes(self._pack, map(_checked, texts), jobs)
         return (spans for batch in batches for spans in batch)
 
     def _pack(self, texts: list[str]) -> Packed:
-        return Packed(texts, [list(self._task.columns_lazily(text)) for text in texts])
+        return Packed(texts, [list(self._finder.columns_lazily(text)) for text in texts])
 
     def with_options(
         self,
@@ -110,6 +157,8 @@ class Model:
         threshold: float | None = None,
         split_lines: bool | None = None,
         tokenised: bool | None = None,
+        beam: int | None = None,
+        ensemble: "Iterable[Model | AnyPath] | None" = None,
         device: str | None = None,
     ) -> "Model":
         """A copy in which the options that are given replace this model's.
@@ -120,10 +169,14 @@ class Model:
             threshold: for sentences, the least probability of a boundary, from 0 to 1.
             split_lines: whether each line's end is a sentence's.
             tokenised: for tagging, whether each line is a sentence with spaces between its tokens.
+            beam: for translation, how many hypotheses the search keeps.
+            ensemble: for translation, further models, whose probabilities join in a mean.
             device: `cpu` or `cuda`, on which torch then runs the network.
         """
         if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
             raise OptionError(f"threshold is {threshold!r}; expected a number from 0 to 1.")
+        if beam is not None and not 1 <= operator.index(beam) <= MAX_BEAM:
+            raise OptionError(f"beam is {beam}; expected a number from 1 to {MAX_BEAM}.")
         lists = {
             "user_words": user_words,
             "preferred_words": preferred_words,
@@ -133,6 +186,8 @@ class Model:
             "threshold": threshold,
             "split_lines": split_lines,
             "tokenised": tokenised,
+            "beam": beam,
+            "ensemble": None if ensemble is None else _members(ensemble),
             "device": device,
         }
         given |= {
@@ -156,7 +211,7 @@ class Model:
         self._contents.archive().write(path)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self._contents.archive(), self._choices, self._contents.recipe.plug_ins)
+        return Model, (self._contents, self._choices)
 
     def __repr__(self) -> str:
         recipe = self._contents.recipe
@@ -197,11 +252,16 @@ def load(
     return model.with_options(user_words=user_words, preferred_words=preferred_words)
 
 
+def _members(ensemble: Iterable[Model | AnyPath]) -> tuple[Contents, ...]:
+    several = [ensemble] if isinstance(ensemble, Model | str | os.PathLike) else ensemble
+    return tuple((each if isinstance(each, Model) else load(each))._contents for each in several)
+
+
+def _one_or_each(function: Callable[[Iterable[str]], Any], texts: str | Iterable[str]) -> Any:
+    return function([texts])[0] if isinstance(texts, str) else function(map(_checked, texts))
+
+
 def _checked(text: str) -> str:
     if not isinstance(text, str):
         raise TypeError(f"expected text as a str, not {type(text).__name__}")
     return text
-
-
-def _unpickle(archive: Archive, choices: Choices, parts: Parts | None = None) -> Model:
-    return Model(Contents.of(archive, parts or {}), choices)

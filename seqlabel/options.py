@@ -1,6 +1,7 @@
 """Reads a table of a recipe into a frozen dataclass, strictly."""
 
 import dataclasses
+import json
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
@@ -47,6 +48,11 @@ def read_options(cls: type[T], table: Mapping[str, Any], where: str) -> T:
         return cls(**{key: _read_value(fields[key], value) for key, value in table.items()})
     except OptionError as error:
         raise OptionError(f"{where}.{error}".removeprefix(".")) from None
+
+
+def table_of(options: Any) -> dict[str, Any]:
+    """The fields of some options, as a model file returns them."""
+    return json.loads(json.dumps(dataclasses.asdict(options)))  # type: ignore[no-any-return]
 
 
 def options_of(part: object) -> type[Any]:

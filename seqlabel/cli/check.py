@@ -31,7 +31,7 @@ def check(
     """Check corpora: their format, counts, labels, doubtful lines and overlap."""
     paths = files or [STANDARD_INPUT]
     kind = look_up(TASKS, task or _likely_task(paths[0], format, encoding), "task")
-    corpora = [kind.read(path, format, encoding, column or 0) for path in paths]
+    corpora = [kind.read(path, format, encoding, {"column": column or 0}) for path in paths]
     reports = [kind.check(corpus) for corpus in corpora]
     for (first, first_report), (second, report) in itertools.combinations(
         zip(corpora, reports, strict=True), 2

@@ -23,7 +23,7 @@ class Part:
 
 
 def words_as_text(model: Model, line: str) -> Iterator[str]:
-    for index, words in enumerate(model._task.split_lazily(line)):
+    for index, words in enumerate(model._finder.split_lazily(line)):
         yield (" " if index else "") + " ".join(words)
     yield "\n"
 
@@ -31,12 +31,12 @@ def words_as_text(model: Model, line: str) -> Iterator[str]:
 def words_as_conll(model: Model, line: str) -> Iterator[str]:
     """CoNLL-U has no place for an empty line."""
     if line := " ".join(line.split()):
-        yield from _conll(line, model._task.split_lazily(line))
+        yield from _conll(line, model._finder.split_lazily(line))
 
 
 def as_jsonl(model: Model, text: str) -> Iterator[str]:
     yield f'{{"text": {json_of(text)}, "spans": ['
-    for index, spans in enumerate(model._task.spans_lazily(text)):
+    for index, spans in enumerate(model._finder.spans_lazily(text)):
         yield (", " if index else "") + json_of(spans)[1:-1]
     yield "]}\n"
 

@@ -32,7 +32,7 @@ def as_text(model: Model, line: Line) -> Iterator[str]:
         yield "\t".join(" ".join(map(_bracketed, _in_order(each))) for each in model.frames(text))
     else:
         end = 0
-        for spans in model._task.spans_lazily(text):
+        for spans in model._finder.spans_lazily(text):
             for span in spans:
                 yield text[end : span.start] + _bracketed(span)
                 end = span.end
@@ -48,7 +48,7 @@ def as_json(model: Model, line: Line) -> Iterator[str]:
 
 def as_columns(model: Model, line: Line) -> Iterator[str]:
     """As the readers take them: a unit and its tag, or PropBank's columns for roles."""
-    task, text = model._task, line.text
+    task, text = model._finder, line.text
     assert isinstance(task, Tagging)
     for row in filter(None, task.cutter.rows(text)):
         columns: list[Iterable[str]]

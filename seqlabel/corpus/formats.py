@@ -40,6 +40,7 @@ def read_corpus(
     expected: str,
     format: str | None,
     encoding: str | None,
+    example: str = "sentence",
 ) -> Corpus[T]:
     name = name_of(path)
     lines = enumerate(read_lines(path, encoding), 1)
@@ -51,7 +52,7 @@ def read_corpus(
     except BadLine as error:
         raise InputError(f"{name}, line {error.args[0]}: {error.args[1]}") from None
     if not sentences:
-        raise InputError(f"{name}: found no sentence. Expected {expected}.")
+        raise InputError(f"{name}: found no {example}. Expected {expected}.")
     return Corpus(name, format, sentences)
 
 

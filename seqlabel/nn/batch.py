@@ -32,6 +32,15 @@ class Batch:
         }
         return cls(pairs, tensor(lengths), time)
 
+    @classmethod
+    def of_some(
+        cls, bags: Mapping[str, Bags], offsets: Ints, chosen: Ints, device: torch.device
+    ) -> "Batch":
+        """Of the sequences that begin at `offsets`, those with the numbers `chosen`."""
+        lengths = offsets[chosen + 1] - offsets[chosen]
+        units = ranges(offsets[chosen], lengths)
+        return cls.of({name: each.take(units) for name, each in bags.items()}, lengths, device)
+
 
 def pad(
     values: NDArray[Any], lengths: Ints, fill: int, device: torch.device, time: int | None = None

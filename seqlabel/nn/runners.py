@@ -1,6 +1,7 @@
 """Runs a stored network in torch, unfolded and unquantised."""
 
 from collections.abc import Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -9,29 +10,46 @@ from seqlabel.arrays import Bools, Floats, Ints, ranges
 from seqlabel.features.base import Bags
 from seqlabel.nn.batch import Batch, mask_of
 from seqlabel.nn.devices import choose_device
-from seqlabel.nn.network import Network
+from seqlabel.nn.networks import Network
+from seqlabel.nn.networks.labeller import Labeller
 from seqlabel.runtime.classifier import Classifier, own_scores
 from seqlabel.runtime.tagger import Tagger
 from seqlabel.store.contents import Contents
 from seqlabel.text.units import Units
 from seqlabel.text.windows import WindowOptions
 
+N = TypeVar("N", bound=Network)
+
+
+def restored(kind: type[N], contents: Contents, outputs: Any, device: torch.device) -> N:
+    """Ready to predict. Raises ValueError where the weights do not fit the recipe."""
+    # Shapes alone, until the file's weights prove to have them. A plug-in may need values.
+    with torch.device("cpu" if contents.recipe.plug_ins else "meta"), torch.random.fork_rng([]):
+        network = kind(contents.recipe, contents.features, outputs)
+    shapes = {name: tuple(each.shape) for name, each in network.state_dict().items()}
+    if shapes != {name: array.shape for name, array in contents.weights.items()}:
+        raise ValueError("its weights do not fit its recipe")
+    with torch.random.fork_rng([]):  # the first weights are drawn only to be replaced
+        network = kind(contents.recipe, contents.features, outputs)
+    network.load_weights(contents.weights)
+    return network.to(device).eval()
+
+
+def alike_in_length(lengths: Ints) -> list[Ints]:
+    """Sequences within a factor of two share a batch, so padding at most doubles the work."""
+    octaves = np.log2(lengths).astype(int)
+    return [np.flatnonzero(octaves == octave) for octave in np.unique(octaves)]
+
 
 class TorchNetwork:
+    """One that labels units."""
+
     def __init__(self, contents: Contents, allowed_transitions: Bools, device: str) -> None:
         self.contents = contents
         self.device = choose_device(device)
-        # Shapes alone, until the file's weights prove to have them. A plug-in may need values.
-        with torch.device("cpu" if contents.recipe.plug_ins else "meta"), torch.random.fork_rng([]):
-            self.module = Network(contents.recipe, contents.features, allowed_transitions)
-        shapes = {name: tuple(each.shape) for name, each in self.module.state_dict().items()}
-        if shapes != {name: array.shape for name, array in contents.weights.items()}:
-            raise ValueError("its weights do not fit its recipe")
-        with torch.random.fork_rng([]):  # the first weights are drawn only to be replaced
-            self.module = Network(contents.recipe, contents.features, allowed_transitions)
-        self.module.load_weights(contents.weights)
-        self.transitions = self.module.objective.legal_transitions().detach().double().numpy()
-        self.module.to(self.device).eval()
+        self.module = restored(Labeller, contents, allowed_transitions, self.device)
+        transitions = self.module.objective.legal_transitions()
+        self.transitions = transitions.detach().cpu().double().numpy()
 
     def tagger(self) -> Tagger:
         return _Tagger(self)
@@ -49,9 +67,7 @@ class _Tagger(Tagger):
 
     def scores(self, units: Units) -> Floats:
         bags, starts, lengths = self.contents.bags(units), units.offsets[:-1], units.lengths
-        # Sequences within a factor of two share a batch, so padding at most doubles the work.
-        octaves = np.log2(lengths).astype(int)
-        batches = [octaves == octave for octave in np.unique(octaves)]
+        batches = alike_in_length(lengths)
         members = [ranges(starts[chosen], lengths[chosen]) for chosen in batches]
         scores = [
             self._batch_scores({name: bags[name].take(own) for name in bags}, lengths[chosen])

@@ -1,6 +1,6 @@
 """Runs any window network in NumPy, as it was trained: for those that cannot be folded."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from seqlabel.arrays import Floats, Ints
 from seqlabel.features.base import Bags
 from seqlabel.options import between, one_of, read_options
 from seqlabel.store.contents import Contents
+from seqlabel.text.units import Units
 
 ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
     "relu": lambda x: np.maximum(x, 0),
@@ -37,50 +38,86 @@ class FeedForward:
         return read_options(cls, contents.recipe.encoder.options, "encoder")
 
 
+class Layers:
+    """Feed-forward layers, by their names and widths, and a linear one to any `outputs`."""
+
+    def __init__(
+        self,
+        contents: Contents,
+        inputs: int,
+        hidden: Sequence[tuple[str, int]],
+        activation: str,
+        outputs: int,
+    ) -> None:
+        self._steps = []
+        self.width = inputs
+        steps = [(name, width, activation) for name, width in hidden]
+        for name, width, function in steps + [("output", outputs, "identity")] * bool(outputs):
+            weights = contents.weight(f"{name}.weight", width, self.width).T.astype(np.float32)
+            bias = contents.weight(f"{name}.bias", width).astype(np.float32)
+            self._steps.append((weights, bias, ACTIVATIONS[function]))
+            self.width = width
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def __call__(self, values: Floats) -> Floats:
+        for weights, bias, function in self._steps:
+            values = function(values @ weights + bias)
+        return values
+
+
 class Dense:
-    """Raises ValueError where the weights do not fit the recipe."""
+    """Raises ValueError where the weights do not fit the recipe. With no `tags`, it is the encoder
+    alone, and its scores are the encoder's vectors."""
 
     def __init__(self, contents: Contents, tags: int) -> None:
-        def weight(name: str, *shape: int) -> Floats:
-            return contents.weight(name, *shape).astype(np.float32)
-
+        self.contents = contents
         self.options = options = FeedForward.of(contents)
         self.tables = {
-            name: weight(f"embedders.{index}.vectors", feature.size, feature.options.width)
+            name: contents.weight(
+                f"embedders.{index}.vectors", feature.size, feature.options.width
+            ).astype(np.float32)
             for index, (name, feature) in enumerate(contents.features.items())
         }
         names = ["encoder.layer", *(f"encoder.deeper.{depth}" for depth in range(options.layers))]
-        names = [*names[: options.layers], "output"]
-        self.pooling = {name: each.options for name, each in contents.features.items()}
+        hidden = [(name, options.hidden) for name in names[: options.layers]]
         inputs = options.size * sum(feature.width for feature in contents.features.values())
-        widths = [inputs, *[options.hidden] * options.layers, tags]
-        self.layers = [
-            (weight(f"{name}.weight", outputs, inputs).T, weight(f"{name}.bias", outputs))
-            for name, inputs, outputs in zip(names, widths, widths[1:], strict=False)
-        ]
-        if sum(not name.startswith("objective.") for name in contents.weights) != len(
-            self.tables
-        ) + 2 * len(names):
+        self.layers = Layers(contents, inputs, hidden, options.activation, tags)
+        others = ("objective.",) if tags else ("head.", "output.")
+        own = sum(not name.startswith(others) for name in contents.weights)
+        if own != len(self.tables) + 2 * len(self.layers):
             raise ValueError("its weights are not those of a window network")
 
     def embed(self, bags: Mapping[str, Bags]) -> Floats:
         """[unit, width]"""
         return np.hstack(
             [
-                bags[name].pooled(self.tables[name], each.pooling, each.slots)
-                for name, each in self.pooling.items()
+                bags[name].pooled(self.tables[name], each.options.pooling, each.options.slots)
+                for name, each in self.contents.features.items()
             ]
         )
 
     def scores(self, vectors: Floats, windows: Ints) -> Floats:
         """[window, tag], where `windows` [window, place] numbers rows of `vectors`."""
-        activation = ACTIVATIONS[self.options.activation]
-        *hidden, (output, output_bias) = self.layers
-        scores = np.empty((len(windows), len(output_bias)))
+        scores = np.empty((len(windows), self.layers.width))
         for start in range(0, len(windows), _BLOCK):
             block = windows[start : start + _BLOCK]
-            values = vectors[block].reshape(len(block), -1)
-            for weights, bias in hidden:
-                values = activation(values @ weights + bias)
-            scores[start : start + _BLOCK] = values @ output + output_bias
+            scores[start : start + _BLOCK] = self.layers(vectors[block].reshape(len(block), -1))
         return scores
+
+    def scores_of(self, units: Units) -> Floats:
+        """[unit, tag], from the window round each."""
+        size, own = self.options.size, self.embed(self.contents.bags(units))
+        if size == 1:
+            return self.layers(own).astype(np.float64)
+        # With zeros between the sequences, no window reaches from one into the next.
+        places = spaced(units.lengths, size) + size
+        vectors = np.zeros((places[-1] + size, own.shape[1]), own.dtype)
+        vectors[places] = own
+        return self.scores(vectors, places[:, None] + np.arange(size) - size // 2)
+
+
+def spaced(lengths: Ints, gap: int) -> Ints:
+    """The place of each unit, where `gap` places lie between each two sequences."""
+    return np.arange(lengths.sum()) + np.repeat(np.arange(len(lengths)), lengths) * gap

@@ -5,9 +5,9 @@ import copy
 import numpy as np
 
 from seqlabel import kernel
-from seqlabel.arrays import Bools, Floats, Ints
+from seqlabel.arrays import Bools, Floats
 from seqlabel.runtime.compiled import compile_network, is_foldable
-from seqlabel.runtime.dense import Dense
+from seqlabel.runtime.dense import Dense, spaced
 from seqlabel.runtime.folding import fold
 from seqlabel.runtime.tagger import Tagger
 from seqlabel.store.contents import Contents
@@ -35,13 +35,7 @@ class DenseWindow(_Window):
         self.dense = Dense(contents, self.tags)
 
     def scores(self, units: Units) -> Floats:
-        size = self.dense.options.size
-        own = self.dense.embed(self.contents.bags(units))
-        # With zeros between the sequences, no window reaches from one into the next.
-        places = _spaced(units.lengths, size) + size
-        vectors = np.zeros((places[-1] + size, own.shape[1]), own.dtype)
-        vectors[places] = own
-        return self.dense.scores(vectors, places[:, None] + np.arange(size) - size // 2)
+        return self.dense.scores_of(units)
 
 
 class NumpyWindow(_Window):
@@ -52,7 +46,7 @@ class NumpyWindow(_Window):
     def scores(self, units: Units) -> Floats:
         folded = self.folded
         rows = folded.rows_of(self.contents.bags(units))
-        places = _spaced(units.lengths, folded.size)  # no row reaches into the next sequence
+        places = spaced(units.lengths, folded.size)  # no row reaches into the next sequence
         sums = np.tile(folded.bias, (places[-1] + folded.size, 1))
         for position, shares in enumerate(np.split(rows, folded.size, axis=1)):
             sums[places + position] += shares
@@ -79,8 +73,3 @@ class CompiledWindow(_Window):
 
     def resolve(self, text: str, marks: bytearray) -> None:
         self._network.resolve(text, marks)
-
-
-def _spaced(lengths: Ints, gap: int) -> Ints:
-    """The place of each unit, where `gap` places lie between each two sequences."""
-    return np.arange(lengths.sum()) + np.repeat(np.arange(len(lengths)), lengths) * gap

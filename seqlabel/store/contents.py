@@ -26,6 +26,10 @@ class Contents:
     card: Mapping[str, Any]
     segmenter: "Contents | None" = None  # the model that the recipe's `segmenter` names
     segment: Segmenter | None = None  # not stored: `tasks.segmenters` supplies it
+    pieces: bytes = b""  # the sentencepiece model of the language that is translated into
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Contents.of, (self.archive(), self.recipe.plug_ins)
 
     def weight(self, name: str, *shape: int) -> Floats:
         """Raises ValueError unless the weights have the shape that the recipe calls for."""
@@ -37,6 +41,10 @@ class Contents:
     def bags(self, units: Units) -> dict[str, Bags]:
         views = Views(units, self.segment)
         return {name: views.encode(feature) for name, feature in self.features.items()}
+
+    @property
+    def runs_without_torch(self) -> bool:
+        return self.recipe.encoder.is_built_in("window") and not self.recipe.objective.plug_in
 
     @property
     def has_probabilities(self) -> bool:
@@ -59,6 +67,8 @@ class Contents:
         for name, feature in self.features.items():
             arrays |= nest(f"features.{name}", feature.arrays())
         arrays["vocabulary"] = np.frombuffer(self.vocabulary, np.uint8)
+        if self.pieces:
+            arrays["pieces"] = np.frombuffer(self.pieces, np.uint8)
         header: dict[str, Any] = {"recipe": self.recipe.table(), "card": self.card}
         if self.recipe.plug_ins:
             header["plug_ins"] = list(self.recipe.plug_ins)
@@ -84,8 +94,9 @@ class Contents:
         if "segmenter" in archive.header:
             inner = Archive("model", archive.header["segmenter"], unnest("segmenter", arrays))
             segmenter, prefixes = cls.of(inner, {}), (*prefixes, "segmenter.")
+        named = ("vocabulary", *["pieces"] * (recipe.task.kind == "translation"))
         if strays := [
-            name for name in arrays if name != "vocabulary" and not name.startswith(prefixes)
+            name for name in arrays if name not in named and not name.startswith(prefixes)
         ]:
             raise ValueError(f"nothing uses its array {strays[0]}")
         weights = unnest("weights", arrays)
@@ -97,4 +108,5 @@ class Contents:
         vocabulary.decode()
         normaliser = Normaliser.restore(unnest("normaliser", arrays))
         card = {**archive.header["card"]}
-        return cls(recipe, normaliser, features, weights, vocabulary, card, segmenter)
+        pieces = arrays["pieces"].tobytes() if "pieces" in named else b""
+        return cls(recipe, normaliser, features, weights, vocabulary, card, segmenter, None, pieces)

@@ -2,7 +2,6 @@
 
 import copy
 import dataclasses
-import json
 import os
 import re
 import sys
@@ -13,7 +12,7 @@ from typing import Any
 from seqlabel import bundled
 from seqlabel.corpus.lines import AnyPath, read_lines
 from seqlabel.errors import InputError, OptionError, suggest
-from seqlabel.options import between, look_up, one_of, options_of, read_options
+from seqlabel.options import between, look_up, one_of, options_of, read_options, table_of
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 _UNITS = ("char", "token")
@@ -38,9 +37,7 @@ class Part:
         return kind, read_options(options_of(kind), self.options, where)
 
     def spelled_out(self, kinds: Mapping[str, Any], where: str) -> "Part":
-        options = dataclasses.asdict(self.resolve(kinds, where)[1])
-        # As a model file returns them.
-        return dataclasses.replace(self, options=json.loads(json.dumps(options)))
+        return dataclasses.replace(self, options=table_of(self.resolve(kinds, where)[1]))
 
     def table(self) -> dict[str, Any]:
         return {"kind": self.kind, **self.options}
@@ -84,6 +81,7 @@ class Recipe:
     training: Training = Training()
     card: Card = Card()
     segmenter: str = ""  # for embedders of words, where the task's units are characters
+    head: Mapping[str, Any] = field(default_factory=dict)  # in the tasks of whole texts
 
     @classmethod
     def of(cls, table: Mapping[str, Any], parts: Parts | None = None) -> "Recipe":
@@ -116,6 +114,7 @@ class Recipe:
             read_options(Training, _table(table, "training"), "training"),
             read_options(Card, _table(table, "card"), "card"),
             segmenter,
+            _table(table, "head"),
         )
 
     @property
@@ -128,6 +127,7 @@ class Recipe:
             "task": self.task.table() if self.task.options else self.task.kind,
             "embedders": {name: part.table() for name, part in self.embedders.items()},
             "encoder": self.encoder.table(),
+            **({"head": dict(self.head)} if self.head else {}),
             "objective": self.objective.table(),
             "training": dataclasses.asdict(self.training),
             "card": dataclasses.asdict(self.card),

@@ -1,12 +1,15 @@
-"""A task says how text becomes units and tags, and how tags become spans."""
+"""A task says how text becomes units, what is learnt of them, and how scores become answers."""
 
 from seqlabel.options import look_up
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base import Task
+from seqlabel.tasks.classification import Classification
 from seqlabel.tasks.entities import Chunks, Entities
 from seqlabel.tasks.pos import PartsOfSpeech
+from seqlabel.tasks.ranking import Ranking
 from seqlabel.tasks.roles import Roles
 from seqlabel.tasks.sentences import Sentences
+from seqlabel.tasks.translation import Translation
 from seqlabel.tasks.words import Words
 
 __all__ = ["TASKS", "Task", "task_of"]
@@ -18,6 +21,9 @@ TASKS: dict[str, type[Task]] = {
     "chunks": Chunks,
     "pos": PartsOfSpeech,
     "roles": Roles,
+    "classification": Classification,
+    "ranking": Ranking,
+    "translation": Translation,
 }
 
 

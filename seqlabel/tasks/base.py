@@ -2,49 +2,23 @@
 
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from seqlabel.arrays import Bools, Ints, offsets_of
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.report import Report
 from seqlabel.corpus.wordlist import Entry
 from seqlabel.errors import InputError, OptionError
 from seqlabel.features import FEATURES
-from seqlabel.features.base import TrainingText
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
-from seqlabel.text.normalise import Normaliser
-from seqlabel.text.packed import Columns
-from seqlabel.text.span import Span
-from seqlabel.text.tags import Segment, bio_of, over_units
-from seqlabel.text.windows import Windows
+from seqlabel.tasks.gold import Gold
 
-if TYPE_CHECKING:
-    from seqlabel.nn.runners import TorchNetwork
-
-
-@dataclass(frozen=True)
-class TaggedUnits:
-    """Gold sequences. A unit has one gold tag, or several where the text is partly labelled."""
-
-    text: TrainingText
-    gold: Bools  # [unit, tag]
-    allowed: Bools  # [unit, tag]; a gold tag always is
-
-
-@dataclass(frozen=True)
-class TaggedGaps:
-    """Gold windows, with a tag for each."""
-
-    text: TrainingText
-    windows: Windows
-    labelled: Ints  # the gaps whose tags are known
-    tags: Ints  # [gap]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -58,6 +32,8 @@ class Choices:
     threshold: float | None = None
     split_lines: bool | None = None
     tokenised: bool | None = None
+    beam: int | None = None
+    ensemble: tuple[Contents, ...] | None = None
 
 
 class Task(ABC):
@@ -66,9 +42,11 @@ class Task(ABC):
     Options: ClassVar[type]
     choices: ClassVar[tuple[str, ...]]  # those that it heeds, besides the device
     main_scores: ClassVar[tuple[str, ...]]  # the best epoch is chosen by the first that it has
-    joiner: ClassVar[str] = " "  # between given tokens
+    call: ClassVar[str] = "spans"  # the method of `Model` that puts it to use
+    examples_are: ClassVar[str] = "sentences"
 
     def __init__(self, contents: Contents, choices: Choices) -> None:
+        self.recipe = contents.recipe
         self.options = self.options_of(contents.recipe)
         if self._needs_words(contents.recipe) and not contents.segment:
             raise ValueError("its embedders need a segmenter, and it has none")
@@ -76,7 +54,7 @@ class Task(ABC):
             if getattr(choices, name) is not None and name not in ("device", *self.choices):
                 raise OptionError(
                     f"a model for {contents.recipe.task.kind} has no option {name}. "
-                    f"It has: {', '.join(self.choices)}, device."
+                    f"It has: {', '.join([*self.choices, 'device'])}."
                 )
 
     @classmethod
@@ -107,14 +85,15 @@ class Task(ABC):
 
     @classmethod
     @abstractmethod
-    def allowed_transitions(cls, recipe: Recipe) -> Bools: ...
+    def outputs(cls, recipe: Recipe, pieces: bytes) -> Any:
+        """What the network needs to know of the outcomes that it scores."""
 
     @classmethod
     @abstractmethod
     def read(
-        cls, path: AnyPath, format: str | None, encoding: str | None, column: int = 0
+        cls, path: AnyPath, format: str | None, encoding: str | None, options: Mapping[str, Any]
     ) -> Corpus[Any]:
-        """`column` is that of the tags, for a task whose corpora have columns."""
+        """`options` are some of the task's, which may say which columns to read."""
 
     @staticmethod
     @abstractmethod
@@ -127,11 +106,11 @@ class Task(ABC):
         cls,
         recipe: Recipe,
         sentences: Sequence[Any],
-        normaliser: Normaliser | None,
+        base: Contents | None,
         random: "np.random.Generator",
         segmenter: Contents | None,
-    ) -> TaggedUnits | TaggedGaps:
-        """What to train on. Without a base model's normaliser, the task makes one."""
+    ) -> Gold:
+        """What to train on. Without a model to go on from, the task makes a normaliser."""
 
     @staticmethod
     def is_complete(sentence: Any) -> bool:
@@ -147,46 +126,24 @@ class Task(ABC):
                     "Scores need all the labels: use such text for training alone."
                 )
 
+    @classmethod
+    def check_fits(cls, corpus: Corpus[Any], recipe: Recipe) -> None:
+        """Raises InputError for a corpus that a model of that recipe cannot be scored on."""
+        return None
+
+    @classmethod
+    def held_out(cls, sentences: Sequence[T], share: float) -> tuple[list[T], list[T]]:
+        """Train and dev. The end of a file is held out: unlike a random sample, it shares few
+        documents with the rest, so it has its share of new words."""
+        cut = len(sentences) - int(share * len(sentences))
+        partial = [each for each in sentences[cut:] if not cls.is_complete(each)]
+        return [*sentences[:cut], *partial], list(filter(cls.is_complete, sentences[cut:]))
+
     @staticmethod
     def vocabulary(sentences: Sequence[Any]) -> set[str]:
         """What OOV figures go by."""
         return set()
 
     @abstractmethod
-    def split(self, text: str) -> list[str]: ...
-
-    @abstractmethod
-    def spans(self, text: str) -> list[Span]: ...
-
-    def tag(
-        self, tokens: Sequence[str], predicate: int | None, columns: Mapping[int, Sequence[str]]
-    ) -> list[str]:
-        """See `Model.tag`. A token belongs to the first span that touches it."""
-        text = self.joiner.join(tokens)
-        sizes = np.fromiter(map(len, tokens), np.int64, len(tokens))
-        starts = offsets_of(sizes + len(self.joiner))[:-1]
-        segments = (Segment(span.start, span.end, span.label) for span in self.spans(text))
-        return bio_of(over_units(segments, starts.tolist(), (starts + sizes).tolist()), len(tokens))
-
-    def split_lazily(self, text: str) -> Iterator[list[str]]:
-        """The texts of the spans, in lists that are not empty."""
-        return filter(None, [self.split(text)])
-
-    def spans_lazily(self, text: str) -> Iterator[list[Span]]:
-        return filter(None, [self.spans(text)])
-
-    def columns_lazily(self, text: str) -> Iterator[Columns]:
-        return map(Columns.of, self.spans_lazily(text))
-
-    @abstractmethod
     def tune(self, dev: Sequence[Any], vocabulary: Set[str]) -> dict[str, float]:
         """The best scores on dev, with the values of the task's options that give them."""
-
-    def _in_torch(self, contents: Contents, device: str | None) -> "TorchNetwork | None":
-        """None for a window network, unless a device is asked for."""
-        recipe = contents.recipe
-        if device is None and recipe.encoder.is_built_in("window") and not recipe.objective.plug_in:
-            return None
-        from seqlabel.nn.runners import TorchNetwork
-
-        return TorchNetwork(contents, self.allowed_transitions(recipe), device or "cpu")

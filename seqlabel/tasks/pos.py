@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import itertools
 import operator
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -35,10 +35,10 @@ class PartsOfSpeech(Tagging):
 
     @classmethod
     def read(
-        cls, path: AnyPath, format: str | None, encoding: str | None, column: int = 0
+        cls, path: AnyPath, format: str | None, encoding: str | None, options: Mapping[str, Any]
     ) -> Corpus[Labelled]:
         """Where a file has offsets, its spans are the tokens."""
-        corpus = super().read(path, format, encoding, column)
+        corpus = super().read(path, format, encoding, options)
         sentences = [_with_words(each, corpus.name) for each in corpus.sentences]
         return Corpus(corpus.name, corpus.format, sentences)
 

@@ -2,7 +2,8 @@
 
 import bisect
 import itertools
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from typing import Any
 
 import numpy as np
 
@@ -36,9 +37,9 @@ class Roles(Tagging):
 
     @classmethod
     def read(
-        cls, path: AnyPath, format: str | None, encoding: str | None, column: int = 0
+        cls, path: AnyPath, format: str | None, encoding: str | None, options: Mapping[str, Any]
     ) -> Corpus[Labelled]:
-        if column:
+        if options.get("column"):
             raise OptionError("roles have a column for each predicate, so name none.")
         return read_propositions(path, format, encoding)
 

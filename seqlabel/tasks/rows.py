@@ -2,7 +2,7 @@
 
 import itertools
 import operator
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,6 +15,8 @@ from seqlabel.text.tags import Segment, over_units
 from seqlabel.text.units import Units, code_points
 
 NO_PREDICATE = -1
+
+_BATCH = 1 << 12  # units that are scored at a time
 
 _FREE, _JOIN, _CUT, _SPACE = (
     bytes([mark]) for mark in (marking.FREE, marking.JOIN, marking.CUT, marking.SPACE)
@@ -87,6 +89,22 @@ class Row:
     def offsets(self, first: int, stop: int) -> tuple[int, int]:
         """From units to characters of the text."""
         return self.starts[first], self.starts[stop - 1] + len(self.units[stop - 1])
+
+
+def batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """In order. A row that is empty, or longer than a batch, is a batch of its own."""
+    batch: list[Row] = []
+    size = 0
+    for row in rows:
+        length = len(row.units)
+        length = length if 0 < length <= _BATCH else _BATCH + 1
+        if batch and size + length > _BATCH:
+            yield batch
+            batch, size = [], 0
+        batch.append(row)
+        size += length
+    if batch:
+        yield batch
 
 
 def units_of(rows: Sequence[Row], normaliser: Normaliser) -> Units:

@@ -4,8 +4,9 @@ import dataclasses
 import functools
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +27,9 @@ from seqlabel.options import between
 from seqlabel.runtime.classifier import ALLOWED_TRANSITIONS, CompiledClassifier, window_classifier
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Part, Recipe
-from seqlabel.tasks.base import Choices, TaggedGaps, Task
+from seqlabel.tasks.base import Choices
+from seqlabel.tasks.gold import TaggedGaps
+from seqlabel.tasks.spanning import Spanning
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.span import Span
 from seqlabel.text.windows import WindowOptions, Windows
@@ -43,7 +46,7 @@ class SentenceOptions(WindowOptions):
     augment: float = between(0.0, 1.0, default=0.0)
 
 
-class Sentences(Task):
+class Sentences(Spanning):
     Options = SentenceOptions
     choices = ("threshold", "abbreviations", "split_lines")
     main_scores = ("f_beta", "f1")
@@ -85,7 +88,7 @@ class Sentences(Task):
 
     @classmethod
     def read(
-        cls, path: AnyPath, format: str | None, encoding: str | None, column: int = 0
+        cls, path: AnyPath, format: str | None, encoding: str | None, options: Mapping[str, Any]
     ) -> Corpus[Passage]:
         return read_passages(path, format, encoding)
 
@@ -94,7 +97,7 @@ class Sentences(Task):
         cls,
         recipe: Recipe,
         sentences: Sequence[Passage],
-        normaliser: Normaliser | None,
+        base: Contents | None,
         random: "np.random.Generator",
         segmenter: Contents | None,
     ) -> TaggedGaps:
@@ -109,7 +112,7 @@ class Sentences(Task):
             )
         if options.augment:
             paragraphs = sentence_noise.altered(paragraphs, options.augment, random)
-        normaliser = normaliser or Normaliser.keeping_case()
+        normaliser = base.normaliser if base else Normaliser.keeping_case()
         windows = Windows.of([each.text for each in paragraphs], options, normaliser)
         ends = _laid_out(windows.starts, (p.ends for p in paragraphs))
         is_end = np.isin(windows.gaps, ends)

@@ -21,9 +21,11 @@ from seqlabel.options import between, one_of
 from seqlabel.runtime.window import window_tagger
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
-from seqlabel.tasks.base import Choices, TaggedUnits, Task
+from seqlabel.tasks.base import Choices
 from seqlabel.tasks.cutting import Cutter, nearest_segmenter
-from seqlabel.tasks.rows import Row, units_of
+from seqlabel.tasks.gold import TaggedUnits
+from seqlabel.tasks.rows import Row, batches, units_of
+from seqlabel.tasks.spanning import Spanning
 from seqlabel.text import marks
 from seqlabel.text.language import is_chinese
 from seqlabel.text.normalise import Normaliser
@@ -34,8 +36,6 @@ MAX_LABELS = 500
 
 # A longer row is decoded a stretch at a time. Each goes on from the last span before its margin.
 STRETCH, MARGIN = 1 << 12, 1 << 8
-
-_BATCH = 1 << 12  # units that are scored at a time
 
 Example = tuple[Row, Sequence[Segment]]  # the segments count units
 
@@ -56,7 +56,7 @@ class SpanOptions(TaggingOptions):
     scheme: str = one_of(("BIOES", "BIO"), default="BIOES")
 
 
-class Tagging(Task):
+class Tagging(Spanning):
     Options: ClassVar[type] = SpanOptions
     choices = ("user_words", "preferred_words", "split_lines", "tokenised")
     main_scores: ClassVar[tuple[str, ...]] = ("f1",)
@@ -98,9 +98,9 @@ class Tagging(Task):
 
     @classmethod
     def read(
-        cls, path: AnyPath, format: str | None, encoding: str | None, column: int = 0
+        cls, path: AnyPath, format: str | None, encoding: str | None, options: Mapping[str, Any]
     ) -> Corpus[Labelled]:
-        return read_spans(path, cls.name, column, format, encoding)
+        return read_spans(path, cls.name, options.get("column", 0), format, encoding)
 
     @classmethod
     def settings_for(
@@ -134,7 +134,7 @@ class Tagging(Task):
         cls,
         recipe: Recipe,
         sentences: Sequence[Labelled],
-        normaliser: Normaliser | None,
+        base: Contents | None,
         random: "np.random.Generator",
         segmenter: Contents | None,
     ) -> TaggedUnits:
@@ -149,7 +149,7 @@ class Tagging(Task):
                 rows.append(own)
                 tags += tagset.tags_of(segments, len(own))
                 is_first.append(not index)
-        normaliser = normaliser or Normaliser.keeping_case()
+        normaliser = base.normaliser if base else Normaliser.keeping_case()
         units = units_of(rows, normaliser)
         gold = np.eye(len(tagset), dtype=bool)[tags]
         allowed = cls.allowed_tags(tagset, rows)
@@ -265,22 +265,6 @@ class Tagging(Task):
 
     def tune(self, dev: Sequence[Labelled], vocabulary: Set[str]) -> dict[str, float]:
         return overall(self.score(dev, vocabulary))
-
-
-def batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    """In order. A row that is empty, or longer than a stretch, is a batch of its own."""
-    batch: list[Row] = []
-    size = 0
-    for row in rows:
-        length = len(row.units)
-        length = length if 0 < length <= STRETCH else _BATCH + 1
-        if batch and size + length > _BATCH:
-            yield batch
-            batch, size = [], 0
-        batch.append(row)
-        size += length
-    if batch:
-        yield batch
 
 
 def longest_first(segments: Iterable[Segment]) -> list[Segment]:

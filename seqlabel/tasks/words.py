@@ -3,7 +3,8 @@
 import collections
 import dataclasses
 import itertools
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,9 @@ from seqlabel.runtime.tagger import Tagger
 from seqlabel.runtime.window import window_tagger
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
-from seqlabel.tasks.base import Choices, TaggedUnits, Task
+from seqlabel.tasks.base import Choices
+from seqlabel.tasks.gold import TaggedUnits
+from seqlabel.tasks.spanning import Spanning
 from seqlabel.tasks.swapped_marks import swap_punctuation
 from seqlabel.text import scheme
 from seqlabel.text.forced import ForcedWords
@@ -38,7 +41,7 @@ LABEL = "WORD"
 STRETCH, MARGIN = 1 << 15, 1 << 9
 
 
-class Words(Task):
+class Words(Spanning):
     Options = NoOptions
     choices = ("user_words", "preferred_words")
     main_scores = ("f1",)
@@ -74,7 +77,7 @@ class Words(Task):
 
     @classmethod
     def read(
-        cls, path: AnyPath, format: str | None, encoding: str | None, column: int = 0
+        cls, path: AnyPath, format: str | None, encoding: str | None, options: Mapping[str, Any]
     ) -> Corpus[Sentence]:
         return read_segmented(path, format, encoding)
 
@@ -83,13 +86,13 @@ class Words(Task):
         cls,
         recipe: Recipe,
         sentences: Sequence[Sentence],
-        normaliser: Normaliser | None,
+        base: Contents | None,
         random: "np.random.Generator",
         segmenter: Contents | None,
     ) -> TaggedUnits:
         gold = align(sentences)
         raw = swap_punctuation(gold.raw, gold.starts, recipe.training.swapped_marks, random)
-        normaliser = normaliser or Normaliser.fit(raw)
+        normaliser = base.normaliser if base else Normaliser.fit(raw)
         units = normaliser.units(raw, gold.lengths)
         return TaggedUnits(
             TrainingText(units, gold.starts, gold.is_sure, np.ones(len(units), bool), normaliser),

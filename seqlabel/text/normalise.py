@@ -76,6 +76,16 @@ class Normaliser:
             table[code_points(others)] = ord(usual)
         return cls(table)
 
+    @classmethod
+    def keeping_letters(cls, lower: bool) -> "Normaliser":
+        """Fold width and script, and if asked the case of ASCII. To the sense of a whole text it
+        matters which digit or letter it has."""
+        table = np.arange(CODE_POINTS, dtype=np.uint32)
+        if lower:
+            table[ord("A") : ord("Z") + 1] += ord("a") - ord("A")
+        _fold_width_and_script(table)
+        return cls(table)
+
     def units(self, raw: Ints, lengths: Ints) -> Units:
         return Units(raw, self.table[raw], lengths)
 

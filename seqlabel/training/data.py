@@ -29,8 +29,8 @@ class Data:
         format: str | None,
         encoding: str | None,
     ) -> "Data":
-        task, column = task_of(recipe), recipe.task.options.get("column", 0)
-        corpora = [task.read(path, format, encoding, column) for path in (*train, *dev)]
+        task, options = task_of(recipe), recipe.task.options
+        corpora = [task.read(path, format, encoding, options) for path in (*train, *dev)]
         reports = [task.check(corpus) for corpus in corpora]
         for corpus in corpora[len(train) :]:
             task.check_complete(corpus)
@@ -42,18 +42,12 @@ class Data:
         return [sentence for corpus in self.corpora for sentence in corpus.sentences]
 
     def split(self, holdout: float) -> tuple[list[Any], list[Any]]:
-        """Train and dev. The end of each file is held out: unlike a random sample, it shares few
-        documents with the rest, so it has its share of new words."""
+        """Train and dev."""
         if self.given_dev:
             return self.everything, [each for corpus in self.given_dev for each in corpus.sentences]
-        train: list[Any] = []
-        dev: list[Any] = []
-        for corpus in self.corpora:
-            cut = len(corpus.sentences) - int(holdout * len(corpus.sentences))
-            train += corpus.sentences[:cut]
-            for sentence in corpus.sentences[cut:]:
-                (dev if self.task.is_complete(sentence) else train).append(sentence)
-        return train, dev
+        parts = [self.task.held_out(corpus.sentences, holdout) for corpus in self.corpora]
+        train, dev = map(itertools.chain.from_iterable, zip(*parts, strict=True))
+        return list(train), list(dev)
 
     def describe(self) -> list[dict[str, Any]]:
         """For the model's card."""

@@ -12,12 +12,12 @@ from seqlabel.arrays import Arrays, nest, unnest
 from seqlabel.errors import OptionError, TrainingError
 from seqlabel.features.base import UNKNOWN
 from seqlabel.nn.devices import has_bfloat16, seeded
-from seqlabel.nn.network import Network
+from seqlabel.nn.networks import Network, network_of
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks import task_of
 from seqlabel.training.embedders import Given, fit_features
-from seqlabel.training.examples import examples_of
+from seqlabel.training.examples import EXAMPLES
 from seqlabel.training.optimisers import MOMENTS, optimiser_of, share_of_peak
 from seqlabel.training.team import Team
 
@@ -38,20 +38,20 @@ class Learner:
         self.given, base = given, given.base
         task = task_of(recipe)
         with seeded(device, recipe.training.seed, 0) as random:
-            normaliser = base.normaliser if base else None
-            gold = task.label(recipe, sentences, normaliser, random, given.segmenter)
-        self.normaliser = gold.text.normaliser
+            gold = task.label(recipe, sentences, base, random, given.segmenter)
+        self.normaliser, self.pieces = gold.text.normaliser, gold.pieces
         fitted = fit_features(recipe, gold.text, given)
         self.features = {name: each.feature for name, each in fitted.items()}
         self.coverage = {name: fitted[name].coverage() for name in given.vectors}
         bags = {name: each.bags for name, each in fitted.items()}
-        self.examples = examples_of(gold, bags, recipe.training, device)
+        self.examples = EXAMPLES[type(gold)](gold, bags, recipe.training, device)
         self.words = frozenset(
             task.vocabulary(sentences) | (base.training_words() if base else set())
         )
 
+        outputs = task.outputs(recipe, self.pieces)
         with seeded(device, recipe.training.seed, 0):
-            self.network = Network(recipe, self.features, task.allowed_transitions(recipe))
+            self.network = network_of(recipe)(recipe, self.features, outputs)
         for name, array in self.network.weights().items():
             if not np.isfinite(array).all():
                 raise OptionError(
@@ -109,10 +109,8 @@ class Learner:
 
     def contents(self, weights: Arrays) -> Contents:
         vocabulary = "\n".join(sorted(self.words)).encode(errors="replace")
-        segmenter = self.given.segmenter, self.given.segment
-        return Contents(
-            self.recipe, self.normaliser, self.features, weights, vocabulary, {}, *segmenter
-        )
+        rest = self.given.segmenter, self.given.segment, self.pieces
+        return Contents(self.recipe, self.normaliser, self.features, weights, vocabulary, {}, *rest)
 
     def state(self) -> Arrays:
         tensors = nest("weights", self.network.state_dict())

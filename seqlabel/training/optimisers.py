@@ -2,7 +2,7 @@
 
 import torch
 
-from seqlabel.nn.network import Network
+from seqlabel.nn.networks import Network
 from seqlabel.store.recipe import Training
 
 _WARM_UP = 0.1  # the share of training over which a linear schedule rises; it then falls to 0

@@ -9,17 +9,18 @@ from typing import Any
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
 from seqlabel.nn.encoders import ENCODERS
-from seqlabel.nn.network import check_plug_ins, spelled_out
-from seqlabel.nn.objectives import OBJECTIVES
+from seqlabel.nn.networks import network_of
+from seqlabel.nn.plug_ins import check_plug_ins
 from seqlabel.options import look_up, options_of
 from seqlabel.store.contents import Contents
-from seqlabel.store.recipe import Parts, Recipe, read_recipe
+from seqlabel.store.recipe import Part, Parts, Recipe, read_recipe
 from seqlabel.tasks import task_of
 from seqlabel.training.data import Data
 
 # These options change how a network is trained, but not what its weights mean.
 _FREE_TO_CHANGE = {"dropout", "min_count", "folds", "at", "threshold", "beta", "augment"}
 _FREE_TO_CHANGE |= {"vectors", "frozen", "rate", "max_vectors", "labels", "column", "absent"}
+_FREE_TO_CHANGE |= {"fields", "beam"}
 
 
 def prepare(
@@ -46,6 +47,8 @@ def prepare(
             recipe = prepared({**settings, **found})
         if base:
             _check_same(_shape(recipe), _shape(completed(base.recipe)))
+    for corpus in (*data.corpora, *data.given_dev):
+        data.task.check_fits(corpus, recipe)
     return recipe, data
 
 
@@ -59,12 +62,13 @@ def _naming(source: AnyPath | Mapping[str, Any]) -> Iterator[None]:
 
 
 def completed(recipe: Recipe) -> Recipe:
-    return spelled_out(task_of(recipe).complete(recipe))
+    return network_of(recipe).spelled_out(task_of(recipe).complete(recipe))
 
 
 def _without_leftovers(recipe: Recipe, settings: Mapping[str, Any]) -> Recipe:
     """Where a setting changes a part's kind, drop the recipe's options that the new kind lacks."""
-    for where, kinds in (("encoder", ENCODERS), ("objective", OBJECTIVES)):
+    tables: dict[str, Any] = {"encoder": ENCODERS, "objective": network_of(recipe).objectives}
+    for where, kinds in tables.items():
         if f"{where}.kind" in settings:
             part = getattr(recipe, where)
             kind: Any = part.plug_in or look_up(kinds, part.kind, f"{where}.kind")
@@ -82,6 +86,7 @@ def _without_leftovers(recipe: Recipe, settings: Mapping[str, Any]) -> Recipe:
 def _shape(recipe: Recipe) -> dict[str, Any]:
     embedders = {f"embedders.{name}": part for name, part in recipe.embedders.items()}
     parts = {"task": recipe.task} | embedders | {"encoder": recipe.encoder}
+    parts["head"] = Part("", recipe.head)
     return {"embedders": list(recipe.embedders), "segmenter": recipe.segmenter} | {
         f"{where}.{key}": value
         for where, part in parts.items()

@@ -74,19 +74,19 @@ class Run:
             self.progress.note(note)
         state = self._first_state(data, resume)
 
-        options = self.recipe.training
+        options, noun = self.recipe.training, self.task.examples_are
         train, dev = data.split(options.holdout)
         is_held_out = bool(dev) and not data.given_dev
         if state.stage == "choose":
             which = f"{len(dev):,} held-out" if is_held_out else f"{len(dev):,} dev"
-            choice = f"; choosing the best epoch on {which} sentences" if dev else ", with no dev"
+            choice = f"; choosing the best epoch on {which} {noun}" if dev else ", with no dev"
             where = f"{self.team.device}" + f", {self.team.size} processes" * (self.team.size > 1)
-            self.progress.note(f"training on {len(train):,} sentences ({where}){choice}")
+            self.progress.note(f"training on {len(train):,} {noun} ({where}){choice}")
             contents = self._fit(state, train, dev, options.epochs)
             if is_held_out and options.refit:
                 state = dataclasses.replace(state, stage="refit", epoch=0, best_weights={})
         if state.stage == "refit":
-            self.progress.note(f"refitting on all {len(train) + len(dev):,} sentences")
+            self.progress.note(f"refitting on all {len(train) + len(dev):,} {noun}")
             contents = self._fit(state, data.everything, [], state.best_epoch)
 
         task = self.recipe.task

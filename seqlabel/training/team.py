@@ -15,7 +15,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from seqlabel.arrays import Ints
 from seqlabel.nn.devices import choose_device
-from seqlabel.nn.network import Network
+from seqlabel.nn.networks import Network
 from seqlabel.training.examples import Examples
 
 T = TypeVar("T")

@@ -40,6 +40,10 @@ class Encoder(nn.Module):
         lengths = torch.full((len(vectors),), vectors.shape[1], device=vectors.device)
         return self(vectors, lengths)[:, focus]  # type: ignore[no-any-return]
 
+    def last(self, states: Tensor, lengths: Tensor) -> Tensor:
+        """[batch, width]: of what `forward` gave, the vector that has read the whole sequence."""
+        return states[torch.arange(len(states), device=states.device), lengths - 1]
+
 
 def windows_of(vectors: Tensor, size: int) -> Tensor:
     """[batch, time, size * width]: the window round each unit, with zeros past the ends. An even

@@ -107,3 +107,10 @@ class Lstm(Recurrent):
 
 class BiLstm(Lstm):
     directions = 2
+
+    def last(self, states: Tensor, lengths: Tensor) -> Tensor:
+        """The backward direction ends at the first unit. A layer after it has mixed the two."""
+        last, hidden = super().last(states, lengths), self.options.hidden
+        if self.options.after:
+            return (last + states[:, 0]) / 2
+        return torch.cat([last[:, :hidden], states[:, 0, hidden:]], dim=1)

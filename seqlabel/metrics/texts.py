@@ -1,0 +1,61 @@
+"""Scores for whole texts, from 0 to 100: of labels, of rankings and of translations."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from seqlabel.errors import MissingExtraError
+from seqlabel.text.language import is_chinese
+
+DEPTHS = (1, 3, 10)
+
+
+def score_labels(gold: Sequence[str], found: Sequence[str]) -> dict[str, Any]:
+    """`confusion[gold][found]` counts texts. The labels are those that either side has."""
+    labels, pairs = sorted({*gold, *found}), Counter(zip(gold, found, strict=True))
+    expected, given = Counter(gold), Counter(found)
+    by_label = {}
+    for label in labels:
+        right = 100 * pairs[label, label]
+        by_label[f"precision:{label}"] = right / max(given[label], 1)
+        by_label[f"recall:{label}"] = right / max(expected[label], 1)
+        by_label[f"f1:{label}"] = 2 * right / (expected[label] + given[label])
+    return {
+        "accuracy": 100 * sum(pairs[label, label] for label in labels) / len(gold),
+        "macro_f1": sum(by_label[f"f1:{label}"] for label in labels) / len(labels),
+        **by_label,
+        "confusion": {row: {column: pairs[row, column] for column in labels} for row in labels},
+    }
+
+
+def score_rankings(queries: Iterable[tuple[ArrayLike, ArrayLike]]) -> dict[str, float]:
+    """Mean NDCG, from the grades and the scores of each query's documents. A grade gains
+    2^grade - 1. Tied documents share their gains, which is the mean over every order of them.
+    A query with no relevant document is left out."""
+    ratios = []
+    for grades, scores in queries:
+        gains = np.exp2(np.asarray(grades, float)) - 1
+        if not gains.any():
+            continue
+        _, ties, sizes = np.unique(-np.asarray(scores), return_inverse=True, return_counts=True)
+        ranked = np.repeat(np.bincount(ties, gains) / sizes, sizes)
+        discounts = 1 / np.log2(np.arange(len(gains)) + 2)
+        reached, best = np.cumsum(ranked * discounts), np.cumsum(np.sort(gains)[::-1] * discounts)
+        ratios.append((reached / best)[np.minimum(DEPTHS, len(gains)) - 1])
+    means = np.mean(ratios, axis=0) if ratios else np.zeros(len(DEPTHS))
+    return {f"ndcg@{depth}": 100 * float(mean) for depth, mean in zip(DEPTHS, means, strict=True)}
+
+
+def score_translations(references: Sequence[str], found: Sequence[str]) -> dict[str, float]:
+    """sacrebleu's cased BLEU and its chrF, with its tokens for Chinese where that is the target."""
+    try:
+        from sacrebleu.metrics.bleu import BLEU
+        from sacrebleu.metrics.chrf import CHRF
+    except ImportError as error:
+        raise MissingExtraError.of("sacrebleu", "train") from error
+    tokens = "zh" if is_chinese(" ".join(references[:1000])) else "13a"
+    metrics = {"bleu": BLEU(tokenize=tokens, force=True), "chrf": CHRF()}
+    return {name: each.corpus_score(found, [references]).score for name, each in metrics.items()}

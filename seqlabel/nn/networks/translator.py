@@ -1,0 +1,110 @@
+"""An LSTM that writes the pieces of a translation, from what the encoder has made of the source.
+
+It starts from the encoder's last state (Sutskever et al., 2014). With attention, it also looks at
+all the encoder's states before it chooses each piece (Luong et al., 2015).
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from seqlabel.features import Feature
+from seqlabel.nn.batch import Batch, mask_of
+from seqlabel.nn.encoders.base import dropout
+from seqlabel.nn.losses import CrossEntropy
+from seqlabel.nn.networks.base import Network
+from seqlabel.options import between
+from seqlabel.store.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class DecoderOptions:
+    width: int = between(1, 4096, default=256)  # of a piece's vector
+    hidden: int = between(1, 4096, default=512)
+    layers: int = between(1, 12, default=1)
+    attention: bool = False
+    reverse: bool = False  # whether the encoder reads the source backwards
+    dropout: float = between(0.0, 0.95, default=0.0)
+
+
+class Source(NamedTuple):
+    states: Tensor  # [batch, time, width]
+    keys: Tensor | None  # [batch, time, hidden], for attention
+    mask: Tensor  # [batch, time]
+
+    def take(self, rows: Tensor) -> "Source":
+        keys = None if self.keys is None else self.keys[rows]
+        return Source(self.states[rows], keys, self.mask[rows])
+
+
+class Translator(Network):
+    """A decoder's state is [2, layer, hypothesis, hidden]: the LSTM's output, and its cell."""
+
+    Head = DecoderOptions
+    objectives: ClassVar = {"softmax": CrossEntropy}
+
+    def __init__(self, recipe: Recipe, features: Mapping[str, Feature], pieces: int) -> None:
+        super().__init__(recipe, features, 0)
+        self.options = options = self._head_options(recipe)
+        width, hidden, layers = self.encoder.width, options.hidden, options.layers
+        # One vector serves a piece both as input and as output (Press and Wolf, 2017).
+        self.pieces = nn.Parameter(torch.randn(pieces, options.width) / options.width**0.5)
+        self.bias = nn.Parameter(torch.zeros(pieces))
+        self.bridge = nn.Linear(width, 2 * layers * hidden)
+        between_layers = options.dropout if layers > 1 else 0
+        self.lstm = nn.LSTM(options.width, hidden, layers, batch_first=True, dropout=between_layers)
+        self.keys = nn.Linear(width, hidden, bias=False) if options.attention else None
+        self.merge = nn.Linear(hidden + width * options.attention, options.width)
+        self.objective: CrossEntropy = self._objective(recipe)
+
+    def forward(self, batch: Batch, previous: Tensor, lengths: Tensor) -> Tensor:
+        """[target piece, piece]: scores for what follows each of `previous` [batch, time], but
+        for its padding."""
+        source, state = self.read(batch)
+        vectors = self._attend(self._advance(previous, state)[0], source)
+        return self._scores(vectors[mask_of(lengths, previous.shape[1])])
+
+    def read(self, batch: Batch) -> tuple[Source, Tensor]:
+        """The source, and the decoder's first state."""
+        vectors, lengths = self._embed(batch), batch.lengths
+        mask = mask_of(lengths, batch.time)
+        if self.options.reverse:
+            times = torch.arange(batch.time, device=lengths.device)
+            places = torch.where(mask, lengths[:, None] - 1 - times, times)
+            vectors = vectors.gather(1, places[..., None].expand_as(vectors))
+        states = self.encoder(vectors, lengths)
+        first = self.bridge(self.encoder.last(states, lengths))
+        state = first.view(len(first), 2, self.options.layers, -1).permute(1, 2, 0, 3)
+        return Source(states, self.keys(states) if self.keys else None, mask), state
+
+    def step(self, previous: Tensor, state: Tensor, source: Source) -> tuple[Tensor, Tensor]:
+        """Log-probabilities [batch, beam, piece] after `previous` [batch, beam], and the state."""
+        outputs, state = self._advance(previous.view(-1, 1), state)
+        vectors = self._attend(outputs.view(*previous.shape, -1), source)
+        return self._scores(vectors).log_softmax(2), state
+
+    def _advance(self, previous: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
+        vectors = self._thinned(functional.embedding(previous, self.pieces))
+        scaled = vectors * self.options.width**0.5
+        outputs, after = self.lstm(scaled, tuple(state.float().contiguous()))
+        return outputs, torch.stack(after)
+
+    def _attend(self, outputs: Tensor, source: Source) -> Tensor:
+        """[batch, time or beam, ...]"""
+        if source.keys is None:
+            return outputs
+        # [batch, time or beam, source time]
+        matches = outputs @ source.keys.transpose(1, 2) / self.options.hidden**0.25
+        weights = matches.masked_fill(~source.mask[:, None], -torch.inf).softmax(2)
+        return torch.cat([outputs, weights @ source.states], dim=2)
+
+    def _scores(self, vectors: Tensor) -> Tensor:
+        merged = self._thinned(torch.tanh(self.merge(self._thinned(vectors))))
+        return functional.linear(merged, self.pieces, self.bias).float()
+
+    def _thinned(self, vectors: Tensor) -> Tensor:
+        return dropout(vectors, self.options.dropout, self.training)

@@ -1,0 +1,53 @@
+"""Runs the stored networks of whole texts in torch."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from seqlabel.arrays import Floats, Ints
+from seqlabel.nn import beam
+from seqlabel.nn.batch import Batch
+from seqlabel.nn.devices import choose_device
+from seqlabel.nn.networks import network_of
+from seqlabel.nn.networks.pooled import Pooled
+from seqlabel.nn.networks.translator import Translator
+from seqlabel.nn.runners import alike_in_length, restored
+from seqlabel.store.contents import Contents
+from seqlabel.text.units import Units
+
+
+class PooledTorch:
+    def __init__(self, contents: Contents, outputs: int, device: str) -> None:
+        self._contents, self._device = contents, choose_device(device)
+        network = restored(network_of(contents.recipe), contents, outputs, self._device)
+        assert isinstance(network, Pooled)
+        self._network = network
+        self.width = outputs or (network.encoder.width, *network.options.layers)[-1]
+
+    def __call__(self, units: Units) -> Floats:
+        """[sequence, width]"""
+        bags, vectors = self._contents.bags(units), np.empty((len(units.lengths), self.width))
+        with torch.inference_mode():
+            for chosen in alike_in_length(units.lengths):
+                batch = Batch.of_some(bags, units.offsets, chosen, self._device)
+                vectors[chosen] = self._network(batch).cpu().numpy()
+        return vectors
+
+
+class Ensemble:
+    """One translator or several, which write the same `pieces`."""
+
+    def __init__(self, members: Sequence[Contents], pieces: int, device: str) -> None:
+        self._members, self._device = members, choose_device(device)
+        self._networks = [restored(Translator, each, pieces, self._device) for each in members]
+
+    def search(self, sources: Sequence[Units], limits: Ints, width: int) -> list[list[int]]:
+        """`sources` are the same texts, as each member reads them."""
+        batches = [
+            Batch.of(member.bags(units), units.lengths, self._device)
+            for member, units in zip(self._members, sources, strict=True)
+        ]
+        with torch.inference_mode():
+            longest = torch.from_numpy(limits).to(self._device)
+            return beam.search(self._networks, batches, longest, width)

@@ -1,0 +1,128 @@
+"""Orders the documents of a query by the cosine of their vectors with the query's."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from seqlabel.arrays import Floats, offsets_of
+from seqlabel.corpus.check_texts import check_queries
+from seqlabel.corpus.formats import Corpus
+from seqlabel.corpus.lines import AnyPath
+from seqlabel.corpus.texts import Query, read_queries
+from seqlabel.errors import InputError
+from seqlabel.features.base import Bags
+from seqlabel.metrics.texts import score_rankings
+from seqlabel.store.contents import Contents
+from seqlabel.store.recipe import Recipe
+from seqlabel.tasks.gold import JudgedTexts
+from seqlabel.tasks.whole import PooledText
+
+STRANGERS = 20  # documents of other queries, among which clicked ones are ranked to be scored
+
+_DECIMALS = 5  # of a cosine. Beyond them, rounding would order documents that are really tied.
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A document, with its index among those that were given, and its cosine with the query."""
+
+    index: int
+    text: str
+    score: float
+
+
+class Ranking(PooledText):
+    main_scores = ("ndcg@3",)
+    examples_are = "queries"
+    call = "rank"
+    field_counts = (2, 3)
+
+    check = staticmethod(check_queries)
+
+    @classmethod
+    def outputs(cls, recipe: Recipe, pieces: bytes) -> int:
+        return 0
+
+    @classmethod
+    def read(
+        cls, path: AnyPath, format: str | None, encoding: str | None, options: Mapping[str, Any]
+    ) -> Corpus[Query]:
+        return read_queries(path, options.get("fields", ()), format, encoding)
+
+    @classmethod
+    def check_fits(cls, corpus: Corpus[Query], recipe: Recipe) -> None:
+        if not any(any(_grades(query)) for query in corpus.sentences):
+            raise InputError(f"{corpus.name}: every relevance is 0. Expected some above that.")
+
+    @classmethod
+    def label(
+        cls,
+        recipe: Recipe,
+        sentences: Sequence[Query],
+        base: Contents | None,
+        random: "np.random.Generator",
+        segmenter: Contents | None,
+    ) -> JudgedTexts:
+        numbers = _numbered(sentences)
+        documents = [numbers[each] for query in sentences for each in query.documents]
+        counts = np.array([len(query.documents) for query in sentences])
+        return JudgedTexts(
+            cls._training_text(recipe, numbers, base, segmenter),
+            np.array([numbers[query.text] for query in sentences]),
+            Bags(np.array(documents), offsets_of(counts)),
+            np.array([grade for query in sentences for grade in _grades(query)], np.float32),
+        )
+
+    def encode(self, texts: Iterable[str]) -> Floats:
+        vectors = self._vectors(texts)
+        norms = np.linalg.norm(vectors, axis=1, keepdims=True)
+        return (vectors / np.maximum(norms, 1e-12)).astype(np.float32)  # type: ignore[no-any-return]
+
+    def rank(self, query: str, documents: Sequence[str]) -> list[Candidate]:
+        if not query.strip():
+            raise InputError("the query is empty. Expected a text to rank the documents for.")
+        scores = _cosines(self.encode([query])[0], self.encode(documents))
+        order = np.argsort(-scores, kind="stable").tolist()
+        return [Candidate(index, documents[index], float(scores[index])) for index in order]
+
+    def score(self, gold: Sequence[Query]) -> dict[str, float]:
+        queries = list(judged(gold))
+        numbers = _numbered(queries)
+        vectors = self.encode(numbers)
+
+        def cosines(query: Query) -> Floats:
+            documents = [numbers[each] for each in query.documents]
+            return _cosines(vectors[numbers[query.text]], vectors[documents])
+
+        return score_rankings((_grades(query), cosines(query)) for query in queries)
+
+
+def judged(queries: Sequence[Query]) -> Iterator[Query]:
+    """Clicked documents get the grade 1, and are joined by strangers of the grade 0: those that
+    follow them in the file."""
+    every = list(dict.fromkeys(each for query in queries for each in query.documents))
+    places = {document: place for place, document in enumerate(every)}
+    for query in queries:
+        if query.grades is None:
+            own, start = set(query.documents), places[query.documents[-1]]
+            steps = range(min(len(every), len(own) + STRANGERS))
+            following = (every[(start + step) % len(every)] for step in steps)
+            strangers = [each for each in following if each not in own][:STRANGERS]
+            grades = _grades(query) + [0.0] * len(strangers)
+            query = query._replace(documents=query.documents + strangers, grades=grades)
+        yield query
+
+
+def _grades(query: Query) -> list[float]:
+    return query.grades or [1.0] * len(query.documents)
+
+
+def _numbered(queries: Sequence[Query]) -> dict[str, int]:
+    texts = dict.fromkeys(text for query in queries for text in (query.text, *query.documents))
+    return {text: number for number, text in enumerate(texts)}
+
+
+def _cosines(query: Floats, documents: Floats) -> Floats:
+    return (documents.astype(np.float64) @ query).round(_DECIMALS)

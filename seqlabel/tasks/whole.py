@@ -1,0 +1,116 @@
+"""What the tasks of whole texts share. A text is one sequence, of characters or of tokens."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from seqlabel.arrays import Floats
+from seqlabel.errors import InputError, OptionError
+from seqlabel.features.base import TrainingText
+from seqlabel.options import one_of
+from seqlabel.runtime.pooled import PooledWindow
+from seqlabel.store.contents import Contents
+from seqlabel.store.recipe import Recipe
+from seqlabel.tasks.base import Choices, Task
+from seqlabel.tasks.cutting import SEGMENTERS, Cutter
+from seqlabel.tasks.rows import Row, batches, units_of
+from seqlabel.text.language import is_chinese
+from seqlabel.text.normalise import Normaliser
+
+
+@dataclass(frozen=True)
+class TextOptions:
+    unit: str = one_of(("auto", "char", "token"), default="auto")
+    fields: tuple[str, ...] = ()  # the columns of a corpus, where its header does not tell
+
+
+class WholeText(Task):
+    Options: ClassVar[type] = TextOptions
+    choices: ClassVar[tuple[str, ...]] = ()
+    field_counts: ClassVar[tuple[int, ...]] = (2,)
+
+    def __init__(self, contents: Contents, choices: Choices) -> None:
+        super().__init__(contents, choices)
+        if self.options.unit == "auto":
+            raise ValueError("its recipe lacks a unit")
+
+    @classmethod
+    def options_of(cls, recipe: Recipe) -> Any:
+        options = super().options_of(recipe)
+        if options.fields and len({*options.fields}) not in cls.field_counts:
+            counts = " or ".join(map(str, cls.field_counts))
+            raise OptionError(f"task.fields is {[*options.fields]}; expected {counts} columns.")
+        return options
+
+    @classmethod
+    def _needs_words(cls, recipe: Recipe) -> bool:
+        is_by_token = cls.options_of(recipe).unit != "char"
+        return bool(recipe.segmenter) if is_by_token else super()._needs_words(recipe)
+
+    @classmethod
+    def settings_for(
+        cls, recipe: Recipe, sentences: Sequence[Any], base: Recipe | None
+    ) -> dict[str, Any]:
+        sample = sentences[:: 1 + len(sentences) // 1000]
+        has_chinese = is_chinese(" ".join(each.text for each in sample))
+        unit = cls.options_of(recipe).unit
+        if unit == "auto":
+            unit = base.task.options["unit"] if base else "char" if has_chinese else "token"
+        settings = {"task.unit": unit}
+        if not recipe.segmenter and (base or (has_chinese and unit == "token")):
+            settings["segmenter"] = base.segmenter if base else SEGMENTERS[0]
+        return settings
+
+    @classmethod
+    def _training_text(
+        cls, recipe: Recipe, texts: Iterable[str], base: Contents | None, segmenter: Contents | None
+    ) -> TrainingText:
+        cutter = cutter_of(recipe, segmenter)
+        normaliser = base.normaliser if base else Normaliser.keeping_letters(cutter.unit == "char")
+        units = units_of(list(map(cutter.row, texts)), normaliser)
+        every = np.ones(len(units), bool)  # no label says where a word begins
+        return TrainingText(units, every, every & (cutter.unit == "token"), every, normaliser)
+
+    @abstractmethod
+    def score(self, gold: Sequence[Any]) -> dict[str, Any]: ...
+
+    def tune(self, dev: Sequence[Any], vocabulary: Set[str]) -> dict[str, float]:
+        scores = self.score(dev)
+        return {name: scores[name] for name in scores if ":" not in name and name != "confusion"}
+
+
+class PooledText(WholeText):
+    """Its network makes a vector of each text."""
+
+    def __init__(self, contents: Contents, choices: Choices) -> None:
+        super().__init__(contents, choices)
+        self._normaliser = contents.normaliser
+        self._cutter = cutter_of(contents.recipe, contents.segmenter)
+        self._network: Any
+        outputs = self.outputs(contents.recipe, b"")
+        if choices.device is None and contents.runs_without_torch:
+            self._network = PooledWindow(contents, outputs)
+        else:
+            from seqlabel.nn.text_runners import PooledTorch
+
+            self._network = PooledTorch(contents, outputs, choices.device or "cpu")
+
+    def _vectors(self, texts: Iterable[str]) -> Floats:
+        """[text, width]"""
+        found = [
+            self._network(units_of(rows, self._normaliser)) for rows in batches(self._rows(texts))
+        ]
+        return np.concatenate([np.empty((0, self._network.width)), *found])
+
+    def _rows(self, texts: Iterable[str]) -> Iterator[Row]:
+        for index, text in enumerate(texts):
+            if not (row := self._cutter.row(text)):
+                raise InputError(f"the text at index {index} is empty. Leave such texts out.")
+            yield row
+
+
+def cutter_of(recipe: Recipe, segmenter: Contents | None) -> Cutter:
+    return Cutter(recipe.task.options["unit"], recipe.segmenter, segmenter, Choices(), True)

@@ -1,0 +1,89 @@
+"""Examples that are whole texts. However long, none is cut."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from seqlabel.arrays import Ints, ranges
+from seqlabel.features.base import Bags
+from seqlabel.nn.batch import Batch, pad
+from seqlabel.nn.networks.pooled import Pooled
+from seqlabel.nn.networks.translator import Translator
+from seqlabel.nn.runners import alike_in_length
+from seqlabel.store.recipe import Training
+from seqlabel.tasks.gold import ClassifiedTexts, JudgedTexts, TranslatedTexts
+from seqlabel.text.pieces import END
+from seqlabel.training.examples.base import Examples
+
+
+class _Texts(Examples):
+    def __init__(
+        self, gold: Any, bags: Mapping[str, Bags], options: Training, device: torch.device
+    ) -> None:
+        self._gold = gold
+        super().__init__(self._sizes(), bags, options, device)
+
+    def _sizes(self) -> Ints:
+        """[example], in units"""
+        return self._gold.text.units.lengths  # type: ignore[no-any-return]
+
+    def _batch(self, sequences: Ints) -> Batch:
+        return Batch.of_some(self._bags, self._gold.text.units.offsets, sequences, self._device)
+
+    def _tensor(self, values: NDArray[Any]) -> Tensor:
+        return torch.from_numpy(values).to(self._device)
+
+
+class Classified(_Texts):
+    _gold: ClassifiedTexts
+
+    def loss(self, network: Pooled, chosen: Ints) -> tuple[Tensor, int]:
+        labels = self._tensor(self._gold.labels[chosen])
+        return network.objective(network(self._batch(chosen)), labels), len(chosen)
+
+
+class Judged(_Texts):
+    """An example is a query with all its documents."""
+
+    _gold: JudgedTexts
+
+    def _sizes(self) -> Ints:
+        gold, lengths = self._gold, self._gold.text.units.lengths
+        documents = np.add.reduceat(lengths[gold.documents.ids], gold.documents.offsets[:-1])
+        return lengths[gold.queries] + documents  # type: ignore[no-any-return]
+
+    def loss(self, network: Pooled, chosen: Ints) -> tuple[Tensor, int]:
+        gold, offsets = self._gold, self._gold.documents.offsets
+        counts = offsets[chosen + 1] - offsets[chosen]
+        judged = ranges(offsets[chosen], counts)
+        documents, owners = gold.documents.ids[judged], np.repeat(np.arange(len(chosen)), counts)
+        vectors = self._vectors(network, np.concatenate([gold.queries[chosen], documents]))
+        facts = map(self._tensor, (owners, gold.grades[judged], documents))
+        return network.objective(vectors[: len(chosen)], vectors[len(chosen) :], *facts), len(
+            chosen
+        )
+
+    def _vectors(self, network: Pooled, sequences: Ints) -> Tensor:
+        groups = alike_in_length(self._gold.text.units.lengths[sequences])
+        vectors = torch.cat([network(self._batch(sequences[each])) for each in groups])
+        return vectors.index_select(0, self._tensor(np.argsort(np.concatenate(groups))))
+
+
+class Translated(_Texts):
+    """The decoder is given the gold pieces so far, and scored on the next."""
+
+    _gold: TranslatedTexts
+
+    def _sizes(self) -> Ints:
+        return np.maximum(np.diff(self._gold.targets.offsets), self._gold.text.units.lengths)  # type: ignore[no-any-return]
+
+    def loss(self, network: Translator, chosen: Ints) -> tuple[Tensor, int]:
+        targets = self._gold.targets.take(chosen)
+        pieces, lengths = targets.ids.astype(np.int64), np.diff(targets.offsets)
+        previous = pad(np.roll(pieces, 1), lengths, END, self._device)  # so each begins with END
+        scores = network(self._batch(chosen), previous, self._tensor(lengths))
+        return network.objective(scores, self._tensor(pieces)), len(pieces)
