@@ -67,14 +67,33 @@ def trained(
     """The scores, the cost and the size of a model that a new process trains."""
 
     def compute() -> dict[str, Any]:
-        options = [f"--train={train}", *[f"--dev={dev}"] * bool(dev)]
-        options += [f"--set={key}={value}" for key, value in settings.items()]
         with tempfile.TemporaryDirectory() as folder:
-            output = Path(folder, "model")
-            cost = measure.python("-m", "seqlabel", "train", recipe, "--output", output, *options)
+            cost = _train(recipe, train, dev, settings, output := Path(folder, "model"))
             model = seqlabel.load(output)
         return score(model) | cost._asdict() | measure.parameters(model)
 
+    return result(recipe, _key(recipe, train, settings), compute)
+
+
+def kept(
+    recipe: str, train: Path, dev: Path | None, settings: Mapping[str, Any]
+) -> tuple[seqlabel.Model, measure.Cost]:
+    """A model that a new process trains, and that stays in the cache to be scored in many ways."""
+    key = _key(recipe, train, settings)
+    output = path_for(recipe, key, ".safetensors")
+    cost = result(f"{recipe}-cost", key, lambda: _train(recipe, train, dev, settings, output))
+    return seqlabel.load(output), measure.Cost(*cost)
+
+
+def _train(
+    recipe: str, train: Path, dev: Path | None, settings: Mapping[str, Any], output: Path
+) -> measure.Cost:
+    options = [f"--train={train}", *[f"--dev={dev}"] * bool(dev)]
+    options += [f"--set={key}={value}" for key, value in settings.items()]
+    return measure.python("-m", "seqlabel", "train", recipe, "--output", output, *options)
+
+
+def _key(recipe: str, train: Path, settings: Mapping[str, Any]) -> list[Any]:
     table = parse_toml(bundled.recipes()[recipe].read_text(encoding="utf-8"))
     names = {key: Path(str(value)).name for key, value in settings.items()}
-    return result(recipe, [table, train.parts[-2:], names], compute)
+    return [table, train.parts[-2:], names]

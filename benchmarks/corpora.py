@@ -31,6 +31,12 @@ def segmented(name: str) -> Segmented:
     return Segmented(train, None, root / "test.txt.xz", root / "words.txt.xz")
 
 
+def tables(name: str) -> tuple[Path, Path, Path]:
+    """Train, dev and test of a corpus of whole texts."""
+    train, dev, test = (folder() / name / f"{each}.tsv.xz" for each in ("train", "dev", "test"))
+    return train, dev, test
+
+
 def raw_files(name: str, files: str = "*") -> list[Path]:
     return sorted((folder() / name).glob(f"{files}.txt.xz"))
 

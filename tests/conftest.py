@@ -1,3 +1,4 @@
+import functools
 import os
 from pathlib import Path
 
@@ -6,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 import seqlabel
 from seqlabel import kernel
-from tests import toy
+from tests import toy, toy_texts
 
 settings.register_profile(
     "quick",
@@ -73,3 +74,16 @@ def toy_model(toy_train):
 @pytest.fixture(scope="session")
 def zh_words():
     return seqlabel.load("zh-words")
+
+
+@pytest.fixture(scope="session")
+def text_model(tmp_path_factory):
+    """Gives the path of a small model of whole texts, by its recipe."""
+
+    @functools.cache
+    def path_of(recipe):
+        folder = tmp_path_factory.mktemp(recipe)
+        toy_texts.train(recipe, folder, output=folder / "model.safetensors")
+        return folder / "model.safetensors"
+
+    return path_of

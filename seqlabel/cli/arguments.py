@@ -12,6 +12,8 @@ from seqlabel.tasks.tagging import Tagging
 
 Files = Annotated[list[str] | None, typer.Argument(help="Default: standard input.")]
 ModelName = Annotated[str, typer.Option(help="A bundled model or a model file.")]
+ModelFile = Annotated[str, typer.Option(metavar="FILE", help="From `seqlabel train`.")]
+TextOrJson = Annotated[str, typer.Option("--format", help="text or jsonl.")]
 OutputFormat = Annotated[str, typer.Option("--format", help="text, jsonl or conll.")]
 Jobs = Annotated[int, typer.Option(min=1, max=256, help="Processes to work in.")]
 Output = Annotated[
@@ -43,17 +45,37 @@ Abbreviations = Annotated[
 Threshold = Annotated[
     float | None, typer.Option(help="The least probability of a boundary. Default: the model's.")
 ]
+Beam = Annotated[
+    int | None, typer.Option(help="Hypotheses that a translator keeps. Default: the model's.")
+]
+Ensemble = Annotated[
+    list[str] | None,
+    typer.Option(metavar="MODEL", help="A further translator to join in. May be repeated."),
+]
 Device = Annotated[str | None, typer.Option(help="cpu or cuda. Default: CUDA where there is one.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+# By what a model is of, where that is not the command's name.
+_COMMANDS = {
+    "labelled spans": "tag",
+    "classification": "classify",
+    "ranking": "rank",
+    "translation": "translate",
+}
 
 
 def load_for(command: str, name: str) -> Model:
     model = load(name, parts=INSTALLED)
     task = model._contents.recipe.task.kind
-    if (own := "tag" if isinstance(model._task, Tagging) else task) != command:
-        wanted = "labelled spans" if command == "tag" else command
+    own = "tag" if isinstance(model._task, Tagging) else _COMMANDS.get(task, task)
+    if own != command:
+        wanted = next((kind for kind in _COMMANDS if _COMMANDS[kind] == command), command)
         raise OptionError(f"{name} is a model of {task}, not {wanted}. Use `seqlabel {own}`.")
     return model
+
+
+def load_all(names: list[str] | None) -> list[Model] | None:
+    return [load(name, parts=INSTALLED) for name in names] if names else None
 
 
 def settings_of(arguments: list[str] | None) -> dict[str, Any]:

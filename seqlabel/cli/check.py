@@ -21,7 +21,7 @@ def check(
     files: Files = None,
     task: Annotated[
         str | None,
-        typer.Option(help=f"One of {', '.join(TASKS)}. Default: words, unless the file has tags."),
+        typer.Option(help=f"One of {', '.join(TASKS)}. Default: from the content."),
     ] = None,
     column: Column = None,
     format: CorpusFormat = None,

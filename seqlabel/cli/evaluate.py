@@ -10,15 +10,18 @@ from seqlabel import evaluation
 from seqlabel.cli.arguments import (
     Abbreviations,
     AsJson,
+    Beam,
     Column,
     CorpusFormat,
     Encoding,
+    Ensemble,
     PreferredWords,
     Threshold,
     UserWords,
+    load_all,
 )
 from seqlabel.cli.plug_ins import INSTALLED
-from seqlabel.cli.render import print_scores
+from seqlabel.cli.scores import print_scores
 from seqlabel.corpus.lines import STANDARD_INPUT
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, load
@@ -42,6 +45,8 @@ def evaluate(
         bool, typer.Option("--strict", help="Leave out gold spans whose tags are illegal.")
     ] = False,
     column: Column = None,
+    beam: Beam = None,
+    ensemble: Ensemble = None,
     mistakes: Annotated[
         bool, typer.Option("--mistakes", help="List the false and missed boundaries instead.")
     ] = False,
@@ -56,6 +61,8 @@ def evaluate(
         preferred_words=preferred_words,
         threshold=threshold,
         abbreviations=abbreviations,
+        beam=beam,
+        ensemble=load_all(ensemble),
     )
     if mistakes:
         if (beta, vocabulary) != (None, None):

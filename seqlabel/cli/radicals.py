@@ -7,7 +7,7 @@ import typer
 
 from seqlabel import decomposition
 from seqlabel.cli.arguments import AsJson, Encoding, as_typed
-from seqlabel.cli.render import print_scores
+from seqlabel.cli.scores import print_scores
 from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
 from seqlabel.errors import OptionError
 

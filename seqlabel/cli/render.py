@@ -1,12 +1,10 @@
 """The output formats. Each gives what is printed for a line or a paragraph, in pieces."""
 
 import itertools
-import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from seqlabel.corpus.writing import conllu_row, json_of
-from seqlabel.metrics.spans import overall
 from seqlabel.model import Model
 
 
@@ -94,24 +92,3 @@ PARAGRAPH_RENDERERS: dict[str, Callable[[Model, Part], Iterator[str]]] = {
     "jsonl": sentences_as_jsonl,
     "conll": sentences_as_conll,
 }
-
-
-def print_scores(scores: Mapping[str, float], as_json: bool) -> None:
-    if as_json:
-        print(json.dumps(scores))
-        return
-    by_label: dict[str, dict[str, float]] = {}
-    width = max(12, *(len(name) + 1 for name in overall(scores))) if scores else 0
-    for key, score in scores.items():
-        name, _, label = key.partition(":")
-        if label:
-            by_label.setdefault(label, {})[name] = score
-        else:
-            print(
-                f"{name:<{width}}" + (f"{score:6,}" if isinstance(score, int) else f"{score:6.2f}")
-            )
-    width = max(map(len, by_label), default=0)
-    for index, (label, own) in enumerate(by_label.items()):
-        if not index:
-            print(f"\n{'':<{width}}" + "".join(f"{name:>11}" for name in own))
-        print(f"{label:<{width}}" + "".join(f"{score:11.2f}" for score in own.values()))

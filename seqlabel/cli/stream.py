@@ -2,17 +2,22 @@
 
 import contextlib
 import functools
+import itertools
 import os
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import TypeVar
 
+from seqlabel.corpus.lines import STANDARD_INPUT, name_of, read_lines
+from seqlabel.errors import InputError
 from seqlabel.parallel import in_processes
 from seqlabel.store.atomic import replacing
 
 T = TypeVar("T", bound=Sized)
 Render = Callable[[T], Iterable[str]]
+
+_BATCH = 512  # lines
 
 
 def write_mapped(render: Render[T], lines: Iterable[T], output: str | None, jobs: int) -> None:
@@ -29,6 +34,39 @@ def write_mapped(render: Render[T], lines: Iterable[T], output: str | None, jobs
             stream.write(piece)
             if is_awaited and piece.endswith(b"\n"):
                 stream.flush()
+
+
+def write_by_line(
+    answer: Callable[[list[str]], list[str]],
+    blank: str,
+    files: list[str] | None,
+    encoding: str | None,
+    output: str | None,
+    longest: int = sys.maxsize,
+) -> None:
+    """A line for each line: what `answer` gives for it, or `blank` where it has no text."""
+
+    def render(lines: list[str]) -> Iterator[str]:
+        answers = iter(answer([line for line in lines if line.strip()]))
+        yield "".join((next(answers) if line.strip() else blank) + "\n" for line in lines)
+
+    paths = files or [STANDARD_INPUT]
+    batches = (batch for path in paths for batch in _batches(path, encoding, longest))
+    write_mapped(render, batches, output, jobs=1)
+
+
+def _batches(path: str, encoding: str | None, longest: int) -> Iterator[list[str]]:
+    """The lines of a terminal or a pipe come one by one, for the next may wait for an answer."""
+    size = _BATCH if os.path.isfile("/dev/stdin" if path == STANDARD_INPUT else path) else 1
+    lines = enumerate(read_lines(path, encoding), 1)
+    while batch := list(itertools.islice(lines, size)):
+        for number, line in batch:
+            if len(line) > longest:
+                raise InputError(
+                    f"{name_of(path)}, line {number}: found {len(line):,} characters; expected "
+                    f"{longest:,} at most. `seqlabel sentences` cuts a text into sentences."
+                )
+        yield [line for _, line in batch]
 
 
 def _encoded(render: Render[T], lines: Iterable[T]) -> Iterator[bytes]:

@@ -12,7 +12,7 @@ from seqlabel import bundled, training
 from seqlabel.cli.arguments import CorpusFormat, Device, Encoding, settings_of
 from seqlabel.cli.data import corpus_names, entry_of
 from seqlabel.cli.plug_ins import INSTALLED
-from seqlabel.cli.render import print_scores
+from seqlabel.cli.scores import print_scores
 from seqlabel.errors import OptionError
 from seqlabel.evaluation import evaluate
 from seqlabel.store.atomic import check_outputs

@@ -7,7 +7,7 @@ import typer
 
 from seqlabel.cli.arguments import AsJson, Encoding, as_typed
 from seqlabel.cli.plug_ins import INSTALLED
-from seqlabel.cli.render import print_scores
+from seqlabel.cli.scores import print_scores
 from seqlabel.model import load
 from seqlabel.store.atomic import check_outputs
 from seqlabel.vectors.files import load_vectors

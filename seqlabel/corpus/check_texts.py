@@ -54,5 +54,5 @@ def check_translated(corpus: Corpus[Translated]) -> Report:
 
 
 def _is_lopsided(pair: Translated) -> bool:
-    short, long = sorted(len(side.encode(errors="replace")) for side in pair[:2])  # type: ignore[attr-defined]
+    short, long = sorted(len(side.encode(errors="replace")) for side in pair[:2])
     return long > _LOPSIDED * short

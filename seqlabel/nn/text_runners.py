@@ -23,7 +23,7 @@ class PooledTorch:
         network = restored(network_of(contents.recipe), contents, outputs, self._device)
         assert isinstance(network, Pooled)
         self._network = network
-        self.width = outputs or (network.encoder.width, *network.options.layers)[-1]
+        self.width = network.width
 
     def __call__(self, units: Units) -> Floats:
         """[sequence, width]"""

@@ -1,24 +1,28 @@
 """One label for a whole text."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from seqlabel.arrays import Floats
 from seqlabel.corpus.check_texts import check_classified
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.texts import Classified, read_classified
 from seqlabel.errors import InputError, OptionError, excerpt, suggest
 from seqlabel.metrics.texts import score_labels
+from seqlabel.options import between
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.gold import ClassifiedTexts
 from seqlabel.tasks.whole import PooledText, TextOptions
 
 MAX_LABELS = 2000
+
+_TEMPERATURES = np.geomspace(0.2, 5, 41).round(2).tolist()
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +37,7 @@ class Prediction:
 @dataclass(frozen=True)
 class ClassificationOptions(TextOptions):
     labels: tuple[str, ...] = ()  # if none are given, those of the training data
+    temperature: float = between(0.01, 100.0, default=1.0)  # divides the scores; set on dev
 
     def __post_init__(self) -> None:
         if not all(self.labels) or not len(set(self.labels)) == len(self.labels) <= MAX_LABELS:
@@ -109,10 +114,9 @@ class Classification(PooledText):
         )
 
     def classify(self, texts: Iterable[str]) -> list[Prediction]:
-        scores = self._vectors(texts)
-        odds = np.exp(scores - scores.max(1, keepdims=True))
-        order = np.argsort(-scores, kind="stable")
-        shares = np.take_along_axis(odds, order, 1) / odds.sum(1, keepdims=True)
+        logs = _log_softmax(self._vectors(texts) / self.options.temperature)
+        order = np.argsort(-logs, kind="stable")
+        shares = np.exp(np.take_along_axis(logs, order, 1))
         labels = np.array(self.options.labels, object)[order]
         return [
             Prediction(own[0], probabilities[0], dict(zip(own, probabilities, strict=True)))
@@ -120,5 +124,23 @@ class Classification(PooledText):
         ]
 
     def score(self, gold: Sequence[Classified]) -> dict[str, Any]:
-        best = self._vectors(each.text for each in gold).argmax(1).tolist()
-        return score_labels([each.label for each in gold], [self.options.labels[n] for n in best])
+        return self._score(gold, self._vectors(each.text for each in gold))
+
+    def tune(self, dev: Sequence[Classified], vocabulary: Set[str]) -> dict[str, float]:
+        """Smoothing leaves a network too unsure, and long training too sure. The temperature
+        under which dev is likeliest mends both (Guo et al., 2017)."""
+        scores = self._vectors(each.text for each in dev)
+        numbers = {label: number for number, label in enumerate(self.options.labels)}
+        gold = range(len(dev)), [numbers[each.label] for each in dev]
+        best = max(_TEMPERATURES, key=lambda each: _log_softmax(scores / each)[gold].sum())
+        found = self._score(dev, scores)
+        return {"accuracy": found["accuracy"], "macro_f1": found["macro_f1"], "temperature": best}
+
+    def _score(self, gold: Sequence[Classified], scores: Floats) -> dict[str, Any]:
+        found = [self.options.labels[number] for number in scores.argmax(1).tolist()]
+        return score_labels([each.label for each in gold], found)
+
+
+def _log_softmax(scores: Floats) -> Floats:
+    logs: Floats = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+    return logs

@@ -15,8 +15,8 @@ from seqlabel.corpus.labelled import Labelled
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import InputError
 from seqlabel.metrics.spans import overall, score_segments
-from seqlabel.tasks.rows import Row, units_of
-from seqlabel.tasks.tagging import STRETCH, Tagging, TaggingOptions, batches
+from seqlabel.tasks.rows import Row, batches, units_of
+from seqlabel.tasks.tagging import STRETCH, Tagging, TaggingOptions
 from seqlabel.text import marks
 from seqlabel.text.span import Span, spans_of
 from seqlabel.text.tags import PLAIN, Segment, Tagset

@@ -79,10 +79,8 @@ class Translation(WholeText):
         random: "np.random.Generator",
         segmenter: Contents | None,
     ) -> TranslatedTexts:
-        lines, size = (
-            [printable(each.translation) for each in sentences],
-            cls.options_of(recipe).pieces,
-        )
+        lines = [printable(each.translation) for each in sentences]
+        size = cls.options_of(recipe).pieces
         pieces = Pieces(base.pieces) if base else Pieces.learn(lines, size, "bpe", eos_id=END)
         ids = [[*pieces.ids(line), END] for line in lines]
         lengths = np.fromiter(map(len, ids), np.int64)

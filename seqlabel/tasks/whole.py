@@ -78,8 +78,7 @@ class WholeText(Task):
     def score(self, gold: Sequence[Any]) -> dict[str, Any]: ...
 
     def tune(self, dev: Sequence[Any], vocabulary: Set[str]) -> dict[str, float]:
-        scores = self.score(dev)
-        return {name: scores[name] for name in scores if ":" not in name and name != "confusion"}
+        return self.score(dev)
 
 
 class PooledText(WholeText):

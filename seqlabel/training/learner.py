@@ -125,7 +125,10 @@ class Learner:
             name: each.shape for name, each in nest("weights", self.network.state_dict()).items()
         }
         moments = {}
-        for index, (name, parameter) in enumerate(self.network.named_parameters()):
+        names = {parameter: name for name, parameter in self.network.named_parameters()}
+        ordered = (each for group in self.optimiser.param_groups for each in group["params"])
+        for index, parameter in enumerate(ordered):
+            name = names[parameter]
             if f"step.{name}" in state:  # a plug-in's parameter may never have had a gradient
                 moments[index] = {key: torch.tensor(state[f"{key}.{name}"]) for key in keys}
                 shapes |= {

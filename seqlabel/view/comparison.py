@@ -8,10 +8,12 @@ from seqlabel.corpus.labelled import Labelled
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.passages import Paragraph
 from seqlabel.corpus.segmented import Sentence
+from seqlabel.errors import OptionError
 from seqlabel.evaluation import boundaries, read_gold, refuse_unless
 from seqlabel.model import Model
 from seqlabel.tasks.roles import Roles, _scored
 from seqlabel.tasks.tagging import Tagging
+from seqlabel.tasks.whole import WholeText
 from seqlabel.tasks.words import LABEL, Words
 from seqlabel.text.span import Span
 from seqlabel.text.tags import Segment
@@ -39,6 +41,8 @@ def compare(
     """None stands for the baseline of sentences."""
     task = model._task if model else None
     refuse_unless(isinstance(task, Tagging), "labelled spans", column=column)
+    if isinstance(task, WholeText):
+        raise OptionError(f"{model!r} finds no spans to show. `seqlabel evaluate` scores it.")
     if not isinstance(task, Words | Tagging):
         return itertools.starmap(_of_boundaries, boundaries(model, gold, format, encoding))
     sentences = read_gold(task, gold, column, format, encoding)

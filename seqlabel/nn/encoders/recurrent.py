@@ -20,8 +20,13 @@ class RecurrentOptions:
     after: int = between(0, 4096, default=0)  # and of one over it
 
 
+@dataclass(frozen=True)
+class LstmOptions(RecurrentOptions):
+    memory: int = between(0, 10_000, default=0)  # the most steps that a cell remembers at first
+
+
 class Recurrent(Encoder):
-    Options = RecurrentOptions
+    Options: ClassVar[type] = RecurrentOptions
     cell: ClassVar[type[nn.RNN] | type[nn.LSTM]]
     name: ClassVar[str]  # of its weights in a model file
     directions: ClassVar[int] = 1
@@ -102,7 +107,16 @@ class Rnn(Recurrent):
 
 
 class Lstm(Recurrent):
+    Options = LstmOptions
     cell, name = nn.LSTM, "lstm"
+
+    def __init__(self, options: LstmOptions, input_width: int, tags: int) -> None:
+        """With a `memory`, the gates start as in Tallec and Ollivier (2018). As torch starts them,
+        the last state has forgotten all but the last few units, and is slow to learn better."""
+        super().__init__(options, input_width, tags)
+        for _, _, bias, _ in self.stack.all_weights if options.memory else ():
+            inputs, forgets, *_ = bias.detach().chunk(4)
+            inputs.copy_(-forgets.uniform_(1, options.memory).log_())
 
 
 class BiLstm(Lstm):

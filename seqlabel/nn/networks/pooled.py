@@ -27,12 +27,13 @@ class Pooled(Network):
         super().__init__(recipe, features, 0)
         self.options: Pooling = self._head_options(recipe)
         widths = [self.encoder.width, *self.options.layers]
+        self.width = outputs or widths[-1]
         self.head = nn.ModuleList(itertools.starmap(nn.Linear, itertools.pairwise(widths)))
         self.output = nn.Linear(widths[-1], outputs) if outputs else None
         self.objective = self._objective(recipe)
 
     def forward(self, batch: Batch) -> Tensor:
-        """[batch, output], or else [batch, width]"""
+        """[batch, width]"""
         options = self.options
         vectors = self._pool(self.encoder(self._embed(batch), batch.lengths), batch.lengths)
         for layer in self.head:
@@ -47,7 +48,7 @@ class Pooled(Network):
             return self.encoder.last(states, lengths)
         mask = mask_of(lengths, states.shape[1])[..., None]
         if self.options.pooling == "max":
-            return states.masked_fill(~mask, -torch.inf).amax(1)
+            return states.masked_fill(~mask, -torch.inf).max(1).values
         sums = (states * mask).sum(1)
         return sums / lengths[:, None] if self.options.pooling == "mean" else sums
 

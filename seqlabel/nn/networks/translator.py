@@ -1,7 +1,8 @@
 """An LSTM that writes the pieces of a translation, from what the encoder has made of the source.
 
-It starts from the encoder's last state (Sutskever et al., 2014). With attention, it also looks at
-all the encoder's states before it chooses each piece (Luong et al., 2015).
+It starts from the encoder's last state (Sutskever et al., 2014), and looks at that state again
+before it chooses each piece (Cho et al., 2014), without which a small corpus teaches it to ignore
+the source. With attention, it looks at all the encoder's states instead (Luong et al., 2015).
 """
 
 from collections.abc import Mapping
@@ -32,7 +33,7 @@ class DecoderOptions:
 
 
 class Source(NamedTuple):
-    states: Tensor  # [batch, time, width]
+    states: Tensor  # [batch, time, width]; without attention, the last alone
     keys: Tensor | None  # [batch, time, hidden], for attention
     mask: Tensor  # [batch, time]
 
@@ -58,7 +59,7 @@ class Translator(Network):
         between_layers = options.dropout if layers > 1 else 0
         self.lstm = nn.LSTM(options.width, hidden, layers, batch_first=True, dropout=between_layers)
         self.keys = nn.Linear(width, hidden, bias=False) if options.attention else None
-        self.merge = nn.Linear(hidden + width * options.attention, options.width)
+        self.merge = nn.Linear(hidden + width, options.width)
         self.objective: CrossEntropy = self._objective(recipe)
 
     def forward(self, batch: Batch, previous: Tensor, lengths: Tensor) -> Tensor:
@@ -77,9 +78,11 @@ class Translator(Network):
             places = torch.where(mask, lengths[:, None] - 1 - times, times)
             vectors = vectors.gather(1, places[..., None].expand_as(vectors))
         states = self.encoder(vectors, lengths)
-        first = self.bridge(self.encoder.last(states, lengths))
-        state = first.view(len(first), 2, self.options.layers, -1).permute(1, 2, 0, 3)
-        return Source(states, self.keys(states) if self.keys else None, mask), state
+        last = self.encoder.last(states, lengths)
+        state = self.bridge(last).view(len(last), 2, self.options.layers, -1).permute(1, 2, 0, 3)
+        if self.keys:
+            return Source(states, self.keys(states), mask), state
+        return Source(last[:, None], None, mask), state
 
     def step(self, previous: Tensor, state: Tensor, source: Source) -> tuple[Tensor, Tensor]:
         """Log-probabilities [batch, beam, piece] after `previous` [batch, beam], and the state."""
@@ -96,7 +99,7 @@ class Translator(Network):
     def _attend(self, outputs: Tensor, source: Source) -> Tensor:
         """[batch, time or beam, ...]"""
         if source.keys is None:
-            return outputs
+            return torch.cat([outputs, source.states.expand(-1, outputs.shape[1], -1)], dim=2)
         # [batch, time or beam, source time]
         matches = outputs @ source.keys.transpose(1, 2) / self.options.hidden**0.25
         weights = matches.masked_fill(~source.mask[:, None], -torch.inf).softmax(2)

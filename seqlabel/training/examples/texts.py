@@ -54,7 +54,7 @@ class Judged(_Texts):
     def _sizes(self) -> Ints:
         gold, lengths = self._gold, self._gold.text.units.lengths
         documents = np.add.reduceat(lengths[gold.documents.ids], gold.documents.offsets[:-1])
-        return lengths[gold.queries] + documents  # type: ignore[no-any-return]
+        return lengths[gold.queries] + documents
 
     def loss(self, network: Pooled, chosen: Ints) -> tuple[Tensor, int]:
         gold, offsets = self._gold, self._gold.documents.offsets
@@ -63,9 +63,8 @@ class Judged(_Texts):
         documents, owners = gold.documents.ids[judged], np.repeat(np.arange(len(chosen)), counts)
         vectors = self._vectors(network, np.concatenate([gold.queries[chosen], documents]))
         facts = map(self._tensor, (owners, gold.grades[judged], documents))
-        return network.objective(vectors[: len(chosen)], vectors[len(chosen) :], *facts), len(
-            chosen
-        )
+        queries, candidates = vectors.split([len(chosen), len(documents)])  # type: ignore[no-untyped-call]
+        return network.objective(queries, candidates, *facts), len(chosen)
 
     def _vectors(self, network: Pooled, sequences: Ints) -> Tensor:
         groups = alike_in_length(self._gold.text.units.lengths[sequences])
@@ -79,7 +78,7 @@ class Translated(_Texts):
     _gold: TranslatedTexts
 
     def _sizes(self) -> Ints:
-        return np.maximum(np.diff(self._gold.targets.offsets), self._gold.text.units.lengths)  # type: ignore[no-any-return]
+        return np.maximum(np.diff(self._gold.targets.offsets), self._gold.text.units.lengths)
 
     def loss(self, network: Translator, chosen: Ints) -> tuple[Tensor, int]:
         targets = self._gold.targets.take(chosen)
