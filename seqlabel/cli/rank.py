@@ -1,0 +1,58 @@
+"""`seqlabel rank`"""
+
+from collections.abc import Callable, Iterator
+from typing import Annotated
+
+import typer
+
+from seqlabel.cli import arguments
+from seqlabel.cli.stream import write_mapped
+from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
+from seqlabel.corpus.texts import Query, read_queries
+from seqlabel.corpus.writing import json_of
+from seqlabel.options import look_up
+from seqlabel.tasks.ranking import Candidate
+
+
+def rank(
+    model: arguments.ModelFile,
+    files: arguments.Files = None,
+    query: Annotated[
+        str | None,
+        typer.Option(help="Each line is a document for it. Default: rows of query and document."),
+    ] = None,
+    top: Annotated[
+        int | None, typer.Option(min=1, help="How many documents a query. Default: all.")
+    ] = None,
+    format: arguments.TextOrJson = "text",
+    encoding: arguments.Encoding = None,
+    output: arguments.Output = None,
+) -> None:
+    """Print each query with its documents and their cosines, the best match first."""
+    render, ranker = look_up(_FORMATS, format, "format"), arguments.load_for("rank", model)
+    paths = files or [STANDARD_INPUT]
+    if query is None:
+        fields = ranker._task.options.fields
+        corpora = (read_queries(path, fields, None, encoding) for path in paths)
+        queries = [each for corpus in corpora for each in corpus.sentences]
+    else:
+        lines = [line for path in paths for line in read_lines(path, encoding) if line.strip()]
+        queries = [Query(arguments.as_typed(query), 1, lines, None)]
+
+    def ranked(each: Query) -> Iterator[str]:
+        best = ranker.rank(each.text, each.documents)[:top]
+        return (render(each.text, candidate) + "\n" for candidate in best)
+
+    write_mapped(ranked, queries, output, jobs=1)
+
+
+def _as_text(query: str, candidate: Candidate) -> str:
+    fields = (query, candidate.text, f"{candidate.score:.4f}")
+    return "\t".join(" ".join(field.split()) for field in fields)
+
+
+def _as_json(query: str, candidate: Candidate) -> str:
+    return json_of({"query": query, "document": candidate.text, "score": candidate.score})
+
+
+_FORMATS: dict[str, Callable[[str, Candidate], str]] = {"text": _as_text, "jsonl": _as_json}

@@ -1,0 +1,19 @@
+"""`seqlabel translate`"""
+
+from seqlabel.cli import arguments
+from seqlabel.cli.stream import write_by_line
+from seqlabel.corpus.texts import MAX_SENTENCE
+
+
+def translate(
+    model: arguments.ModelFile,
+    files: arguments.Files = None,
+    beam: arguments.Beam = None,
+    ensemble: arguments.Ensemble = None,
+    encoding: arguments.Encoding = None,
+    output: arguments.Output = None,
+) -> None:
+    """Translate each line, which should be one sentence."""
+    translator = arguments.load_for("translate", model)
+    translator = translator.with_options(beam=beam, ensemble=arguments.load_all(ensemble))
+    write_by_line(translator.translate, "", files, encoding, output, MAX_SENTENCE)

@@ -1,0 +1,115 @@
+import csv
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from seqlabel.corpus.guess import likely_task
+from seqlabel.corpus.texts import read_classified, read_queries, read_translated
+from seqlabel.errors import InputError
+from tests import toy_texts
+
+ROWS = [
+    ("体育", "中国队赢了这场比赛，大家都很高兴"),
+    ("财经", '他说"市场, 会好的"; 我们不信'),
+    ("体育", '"冠军"回到了北京'),
+    ("财经", "银行今天提高了利率"),
+]
+
+
+def saved(rows, header=None, **dialect):
+    stream = io.StringIO()
+    csv.writer(stream, **dialect).writerows([header, *rows] if header else rows)
+    return stream.getvalue()
+
+
+def classified(path, fields=()):
+    return [(row.label, row.text) for row in read_classified(path, fields, None, None).sentences]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
+@pytest.mark.parametrize("delimiter", [",", ";", "\t"], ids=["comma", "semicolon", "tab"])
+@pytest.mark.parametrize(
+    "header", [None, ("Label", "Text"), ("类别", "标题")], ids=["no", "en", "zh"]
+)
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_a_table_reads_as_a_spreadsheet_saved_it(write, encoding, delimiter, header, quoting):
+    text = saved(ROWS, header, delimiter=delimiter, quoting=quoting)
+    assert classified(write(text.encode(encoding))) == ROWS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join(f"{label}\t{text}\n" for label, text in ROWS),
+        "".join(f"{text}\t{label}\t\t\n\n" for label, text in ROWS),
+        "".join(json.dumps({"text": text, "label": [label]}) + "\n" for label, text in ROWS),
+        saved([(n, t, "x", k) for n, (k, t) in enumerate(ROWS)], ("", "review", "who", "label")),
+        saved([(n, k, t) for n, (k, t) in enumerate(ROWS)], ("id", "channel", "text")),
+        "sep=|\n" + saved(ROWS, delimiter="|"),
+    ],
+    ids=["bare quotes", "swapped", "json", "further columns", "one name", "excel"],
+)
+def test_other_layouts(write, text):
+    assert classified(write(text)) == ROWS
+
+
+def test_fields_name_the_columns(write):
+    path = write(saved([("x", text, label) for label, text in ROWS], ("a", "b", "c")))
+    assert classified(path, ("C", "b")) == ROWS
+    assert classified(path, ("3", "2"))[1:] == ROWS
+    with pytest.raises(InputError, match=r"line 1: found 3 fields.*task\.fields"):
+        classified(path)
+
+
+@given(st.lists(st.text('ab ,;"\n\t中', min_size=1).map(lambda text: f"a{text}z"), min_size=1))
+def test_any_text_survives_the_csv_module(write, texts):
+    texts = [text.replace(" \n", "\n") for text in texts]
+    rows = [("k", text) for text in texts if " \n" not in text] or [("k", "a")]
+    assert classified(write(saved(rows, ("label", "text")))) == rows
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "message"),
+    [
+        (read_classified, "a\tone text\nb\n", "line 2: a field is missing"),
+        (read_classified, "a\tone text\nb\t \n", "line 2: the text is empty"),
+        (read_classified, "a\tone text\n\n\tanother\n", "line 3: the label is empty"),
+        (read_classified, 'label,text\na,"two\nlines"\nb,one,more\n', "line 4: found 3 fields"),
+        (read_classified, 'label,text\na,"open\nb,more\n', "line 2: the row is not valid CSV"),
+        (read_classified, '{"text": "a", "label": 1}\n{"text": "b"}\n', "line 2: the label is"),
+        (read_classified, '{"text": "a", "label": 1}\n{"text": \n', "line 2: .*JSON object"),
+        (read_classified, "label,text\n", "found no row"),
+        (read_queries, "q\td\t1\nq\te\thigh\n", "line 2: the relevance is 'high'"),
+        (read_queries, "q\td\t1\nq\te\t-1\n", "line 2: the relevance is '-1'"),
+        (read_queries, "q\td\t1\nq\te\n", "line 2: a field is missing"),
+        (read_translated, "a\tb\nc\t\n", "line 2: the target is empty"),
+        (read_translated, "a\tb\nc\t" + "x" * 1001, "line 2: found a text of 1,001"),
+    ],
+    ids=lambda value: value[:24] if isinstance(value, str) else None,
+)
+def test_a_bad_row_is_named(write, read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(write(text), (), None, None)
+
+
+def test_the_rows_of_a_query_are_gathered(write):
+    graded = read_queries(write("q;d;1,5\nr;d;0\nq;e;0\n"), (), None, None).sentences
+    assert graded == [("q", 1, ["d", "e"], [1.5, 0]), ("r", 2, ["d"], [0])]
+    clicked = read_queries(write("document\tquery\nd\tq\ne\tq\n"), (), None, None).sentences
+    assert clicked == [("q", 2, ["d", "e"], None)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "task"),
+    [
+        (toy_texts.classify(40, 0), "classification"),
+        (toy_texts.rank(40, 0), "ranking"),
+        (toy_texts.translate(40, 0), "translation"),
+        ([("我们", "在"), ("北京", "学习"), ("他", "来")], "words"),
+    ],
+)
+def test_the_task_of_a_table_is_told(rows, task):
+    assert likely_task(list(enumerate(("\t".join(map(str, row)) for row in rows), 1))) == task
