@@ -1,6 +1,7 @@
 """Characters, radicals and both in one small window network, by the amount of training data.
 
-Finished runs are cached. It prints a table, and draws docs/radical-study.png.
+Finished runs are cached. It prints its tables, those of `radical_texts` among them, and draws
+docs/radical-study.png.
 """
 
 import collections
@@ -17,7 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import seqlabel
-from benchmarks import cache, corpora, measure
+from benchmarks import cache, corpora, measure, radical_texts
 from seqlabel.corpus.segmented import Sentence, read_segmented
 from seqlabel.store.pictures import figure, save
 
@@ -138,6 +139,7 @@ if __name__ == "__main__":
     Run("pku", 1, True, "both", 0).recipe()  # learns the vectors, before the workers want them
     with multiprocessing.get_context("spawn").Pool() as pool:
         report(dict(zip(runs, pool.map(result, runs, chunksize=1), strict=True)))
+    radical_texts.report()
 
     measure.heading("corpus", "table", "types", "parts", "coverage", "collision rate")
     for name, source in itertools.product(CORPORA, ("components", "cangjie", "kangxi")):

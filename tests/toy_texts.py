@@ -14,7 +14,7 @@ FRENCH = {"cat": "chat", "dog": "chien", "red": "rouge", "sees": "voit", "the": 
 
 _SMALL = {
     "classify": {"training.epochs": 3, "training.refit": False},
-    "rank": {"training.epochs": 3, "embedders.char.width": 48},
+    "rank": {"training.epochs": 4, "embedders.char.width": 48},
     "translate": {
         "task.pieces": 60,
         "embedders.subword.width": 24,
@@ -23,8 +23,10 @@ _SMALL = {
         "head.width": 32,
         "head.hidden": 48,
         "head.dropout": 0,
-        "training.epochs": 6,
+        "training.epochs": 12,
         "training.learning_rate": 0.02,
+        "training.min_batches": 30,
+        "embedders.subword.rate": 1,
     },
 }
 

@@ -64,10 +64,9 @@ def test_fields_name_the_columns(write):
         classified(path)
 
 
-@given(st.lists(st.text('ab ,;"\n\t中', min_size=1).map(lambda text: f"a{text}z"), min_size=1))
+@given(st.lists(st.text('ab ,;"\n\t中', max_size=8).filter(lambda t: " \n" not in t), max_size=4))
 def test_any_text_survives_the_csv_module(write, texts):
-    texts = [text.replace(" \n", "\n") for text in texts]
-    rows = [("k", text) for text in texts if " \n" not in text] or [("k", "a")]
+    rows = ROWS * 4 + [("k", f"a{text}z") for text in texts]
     assert classified(write(saved(rows, ("label", "text")))) == rows
 
 

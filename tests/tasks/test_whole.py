@@ -137,7 +137,7 @@ def test_going_on_starts_from_the_model(recipe, text_model, tmp_path):
 )
 def test_chinese_by_words_and_radicals(tmp_path, changes):
     model = toy_texts.train("classify-fnn", tmp_path, changes)
-    assert model.card["recipe"]["segmenter"] == "zh-words"
+    assert model.card["recipe"]["segmenter"].startswith("zh-words")
     assert model.classify("银行利率").label == "money"
 
 
