@@ -17,7 +17,7 @@ import pytest
 import seqlabel
 from seqlabel import cli
 from seqlabel.training import preparing
-from tests import toy
+from tests import toy, toy_texts
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
@@ -67,6 +67,8 @@ def write_what_pages_name(write, page):
             "man\tking\t5\nman\tqueen\t2\nking\tqueen\t8\n京\t沪\t8\n京\t男\t1\n男\t女\t9\n", name
         )
     write("the 0.1 0.2\nof 0.3 0.1\n", "glove.6B.100d.txt")
+    for name, task in {"titles": "classify", "judged": "rank", "parallel": "translate"}.items():
+        toy_texts.write(Path(f"{name}.tsv"), toy_texts.ROWS[task](40, seed=0))
     for seed, name in enumerate(("train", "dev", "test")):
         toy.write_clauses(Path(f"{name}.conll"), toy.clauses(12, seed), "entities")
 

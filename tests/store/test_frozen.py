@@ -22,6 +22,18 @@ def test_a_model_predicts_what_it_did(engine, path):
     assert [span.score for span in spans] == pytest.approx(scores, abs=0.01)
 
 
+def test_models_of_whole_texts_answer_as_they_did():
+    folder = FROZEN / "texts"
+    expected = json.loads((folder / "answers-1.json").read_text(encoding="utf-8"))
+    classifier, ranker, translator = (
+        seqlabel.load(folder / f"{name}-1.safetensors") for name in expected
+    )
+    (text, probabilities), (query, vector), (source, target) = expected.values()
+    assert classifier.classify(text).probabilities == pytest.approx(probabilities, abs=1e-4)
+    assert ranker.encode(query).tolist() == pytest.approx(vector, abs=1e-4)
+    assert translator.translate(source) == target
+
+
 def test_a_checkpoint_resumes_with_its_recipe(tmp_path, capsys):
     shutil.copy(FROZEN / "words-1.ckpt", tmp_path / "model.checkpoint")
     corpus, output = FROZEN / "words.txt", tmp_path / "model"
