@@ -10,7 +10,7 @@ from seqlabel.tasks import TASKS
 
 
 def read(path, task="entities", column=0):
-    return TASKS[task].read(path, None, None, column)
+    return TASKS[task].read(path, None, None, {"column": column})
 
 
 def spans(sentence, segments=None):

@@ -84,7 +84,7 @@ class TestEveryPart:
 
     def test_every_parameter_gets_a_gradient(self, case, model, files):
         own = model._contents.recipe
-        sentences = task_of(own).read(files[case[0]][1], None, None).sentences
+        sentences = task_of(own).read(files[case[0]][1], None, None, {}).sentences
         given = Given(None, {}, model._contents.segmenter, model._contents.segment)
         learner = Learner(own, sentences, given, Team("cpu"))
         every = np.concatenate(learner.examples.deal(np.random.default_rng(0)))
