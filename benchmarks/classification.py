@@ -10,6 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from benchmarks import corpora, measure, seeds
+from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.texts import read_classified
 from seqlabel.metrics.texts import score_labels
 
@@ -18,7 +19,9 @@ SEEDS = {"classify-fnn": 3, "classify-lstm": 1}
 
 
 def of_svm() -> list[str | float]:
-    train, _, test = (read_classified(each, (), None, None) for each in corpora.tables(CORPUS))
+    train, _, test = (
+        read_classified(each, Naming(), None, None) for each in corpora.tables(CORPUS)
+    )
     ngrams = TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True)
     began, svm = time.perf_counter(), make_pipeline(ngrams, LinearSVC(random_state=0))
     svm.fit([each.text for each in train.sentences], [each.label for each in train.sentences])

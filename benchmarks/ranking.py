@@ -12,6 +12,7 @@ import numpy as np
 
 from benchmarks import corpora, measure, seeds
 from seqlabel.arrays import Floats
+from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.texts import Query, read_queries
 from seqlabel.metrics.texts import score_rankings
 from seqlabel.store.recipe import read_recipe
@@ -36,7 +37,7 @@ def bm25(queries: Sequence[Query], term: str) -> Callable[[Query], Floats]:
 
 
 def print_baselines(corpus: str) -> None:
-    queries = read_queries(corpora.tables(corpus)[2], (), None, None).sentences
+    queries = read_queries(corpora.tables(corpus)[2], Naming(), None, None).sentences
     tied = {"chance": lambda query: np.zeros(len(query.documents))}
     for name, rank in (tied | {"BM25": bm25(queries, TERMS[corpus])}).items():
         scores = score_rankings((query.grades, rank(query)) for query in queries)

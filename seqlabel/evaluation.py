@@ -1,6 +1,6 @@
 """Scores a model against a gold file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,6 +40,7 @@ def evaluate(
     beta: float | None = None,
     strict: bool = False,
     column: int | None = None,
+    fields: Sequence[str] | None = None,
     format: str | None = None,
     encoding: str | None = None,
 ) -> dict[str, Any]:
@@ -60,11 +61,13 @@ def evaluate(
     Whole texts have only scores of their own. For classification: `accuracy`, `macro_f1`, those
     of each label, and `confusion`, which counts the texts by gold label and then by the model's.
     For ranking: `ndcg@1`, `ndcg@3` and `ndcg@10`. For translation: `bleu` and `chrf`.
+    `fields` names the gold's columns, where neither its header nor the model's `task.fields` does.
     """
     loaded = model_of(model)
     task = loaded._task if loaded else None
     refuse_unless(isinstance(task, Words | PartsOfSpeech), "words or pos", vocabulary=vocabulary)
     refuse_unless(isinstance(task, Tagging), "labelled spans", strict=strict or None, column=column)
+    refuse_unless(isinstance(task, WholeText), "whole texts", fields=fields)
     if not (loaded and isinstance(task, Words | Tagging | WholeText)):
         if beta is not None and not 0.01 <= beta <= 100:
             raise OptionError(f"beta is {beta!r}; expected a number from 0.01 to 100.")
@@ -73,7 +76,7 @@ def evaluate(
         return scores | ({"f_beta": scores["f1"]} if beta == 1 and "f1" in scores else {})
 
     refuse_unless(False, "sentences", beta=beta)
-    sentences = read_gold(task, gold, column, format, encoding)
+    sentences = read_gold(task, gold, column, format, encoding, fields or ())
     if isinstance(task, WholeText):
         return task.score(sentences)
     if vocabulary is None:
@@ -86,12 +89,18 @@ def evaluate(
 
 
 def read_gold(
-    task: Task, gold: AnyPath, column: int | None, format: str | None, encoding: str | None
+    task: Task,
+    gold: AnyPath,
+    column: int | None,
+    format: str | None,
+    encoding: str | None,
+    fields: Sequence[str] = (),
 ) -> list[Any]:
     """The sentences of a corpus that is fit to be scored on."""
     if column is not None and column < 0:
         raise OptionError(f"column is {column}; expected a number from 1.")
     options = {**task.recipe.task.options, **({} if column is None else {"column": column})}
+    options |= {"fields": fields, "usual_fields": options.get("fields", ())}
     corpus = task.read(gold, format, encoding, options)
     task.check(corpus)
     task.check_complete(corpus)

@@ -27,11 +27,15 @@ CorpusFormat = Annotated[
     str | None,
     typer.Option(
         "--format",
-        help="Such as conllu, spaced, tagged, columns or jsonl. Default: from the content.",
+        help="Such as conllu, spaced, tagged, columns, csv or jsonl. Default: from the content.",
     ),
 ]
 Column = Annotated[
     int | None, typer.Option(min=1, help="That of the tags, from 1. Default: from the content.")
+]
+Fields = Annotated[
+    str | None,
+    typer.Option(metavar="A,B", help="The columns of a table to read, by name or number from 1."),
 ]
 UserWords = Annotated[
     str | None, typer.Option(metavar="FILE", help="Words that always come out whole, one a line.")
@@ -72,6 +76,10 @@ def load_for(command: str, name: str) -> Model:
         wanted = next((kind for kind in _COMMANDS if _COMMANDS[kind] == command), command)
         raise OptionError(f"{name} is a model of {task}, not {wanted}. Use `seqlabel {own}`.")
     return model
+
+
+def fields_of(argument: str | None) -> list[str] | None:
+    return [name.strip() for name in as_typed(argument).split(",")] if argument else None
 
 
 def load_all(names: list[str] | None) -> list[Model] | None:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from seqlabel.cli.arguments import AsJson, Column, CorpusFormat, Encoding, Files
+from seqlabel.cli.arguments import AsJson, Column, CorpusFormat, Encoding, Fields, Files, fields_of
 from seqlabel.corpus.guess import likely_task
 from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
 from seqlabel.corpus.report import at_lines, overlap
@@ -24,14 +24,19 @@ def check(
         typer.Option(help=f"One of {', '.join(TASKS)}. Default: from the content."),
     ] = None,
     column: Column = None,
+    fields: Fields = None,
     format: CorpusFormat = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Check corpora: their format, counts, labels, doubtful lines and overlap."""
     paths = files or [STANDARD_INPUT]
-    kind = look_up(TASKS, task or _likely_task(paths[0], format, encoding), "task")
-    corpora = [kind.read(path, format, encoding, {"column": column or 0}) for path in paths]
+    task = task or _likely_task(paths[0], format, encoding)
+    kind, options = (
+        look_up(TASKS, task, "task"),
+        {"column": column or 0, "fields": fields_of(fields) or ()},
+    )
+    corpora = [kind.read(path, format, encoding, options) for path in paths]
     reports = [kind.check(corpus) for corpus in corpora]
     for (first, first_report), (second, report) in itertools.combinations(
         zip(corpora, reports, strict=True), 2
@@ -45,6 +50,8 @@ def check(
         return
     for report in reports:
         print(f"{report.file} ({report.layout})")
+        if report.first_row:
+            print(f"  read for {task}, beginning with {report.first_row}")
         for name, count in report.counts.items():
             print(f"  {name.replace('_', ' '):<16}{count:>12,}")
         for label, count in report.labels.items():

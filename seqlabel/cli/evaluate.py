@@ -15,9 +15,11 @@ from seqlabel.cli.arguments import (
     CorpusFormat,
     Encoding,
     Ensemble,
+    Fields,
     PreferredWords,
     Threshold,
     UserWords,
+    fields_of,
     load_all,
 )
 from seqlabel.cli.plug_ins import INSTALLED
@@ -45,6 +47,7 @@ def evaluate(
         bool, typer.Option("--strict", help="Leave out gold spans whose tags are illegal.")
     ] = False,
     column: Column = None,
+    fields: Fields = None,
     beam: Beam = None,
     ensemble: Ensemble = None,
     mistakes: Annotated[
@@ -79,6 +82,7 @@ def evaluate(
         beta=beta,
         strict=strict,
         column=column,
+        fields=fields_of(fields),
         format=format,
         encoding=encoding,
     )

@@ -7,6 +7,7 @@ import typer
 
 from seqlabel.cli import arguments
 from seqlabel.cli.stream import write_mapped
+from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
 from seqlabel.corpus.texts import Query, read_queries
 from seqlabel.corpus.writing import json_of
@@ -24,6 +25,7 @@ def rank(
     top: Annotated[
         int | None, typer.Option(min=1, help="How many documents a query. Default: all.")
     ] = None,
+    fields: arguments.Fields = None,
     format: arguments.TextOrJson = "text",
     encoding: arguments.Encoding = None,
     output: arguments.Output = None,
@@ -32,8 +34,8 @@ def rank(
     render, ranker = look_up(_FORMATS, format, "format"), arguments.load_for("rank", model)
     paths = files or [STANDARD_INPUT]
     if query is None:
-        fields = ranker._task.options.fields
-        corpora = (read_queries(path, fields, None, encoding) for path in paths)
+        naming = Naming(arguments.fields_of(fields) or (), ranker._task.options.fields)
+        corpora = (read_queries(path, naming, None, encoding) for path in paths)
         queries = [each for corpus in corpora for each in corpus.sentences]
     else:
         lines = [line for path in paths for line in read_lines(path, encoding) if line.strip()]
@@ -52,7 +54,8 @@ def _as_text(query: str, candidate: Candidate) -> str:
 
 
 def _as_json(query: str, candidate: Candidate) -> str:
-    return json_of({"query": query, "document": candidate.text, "score": candidate.score})
+    fields = {"index": candidate.index, "document": candidate.text, "score": candidate.score}
+    return json_of({"query": query} | fields)
 
 
 _FORMATS: dict[str, Callable[[str, Candidate], str]] = {"text": _as_text, "jsonl": _as_json}

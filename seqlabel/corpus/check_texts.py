@@ -18,6 +18,14 @@ def check_classified(corpus: Corpus[Classified]) -> Report:
             f"{at_lines([row.line for row in lone])}: a label that no other row has, such as "
             f"{excerpt(lone[0].label)}. Is it misspelt, or a header?"
         )
+    spellings: dict[str, str] = {}
+    if alike := [
+        row for row in rows if spellings.setdefault(row.label.lower(), row.label) != row.label
+    ]:
+        warnings.append(
+            f"{at_lines([row.line for row in alike])}: a label that differs from an earlier one "
+            f"only in case, such as {excerpt(alike[0].label)}. They count as two."
+        )
     first: dict[str, str] = {}
     if torn := [row.line for row in rows if first.setdefault(row.text, row.label) != row.label]:
         warnings.append(f"{at_lines(torn)}: the same text has another label earlier.")
@@ -27,9 +35,9 @@ def check_classified(corpus: Corpus[Classified]) -> Report:
         "characters": sum(len(row.text) for row in rows),
     }
     sha256 = digest(f"{row.label}\t{row.text}" for row in rows)
-    return Report(
-        corpus.name, corpus.format, sha256, counts, warnings, labels=dict(labels.most_common())
-    )
+    shown = _shown(label=rows[0].label, text=rows[0].text)
+    by_label = dict(labels.most_common())
+    return Report(corpus.name, corpus.format, sha256, counts, warnings, "", by_label, shown)
 
 
 def check_queries(corpus: Corpus[Query]) -> Report:
@@ -41,7 +49,8 @@ def check_queries(corpus: Corpus[Query]) -> Report:
     labels = {f"{grade:g}": grades[grade] for grade in sorted(grades)}
     sha256 = digest(ascii((each.text, each.documents, each.grades)) for each in queries)
     scheme = "graded" if grades else "clicked"
-    return Report(corpus.name, corpus.format, sha256, counts, warnings, scheme, labels)
+    shown = _shown(query=queries[0].text, document=queries[0].documents[0])
+    return Report(corpus.name, corpus.format, sha256, counts, warnings, scheme, labels, shown)
 
 
 def check_translated(corpus: Corpus[Translated]) -> Report:
@@ -50,7 +59,12 @@ def check_translated(corpus: Corpus[Translated]) -> Report:
         warnings.append(f"{at_lines(lopsided)}: one side is over {_LOPSIDED} times as long.")
     counts = {"pairs": len(pairs), "characters": sum(len(each.text) for each in pairs)}
     sha256 = digest(f"{each.text}\t{each.translation}" for each in pairs)
-    return Report(corpus.name, corpus.format, sha256, counts, warnings)
+    shown = _shown(source=pairs[0].text, target=pairs[0].translation)
+    return Report(corpus.name, corpus.format, sha256, counts, warnings, first_row=shown)
+
+
+def _shown(**fields: str) -> str:
+    return " and ".join(f"the {name} {excerpt(value)}" for name, value in fields.items())
 
 
 def _is_lopsided(pair: Translated) -> bool:

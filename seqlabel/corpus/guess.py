@@ -3,12 +3,17 @@
 import re
 from collections import Counter
 
-from seqlabel.corpus import records, slashed, tables
+from seqlabel.corpus import headers, records, slashed, tables
 from seqlabel.corpus.formats import BadLine, mostly
 from seqlabel.text import scheme
 
 _ROLESET = re.compile(r"\s[^\W\d][\w-]*\.\d\d(\s|$)")  # such as come.03
 _TEXT = 14  # bytes, which words and labels seldom have on average
+_FIELDS = {
+    "ranking": (headers.QUERY, headers.DOCUMENT),
+    "classification": (headers.LABEL, headers.TEXT),
+    "translation": (headers.SOURCE, headers.TARGET),
+}
 
 
 def likely_task(sample: list[tuple[int, str]]) -> str:
@@ -29,13 +34,19 @@ def likely_task(sample: list[tuple[int, str]]) -> str:
 
 
 def _of_table(sample: list[tuple[int, str]]) -> str:
-    """Nearly all the rows of a table have two fields or three, of which one is more than a word."""
+    """By its header. Without one, nearly all its rows have two fields or three, of which one is
+    more than a word."""
     format = tables.likely_format(sample)
     otherwise = "entities" if format == "jsonl" else "words"
     try:
-        rows = [row.fields for row in tables.READERS[format](sample).rows]
+        table = tables.READERS[format](sample)
     except BadLine:
         return otherwise
+    rows = [row.fields for row in table.rows]
+    header = [name.lower() for name in table.names or (rows[0] if rows else ())]
+    for task, fields in _FIELDS.items():
+        if all({*field.names} & {*header} for field in fields):
+            return task
     width, count = max(Counter(map(len, rows)).items(), key=lambda item: item[1], default=(0, 0))
     columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
     sizes = [len("".join(column).encode(errors="replace")) / count for column in columns]

@@ -19,6 +19,7 @@ class Report:
     warnings: list[str]
     scheme: str = ""
     labels: dict[str, int] = field(default_factory=dict)
+    first_row: str = ""  # of a table, as its fields were told apart
 
     @property
     def layout(self) -> str:

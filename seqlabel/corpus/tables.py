@@ -21,7 +21,7 @@ class Table(NamedTuple):
 
 
 def likely_format(sample: list[tuple[int, str]]) -> str:
-    if records.is_likely(sample):
+    if records.is_likely(sample) or re.match(r"\s*\[\s*{", "".join(line for _, line in sample[:2])):
         return "jsonl"
     tabs = sum("\t" in line for _, line in sample)
     others = sum("\t" not in line and ("," in line or ";" in line) for _, line in sample)
@@ -30,7 +30,8 @@ def likely_format(sample: list[tuple[int, str]]) -> str:
 
 def read_tsv(lines: Lines) -> Table:
     """Spreadsheets quote fields, and most programs do not: there a quote is part of the text. The
-    file is taken as quoted if all of it can be, with no field that runs over further rows."""
+    file is taken as quoted if all of it can be, with no field that runs over further rows; or if
+    most rows have quotes on both sides of a tab."""
     lines = list(lines)
     if any(line.startswith('"') or '\t"' in line for _, line in lines):
         try:
@@ -38,7 +39,8 @@ def read_tsv(lines: Lines) -> Table:
             if not any("\t" in each and "\n" in each for row in rows for each in row.fields):
                 return Table(_stripped(rows))
         except BadLine:
-            pass
+            if 2 * sum(line.count('"\t"') > 0 for _, line in lines) > len(lines) > 2:
+                raise
     return Table(_stripped(Row(number, line.split("\t")) for number, line in lines))
 
 
@@ -60,7 +62,7 @@ def read_jsonl(lines: Lines) -> Table:
                 raise BadLine(number, f"{error}. Expected a JSON object on each line.") from None
             if not isinstance(record, dict):
                 raise BadLine(number, f"found {excerpt(line)}; expected a JSON object.")
-            found.append((number, record))
+            found.append((number, _flat(record)))
     names = list(dict.fromkeys(key for _, record in found[:_SAMPLE] for key in record))
     return Table([Row(n, [_plain(record.get(key)) for key in names]) for n, record in found], names)
 
@@ -80,7 +82,8 @@ def _quoted(lines: Sequence[tuple[int, str]], delimiter: str) -> Iterator[Row]:
         raise BadLine(
             lines[done][0],
             f"the row is not valid CSV ({error}). Expected each quote that opens a field to be "
-            "closed, and the quotes within it doubled. Mend the row, or save the table as TSV.",
+            f"closed within {csv.field_size_limit():,} characters, and the quotes in it doubled. "
+            "Mend the row, or save the table as JSON lines.",
         ) from None
 
 
@@ -100,10 +103,17 @@ def _stripped(rows: Iterable[Row]) -> list[Row]:
     return [row for row in stripped if any(row.fields)]
 
 
+def _flat(record: dict[str, Any]) -> dict[str, Any]:
+    """Hugging Face keeps the two sides of a translation in an object of their own."""
+    inner = record.get("translation")
+    return inner if isinstance(inner, dict) else record
+
+
 def _plain(value: Any) -> str:
-    """A list of one value, as labelling tools export, is that value. Other lists are no field."""
+    """A list of one value, as labelling tools export, is that value. Other lists are no field,
+    nor is NaN."""
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
     if isinstance(value, str):
         return value.strip()
-    return json.dumps(value) if isinstance(value, int | float) else ""
+    return json.dumps(value) if isinstance(value, int | float) and value == value else ""

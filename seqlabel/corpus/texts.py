@@ -1,27 +1,20 @@
 """The corpora of whole texts: with a label, with documents to rank, or with a translation."""
 
 import math
-from collections.abc import Iterator, Sequence
+import re
+import unicodedata
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from seqlabel.corpus.fields import Field, Layout, read_fields
+from seqlabel.corpus.fields import Layout, Naming, read_fields
 from seqlabel.corpus.formats import BadLine, Corpus, Row
+from seqlabel.corpus.headers import DOCUMENT, LABEL, QUERY, RELEVANCE, SOURCE, TARGET, TEXT
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import excerpt
 from seqlabel.text.pieces import printable
 
 MAX_GRADE = 100
 MAX_SENTENCE = 1000  # characters, to translate or as a translation
-
-LABEL = Field("label", "labels class category topic sentiment intent tag target y 标签 类别 分类")
-TEXT = Field(
-    "text", "sentence content review comment message title headline 文本 内容 句子 评论 标题"
-)
-QUERY = Field("query", "question 查询 问题")
-DOCUMENT = Field("document", "doc passage answer candidate title text sentence 文档 答案 标题")
-RELEVANCE = Field("relevance", "grade label score rel clicked 相关度 相关性 标签", is_optional=True)
-SOURCE = Field("source", "src original 原文")
-TARGET = Field("target", "tgt trg translation reference 译文")
 
 
 class Classified(NamedTuple):
@@ -44,22 +37,28 @@ class Translated(NamedTuple):
 
 
 def read_classified(
-    path: AnyPath, fields: Sequence[str], format: str | None, encoding: str | None
+    path: AnyPath,
+    naming: Naming,
+    format: str | None,
+    encoding: str | None,
+    labels: Collection[str] = (),
 ) -> Corpus[Classified]:
-    """Without a header, the label is the field that has fewer different values, or shorter ones."""
+    """Without a header, the label is the field that has more of the `labels` that are known, or
+    else fewer different values, or else shorter ones."""
 
     def is_swapped(rows: Sequence[Row]) -> bool:
-        first, second = ({row.fields[column] for row in rows} for column in (0, 1))
-        return sum(map(len, first)) > sum(map(len, second))
+        columns = ({row.fields[column] for row in rows} for column in (0, 1))
+        first, second = ((-len(own & {*labels}), len(own), sum(map(len, own))) for own in columns)
+        return first > second
 
     def parse(rows: list[Row]) -> Iterator[Classified]:
-        return (Classified(text, " ".join(label.split()), line) for line, (label, text) in rows)
+        return (Classified(text, _label(label), line) for line, (label, text) in rows)
 
-    return read_fields(path, Layout((LABEL, TEXT), fields, is_swapped), parse, format, encoding)
+    return read_fields(path, Layout((LABEL, TEXT), naming, is_swapped), parse, format, encoding)
 
 
 def read_queries(
-    path: AnyPath, fields: Sequence[str], format: str | None, encoding: str | None
+    path: AnyPath, naming: Naming, format: str | None, encoding: str | None
 ) -> Corpus[Query]:
     """The rows of a query need not stand together."""
 
@@ -72,11 +71,11 @@ def read_queries(
                 query.grades.append(_grade(grade[0], line))
         return iter(queries.values())
 
-    return read_fields(path, Layout((QUERY, DOCUMENT, RELEVANCE), fields), parse, format, encoding)
+    return read_fields(path, Layout((QUERY, DOCUMENT, RELEVANCE), naming), parse, format, encoding)
 
 
 def read_translated(
-    path: AnyPath, fields: Sequence[str], format: str | None, encoding: str | None
+    path: AnyPath, naming: Naming, format: str | None, encoding: str | None
 ) -> Corpus[Translated]:
     def parse(rows: list[Row]) -> Iterator[Translated]:
         for line, (text, translation) in rows:
@@ -86,11 +85,16 @@ def read_translated(
                 raise BadLine(line, "the target has nothing printable. Remove the row.")
             yield Translated(text, translation, line)
 
-    return read_fields(path, Layout((SOURCE, TARGET), fields), parse, format, encoding)
+    return read_fields(path, Layout((SOURCE, TARGET), naming), parse, format, encoding)
 
 
 def too_long(size: int) -> str:
     return f"{size:,} characters; expected {MAX_SENTENCE:,} at most. Cut it into sentences."
+
+
+def _label(field: str) -> str:
+    """pandas writes the label 1 as 1.0 once its column has had a gap."""
+    return re.sub(r"^(-?\d+)\.0$", r"\1", unicodedata.normalize("NFC", " ".join(field.split())))
 
 
 def _grade(field: str, line: int) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 
 from seqlabel.arrays import Floats
 from seqlabel.corpus.check_texts import check_classified
+from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.texts import Classified, read_classified
@@ -62,7 +63,9 @@ class Classification(PooledText):
     def read(
         cls, path: AnyPath, format: str | None, encoding: str | None, options: Mapping[str, Any]
     ) -> Corpus[Classified]:
-        return read_classified(path, options.get("fields", ()), format, encoding)
+        return read_classified(
+            path, Naming.of(options), format, encoding, options.get("labels", ())
+        )
 
     @classmethod
     def settings_for(
@@ -74,7 +77,7 @@ class Classification(PooledText):
             raise InputError(
                 f"the number of labels in the training data, such as {excerpt(labels[-1])}, is "
                 f"{len(labels):,}; expected 2 to {MAX_LABELS:,}. If that is the wrong column, name "
-                "those of the label and the text, as task.fields."
+                "those of the label and the text as task.fields."
             )
         return super().settings_for(recipe, sentences, base) | {"task.labels": labels}
 

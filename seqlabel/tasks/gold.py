@@ -11,6 +11,7 @@ from seqlabel.text.windows import Windows
 class Gold:
     text: TrainingText
     pieces: bytes = field(default=b"", kw_only=True)  # for `Contents.pieces`
+    warnings: tuple[str, ...] = field(default=(), kw_only=True)
 
 
 @dataclass(frozen=True)

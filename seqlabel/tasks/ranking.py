@@ -8,6 +8,7 @@ import numpy as np
 
 from seqlabel.arrays import Floats, offsets_of
 from seqlabel.corpus.check_texts import check_queries
+from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.texts import Query, read_queries
@@ -37,7 +38,6 @@ class Ranking(PooledText):
     main_scores = ("ndcg@3",)
     examples_are = "queries"
     call = "rank"
-    field_counts = (2, 3)
 
     check = staticmethod(check_queries)
 
@@ -49,12 +49,19 @@ class Ranking(PooledText):
     def read(
         cls, path: AnyPath, format: str | None, encoding: str | None, options: Mapping[str, Any]
     ) -> Corpus[Query]:
-        return read_queries(path, options.get("fields", ()), format, encoding)
+        return read_queries(path, Naming.of(options), format, encoding)
 
     @classmethod
     def check_fits(cls, corpus: Corpus[Query], recipe: Recipe) -> None:
         if not any(any(_grades(query)) for query in corpus.sentences):
             raise InputError(f"{corpus.name}: every relevance is 0. Expected some above that.")
+
+    @classmethod
+    def held_out(cls, sentences: Sequence[Any], share: float) -> tuple[list[Any], list[Any]]:
+        """None, if those would give every model the same score."""
+        train, dev = super().held_out(sentences, share)
+        can_tell = any(len({*_grades(query)}) > 1 for query in judged(dev))
+        return (train, dev) if can_tell else (list(sentences), [])
 
     @classmethod
     def label(

@@ -9,10 +9,11 @@ import numpy as np
 
 from seqlabel.arrays import offsets_of
 from seqlabel.corpus.check_texts import check_translated
+from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.texts import MAX_SENTENCE, Translated, read_translated, too_long
-from seqlabel.errors import InputError, OptionError
+from seqlabel.errors import InputError, OptionError, excerpt
 from seqlabel.features.base import Bags
 from seqlabel.metrics.texts import score_translations
 from seqlabel.options import between
@@ -23,7 +24,7 @@ from seqlabel.tasks.gold import TranslatedTexts
 from seqlabel.tasks.rows import units_of
 from seqlabel.tasks.segmenters import with_segmenter
 from seqlabel.tasks.whole import TextOptions, WholeText, cutter_of
-from seqlabel.text.pieces import END, Pieces, printable
+from seqlabel.text.pieces import END, UNKNOWN_PIECE, Pieces, printable
 
 MAX_BEAM = 100
 
@@ -53,7 +54,7 @@ class Translation(WholeText):
         if any(each.pieces != contents.pieces for each in self._members):
             raise OptionError(
                 "the models of an ensemble must be translators that write the same pieces. Train "
-                "them on the same files, with the same task.pieces."
+                "them with the same --train, --dev and task.pieces."
             )
         self._cutters = [cutter_of(each.recipe, each.segmenter) for each in self._members]
         self._pieces = Pieces(contents.pieces)
@@ -68,7 +69,7 @@ class Translation(WholeText):
     def read(
         cls, path: AnyPath, format: str | None, encoding: str | None, options: Mapping[str, Any]
     ) -> Corpus[Translated]:
-        return read_translated(path, options.get("fields", ()), format, encoding)
+        return read_translated(path, Naming.of(options), format, encoding)
 
     @classmethod
     def label(
@@ -86,7 +87,12 @@ class Translation(WholeText):
         lengths = np.fromiter(map(len, ids), np.int64)
         targets = Bags(np.fromiter(itertools.chain(*ids), np.int32), offsets_of(lengths))
         text = cls._training_text(recipe, (each.text for each in sentences), base, segmenter)
-        return TranslatedTexts(text, targets, pieces=pieces.model)
+        warnings: tuple[str, ...] = ()
+        if lost := [
+            each for each in sorted({*"".join(lines)}) if UNKNOWN_PIECE in pieces.ids(each)
+        ]:
+            warnings = (f"the model to go on from cannot learn to write {excerpt(''.join(lost))}.",)
+        return TranslatedTexts(text, targets, pieces=pieces.model, warnings=warnings)
 
     def translate(self, texts: Iterable[str], beam: int | None = None) -> list[str]:
         texts, beam = list(texts), beam or self._beam

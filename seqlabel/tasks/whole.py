@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from seqlabel.arrays import Floats
-from seqlabel.errors import InputError, OptionError
+from seqlabel.errors import InputError
 from seqlabel.features.base import TrainingText
 from seqlabel.options import one_of
 from seqlabel.runtime.pooled import PooledWindow
@@ -30,20 +30,11 @@ class TextOptions:
 class WholeText(Task):
     Options: ClassVar[type] = TextOptions
     choices: ClassVar[tuple[str, ...]] = ()
-    field_counts: ClassVar[tuple[int, ...]] = (2,)
 
     def __init__(self, contents: Contents, choices: Choices) -> None:
         super().__init__(contents, choices)
         if self.options.unit == "auto":
             raise ValueError("its recipe lacks a unit")
-
-    @classmethod
-    def options_of(cls, recipe: Recipe) -> Any:
-        options = super().options_of(recipe)
-        if options.fields and len({*options.fields}) not in cls.field_counts:
-            counts = " or ".join(map(str, cls.field_counts))
-            raise OptionError(f"task.fields is {[*options.fields]}; expected {counts} columns.")
-        return options
 
     @classmethod
     def _needs_words(cls, recipe: Recipe) -> bool:

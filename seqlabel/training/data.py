@@ -65,6 +65,8 @@ class Data:
         for report in self.reports:
             size = ", ".join(f"{count:,} {name}" for name, count in _size(report).items())
             yield f"{report.file}: {size} ({report.layout})"
+            if report.first_row:
+                yield f"  beginning with {report.first_row}"
             yield from (f"warning: {report.file}, {warning}" for warning in report.warnings)
         for corpus, dev in itertools.product(self.corpora, self.given_dev):
             if lines := overlap(corpus, dev):

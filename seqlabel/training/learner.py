@@ -40,6 +40,7 @@ class Learner:
         with seeded(device, recipe.training.seed, 0) as random:
             gold = task.label(recipe, sentences, base, random, given.segmenter)
         self.normaliser, self.pieces = gold.text.normaliser, gold.pieces
+        self.warnings = gold.warnings
         fitted = fit_features(recipe, gold.text, given)
         self.features = {name: each.feature for name, each in fitted.items()}
         self.coverage = {name: fitted[name].coverage() for name in given.vectors}

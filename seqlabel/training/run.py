@@ -108,6 +108,8 @@ class Run:
     ) -> Contents:
         """Run what is left of a stage. Keeps the best epoch, or the last if there is no dev."""
         learner = Learner(self.recipe, train, self.given, self.team)
+        for warning in learner.warnings:
+            self.progress.note(f"warning: {warning}")
         self.coverage = learner.coverage
         for name, each in self.coverage.items():
             self.progress.note(

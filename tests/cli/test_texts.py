@@ -66,6 +66,13 @@ def test_check_counts_the_labels(tmp_path):
     assert report["warnings"][0].startswith("line 61: a label that no other row has")
 
 
+def test_fields_choose_the_columns(text_model, write):
+    path = write("a,b,c\nx,足球比赛,sport\n")
+    shown = run("check", path, "--task=classification", "--fields=c,b")
+    assert "the label 'sport' and the text '足球比赛'" in shown
+    assert "100.00" in run("evaluate", text_model("classify-fnn"), path, "--fields=c, b")
+
+
 def test_a_model_is_sent_to_its_own_command(text_model, write):
     model = f"--model={text_model('classify-fnn')}"
     assert "Use `seqlabel classify`" in run("words", model, status=1)

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.guess import likely_task
 from seqlabel.corpus.texts import read_classified, read_queries, read_translated
 from seqlabel.errors import InputError
@@ -26,7 +27,9 @@ def saved(rows, header=None, **dialect):
 
 
 def classified(path, fields=()):
-    return [(row.label, row.text) for row in read_classified(path, fields, None, None).sentences]
+    return [
+        (row.label, row.text) for row in read_classified(path, Naming(fields), None, None).sentences
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
@@ -54,6 +57,45 @@ def test_a_table_reads_as_a_spreadsheet_saved_it(write, encoding, delimiter, hea
 )
 def test_other_layouts(write, text):
     assert classified(write(text)) == ROWS
+
+
+@pytest.mark.parametrize("header", ["label,text_a", "cat,review", "新闻类别,新闻标题", "0,1"])
+def test_a_header_of_other_names_is_no_row(write, header):
+    assert classified(write(saved(ROWS, header.split(",")))) == ROWS
+
+
+def test_a_row_that_has_one_name_is_no_header(write):
+    rows = [("review", "good"), ("news", "Oslo"), ("review", "bad")]
+    assert classified(write(saved(rows))) == rows
+
+
+def test_a_label_is_one_however_it_is_stored(write):
+    text = "1\tone text\n1.0\tanother\ne\u0301\ta third\n\xe9\ta fourth\n"
+    assert [label for label, _ in classified(write(text))] == ["1", "1", "\xe9", "\xe9"]
+
+
+@pytest.mark.parametrize(
+    ("text", "naming"),
+    [
+        ("English,French\ncat,chat\n", Naming()),
+        ('{"id": 1, "translation": {"en": "cat", "fr": "chat"}}', Naming()),
+        ("a,b\nchat,cat\n", Naming(usual=("b", "a"))),
+        ("chat,cat\n", Naming(usual=("2", "1"))),
+        ("source,target\ncat,chat\n", Naming(usual=("2", "1"))),
+        ("cat,chat\n", Naming(usual=("b", "a"))),
+        ("source,target\nchat,cat\n", Naming(("2", "1"))),
+    ],
+    ids=range(7),
+)
+def test_a_models_fields_count_only_where_they_fit(write, text, naming):
+    (pair,) = read_translated(write(text), naming, None, None).sentences
+    assert pair[:2] == ("cat", "chat")
+
+
+@pytest.mark.parametrize("fields", [("fr", "eng"), ("3", "1"), ("1", "1"), ("en",)])
+def test_fields_that_a_file_lacks_are_refused(write, fields):
+    with pytest.raises(InputError, match=r"line 1: .*fields"):
+        read_translated(write("en\tfr\ncat\tchat\n"), Naming(fields), None, None)
 
 
 def test_fields_name_the_columns(write):
@@ -84,6 +126,10 @@ def test_any_text_survives_the_csv_module(write, texts):
         (read_queries, "q\td\t1\nq\te\thigh\n", "line 2: the relevance is 'high'"),
         (read_queries, "q\td\t1\nq\te\t-1\n", "line 2: the relevance is '-1'"),
         (read_queries, "q\td\t1\nq\te\n", "line 2: a field is missing"),
+        (read_queries, "query,doc,stars\nq,d,1\nq,e,0\n", "line 1: .* the relevance to be named"),
+        (read_classified, '"a"\t"b"\n"a"\t"c"\n"a"\t"x "y" z"\n', "line 3: the row is not valid"),
+        (read_classified, '{"text": "a", "label": NaN}\n', "line 1: the label is empty"),
+        (read_classified, '[{"text": "a", "label": 1}]\n', "line 1: .*expected a JSON object"),
         (read_translated, "a\tb\nc\t\n", "line 2: the target is empty"),
         (read_translated, "a\tb\nc\t" + "x" * 1001, "line 2: found a text of 1,001"),
     ],
@@ -91,13 +137,13 @@ def test_any_text_survives_the_csv_module(write, texts):
 )
 def test_a_bad_row_is_named(write, read, text, message):
     with pytest.raises(InputError, match=message):
-        read(write(text), (), None, None)
+        read(write(text), Naming(), None, None)
 
 
 def test_the_rows_of_a_query_are_gathered(write):
-    graded = read_queries(write("q;d;1,5\nr;d;0\nq;e;0\n"), (), None, None).sentences
+    graded = read_queries(write("q;d;1,5\nr;d;0\nq;e;0\n"), Naming(), None, None).sentences
     assert graded == [("q", 1, ["d", "e"], [1.5, 0]), ("r", 2, ["d"], [0])]
-    clicked = read_queries(write("document\tquery\nd\tq\ne\tq\n"), (), None, None).sentences
+    clicked = read_queries(write("document\tquery\nd\tq\ne\tq\n"), Naming(), None, None).sentences
     assert clicked == [("q", 2, ["d", "e"], None)]
 
 
@@ -107,6 +153,8 @@ def test_the_rows_of_a_query_are_gathered(write):
         (toy_texts.classify(40, 0), "classification"),
         (toy_texts.rank(40, 0), "ranking"),
         (toy_texts.translate(40, 0), "translation"),
+        ([("", "source", "target"), (0, "a", "b")], "translation"),
+        ([("id", "date", "label", "text"), (0, 2020, "a", "b")], "classification"),
         ([("我们", "在"), ("北京", "学习"), ("他", "来")], "words"),
     ],
 )

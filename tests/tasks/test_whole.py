@@ -141,6 +141,19 @@ def test_chinese_by_words_and_radicals(tmp_path, changes):
     assert model.classify("银行利率").label == "money"
 
 
+def test_a_translator_that_goes_on_says_what_it_cannot_write(text_model, tmp_path, capsys):
+    base, rows = text_model("translate-lstm"), [("the cat", "le chat €")]
+    toy_texts.train(
+        "translate-lstm", tmp_path, {"training.epochs": 1}, rows, init=base, progress=True
+    )
+    assert "cannot learn to write '€'" in capsys.readouterr().err
+
+
+def test_queries_that_cannot_tell_models_apart_are_not_held_out(tmp_path):
+    rows = [*toy_texts.rank(27, seed=0), ("比赛", "银行", 0)]
+    assert not toy_texts.train("rank-dnn", tmp_path, {"training.holdout": 0.1}, rows).card["scores"]
+
+
 def test_ranking_learns_from_clicks_alone(tmp_path):
     clicks = [row[:2] for row in toy_texts.rank(400, seed=0) if row[2]]
     model = toy_texts.train("rank-dnn", tmp_path, {"training.holdout": 0.1}, clicks)
@@ -194,7 +207,6 @@ def test_a_misuse_is_explained(text_model, recipe, call, error, message):
         ({"objective": "crf"}, "objective.kind"),
         ({"encoder.kind": "tensor"}, "tensor encoder"),
         ({"head.poolng": "max"}, "pooling"),
-        ({"task.fields": ["a"]}, "expected 2 columns"),
     ],
 )
 def test_a_recipe_that_does_not_fit_is_refused(tmp_path, changes, message):
