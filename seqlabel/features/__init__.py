@@ -10,6 +10,7 @@ from seqlabel.features.radical import Radical
 from seqlabel.features.subword import Subword
 from seqlabel.features.symbols import SymbolOptions, Symbols
 from seqlabel.features.token import Prefix, Shape, Suffix, Token
+from seqlabel.features.transformer import Transformer
 from seqlabel.features.usage import Usage
 from seqlabel.features.words import Affix, Trigram, Word
 
@@ -34,4 +35,5 @@ FEATURES: dict[str, type[Feature]] = {
     "column": Column,
     "predicate": Predicate,
     "distance": Distance,
+    "transformer": Transformer,
 }

@@ -42,7 +42,7 @@ class Bags:
         return Bags(self.ids[ranges(starts, sizes)], offsets_of(sizes))
 
     def pooled(self, table: Floats, pooling: str, slots: int = 1) -> Floats:
-        """[unit, width]: each bag's rows, put together as `nn.embedder` does."""
+        """[unit, width]: each bag's rows, put together as `nn.embedders` does."""
         sizes = np.diff(self.offsets)
         if pooling == "slots":
             cuts = self.offsets[:-1, None] + np.minimum(np.arange(slots), sizes[:, None])
@@ -82,6 +82,7 @@ class EmbedderOptions:
 class Feature(ABC):
     Options: ClassVar[type[EmbedderOptions]] = EmbedderOptions
     unit: ClassVar[str] = "char"  # or "token", or OWN
+    is_table: ClassVar[bool] = True  # whether an id has one vector, whatever stands round it
 
     options: EmbedderOptions
     size: int  # ids lie below it

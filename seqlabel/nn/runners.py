@@ -32,7 +32,9 @@ def restored(kind: type[N], contents: Contents, outputs: Any, device: torch.devi
     with torch.random.fork_rng([]):  # the first weights are drawn only to be replaced
         network = kind(contents.recipe, contents.features, outputs)
     network.load_weights(contents.weights)
-    return network.to(device).eval()
+    for embedder in network.to(device).embedders:
+        embedder.settle()
+    return network.eval()
 
 
 def alike_in_length(lengths: Ints) -> list[Ints]:

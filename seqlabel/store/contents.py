@@ -44,7 +44,8 @@ class Contents:
 
     @property
     def runs_without_torch(self) -> bool:
-        return self.recipe.encoder.is_built_in("window") and not self.recipe.objective.plug_in
+        is_window = self.recipe.encoder.is_built_in("window") and not self.recipe.objective.plug_in
+        return is_window and all(feature.is_table for feature in self.features.values())
 
     @property
     def has_probabilities(self) -> bool:

@@ -95,19 +95,20 @@ def fit_features(recipe: Recipe, text: TrainingText, given: Given) -> dict[str, 
     for index, (name, part) in enumerate(recipe.embedders.items()):
         kind, options = part.resolve(FEATURES, f"embedders.{name}")
         vectors, own = given.vectors.get(name), views.text(kind.unit, text)
-        base = given.base.features[name] if given.base else _spelling_of(vectors, kind, options)
+        base: Any = (
+            given.base.features[name] if given.base else _spelling_of(vectors, kind, options)
+        )
         feature, bags = kind.fit(options, own, base)
         start = None
         if vectors is not None:
             feature, ids = feature.adopt(vectors.names, text.normaliser)
             bags = feature.encode(own.units)
-            ids, firsts = np.unique(
-                ids, return_index=True
-            )  # of names that are alike, the commonest
+            # Of names that are alike, the first is the commonest.
+            ids, firsts = np.unique(ids, return_index=True)
             start = np.full((feature.size, options.width), np.nan, np.float32)
             start[ids] = vectors.matrix[firsts]
             start[UNKNOWN] = np.nan
-        elif given.base and (options.frozen or given.base.features[name].options.vectors):
+        elif given.base and kind.is_table and (options.frozen or base.options.vectors):
             start = np.full((feature.size, options.width), np.nan, np.float32)
             old = given.base.weights[f"embedders.{index}.vectors"]
             start[: len(old)] = old
@@ -123,7 +124,7 @@ def fit_features(recipe: Recipe, text: TrainingText, given: Given) -> dict[str, 
 def _read_vectors(recipe: Recipe) -> Iterator[tuple[str, Vectors]]:
     for name, part in recipe.embedders.items():
         kind, options = part.resolve(FEATURES, f"embedders.{name}")
-        if options.frozen and not options.vectors:
+        if options.frozen and kind.is_table and not options.vectors:
             raise OptionError(f"embedders.{name}.frozen is true. Name its vectors too.")
         if not options.vectors:
             continue

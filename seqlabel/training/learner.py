@@ -12,6 +12,7 @@ from seqlabel.arrays import Arrays, nest, unnest
 from seqlabel.errors import OptionError, TrainingError
 from seqlabel.features.base import UNKNOWN
 from seqlabel.nn.devices import has_bfloat16, seeded
+from seqlabel.nn.embedders.table import Table
 from seqlabel.nn.networks import Network, network_of
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
@@ -62,8 +63,10 @@ class Learner:
         if base:
             self.network.load_weights(_grown(base.weights, self.network.weights()))
         for embedder, each in zip(self.network.embedders, fitted.values(), strict=True):
-            if each.start is not None:
+            if isinstance(embedder, Table) and each.start is not None:
                 embedder.start_from(each.start, each.tuned)
+            elif not base:
+                embedder.load_pretrained()
         self.network.to(device)
         self.loss = team.loss_of(self.examples, self.network, bool(recipe.plug_ins))
         self.peak_rate = (
@@ -145,7 +148,7 @@ def _grown(old: Arrays, fresh: Arrays) -> Arrays:
     """A base model's weights in the shapes of `fresh`. A new id starts as the unknown one was."""
     weights = {**fresh}
     for name in old.keys() & fresh.keys():
-        if name.startswith("embedders."):
+        if name.startswith("embedders.") and name.endswith(".vectors"):
             added = len(fresh[name]) - len(old[name])
             weights[name] = np.concatenate([old[name], old[name][[UNKNOWN] * added]])
         elif old[name].shape == fresh[name].shape:

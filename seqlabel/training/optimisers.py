@@ -1,5 +1,7 @@
 """The optimisers that a recipe may name, and the course of the learning rate."""
 
+from typing import Any
+
 import torch
 
 from seqlabel.nn.networks import Network
@@ -16,9 +18,12 @@ def optimiser_of(network: Network, options: Training) -> torch.optim.Optimizer:
 
     AdamW shrinks the weights by itself. For the others, the decay is the papers' L2 penalty.
     """
-    groups = [{"params": [each.vectors], "factor": each.options.rate} for each in network.embedders]
-    named = network.named_parameters()
-    rest = [parameter for name, parameter in named if not name.startswith("embedders.")]
+    groups: list[dict[str, Any]] = [
+        {"params": list(each.at_own_rate()), "factor": each.options.rate}
+        for each in network.embedders
+    ]
+    taken = {parameter for group in groups for parameter in group["params"]}
+    rest = [parameter for parameter in network.parameters() if parameter not in taken]
     groups.append({"params": rest, "factor": 1})
     if options.optimiser == "adagrad":
         return torch.optim.Adagrad(groups, weight_decay=options.weight_decay, fused=rest[0].is_cpu)

@@ -12,6 +12,7 @@ from tests.features.fitting import encode, fit, listed, units
 
 
 # What these read is not in the text: see tests/tasks/test_tagging.py.
+# The transformer has its own file.
 @pytest.mark.parametrize("name", [name for name in FEATURES if FEATURES[name].unit != OWN])
 class TestEveryFeature:
     TEXT = "我们在北京大学研究 GPU 𠮷\ud800生命"

@@ -17,7 +17,7 @@ from seqlabel.tasks.rows import Row, units_of
 from seqlabel.training.embedders import Given
 from seqlabel.training.learner import Learner
 from seqlabel.training.team import Team
-from tests import toy
+from tests import tiny, toy
 
 # Each part comes once at least, and so does each pair of an encoder and an objective.
 _ROUND = [(feature,) for feature in FEATURES]
@@ -49,7 +49,10 @@ def recipe(task, names, encoder, objective, epochs=4):
     return {
         "task": task,
         "segmenter": "zh-words-open" if task in ("words", "sentences") else "",
-        "embedders": {name: {"width": 16} for name in sorted(names)},
+        "embedders": {
+            name: tiny.embedder() if name == "transformer" else {"width": 16}
+            for name in sorted(names)
+        },
         "encoder": {"kind": encoder, "hidden": 32},
         "objective": objective,
         "training": {"epochs": epochs, "min_batches": 20, "learning_rate": 0.02},

@@ -7,11 +7,11 @@ from typing import Any, ClassVar, cast
 import torch
 from torch import Tensor, nn
 
-from seqlabel.arrays import Arrays
+from seqlabel.arrays import Arrays, nest
 from seqlabel.errors import OptionError
 from seqlabel.features import FEATURES, Feature
 from seqlabel.nn.batch import Batch
-from seqlabel.nn.embedder import Embedder
+from seqlabel.nn.embedders import Embedder, embedder_of
 from seqlabel.nn.encoders import ENCODERS, Encoder
 from seqlabel.options import NoOptions, read_options, table_of
 from seqlabel.store.recipe import Recipe
@@ -27,7 +27,7 @@ class Network(nn.Module):
     def __init__(self, recipe: Recipe, features: Mapping[str, Feature], tags: int) -> None:
         super().__init__()
         self.names = list(features)
-        self.embedders = cast(list[Embedder], nn.ModuleList(map(Embedder, features.values())))
+        self.embedders = cast(list[Embedder], nn.ModuleList(map(embedder_of, features.values())))
         encoder, options = recipe.encoder.resolve(ENCODERS, "encoder")
         input_width = sum(each.width for each in features.values())
         self.encoder: Encoder = encoder(options, input_width, tags)
@@ -64,16 +64,15 @@ class Network(nn.Module):
 
     def _embed(self, batch: Batch) -> Tensor:
         """[batch, time, width]"""
-        units = len(batch.lengths) * batch.time
+        shape = len(batch.lengths), batch.time
         pairs = zip(self.names, self.embedders, strict=True)
-        vectors = torch.cat([embedder(*batch.bags[name], units) for name, embedder in pairs], dim=1)
-        return vectors.view(len(batch.lengths), batch.time, -1)
+        return torch.cat([embedder(*batch.bags[name], *shape) for name, embedder in pairs], dim=2)
 
     def weights(self) -> Arrays:
         """The parameters as a model file keeps them."""
         state = self.state_dict()
         for index, embedder in enumerate(self.embedders):
-            state[f"embedders.{index}.vectors"] = embedder.table().detach()
+            state |= nest(f"embedders.{index}", embedder.stored())
         return {
             name: (tensor.half() if tensor.is_floating_point() else tensor.clone()).cpu().numpy()
             for name, tensor in state.items()

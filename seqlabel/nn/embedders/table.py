@@ -1,21 +1,19 @@
-"""Turns a feature's bags of ids into vectors."""
+"""A vector for each id."""
 
 import torch
 from torch import Tensor, nn
 
 from seqlabel.arrays import Floats, Ints
 from seqlabel.features import Feature
+from seqlabel.nn.embedders.base import Embedder
 
 
-class Embedder(nn.Module):
-    """A unit's vector is the sum or the mean of the vectors of its ids, or has a slot for each."""
-
+class Table(Embedder):
     start: Tensor | None
     rows: Tensor
 
     def __init__(self, feature: Feature) -> None:
-        super().__init__()
-        self.options = feature.options
+        super().__init__(feature)
         self.vectors = nn.Parameter(0.1 * torch.randn(feature.size, self.options.width))
         self.register_buffer("start", None, persistent=False)
 
@@ -38,23 +36,12 @@ class Embedder(nn.Module):
             return self.vectors
         return self._look_up(torch.arange(len(self.start), device=self.start.device))
 
-    def forward(self, ids: Tensor, owners: Tensor, units: int) -> Tensor:
-        """[unit, width]. A unit that owns no id, such as padding, gets zeros."""
-        options = self.options
-        if self.training and options.dropout:
-            ids = ids * (
-                torch.rand(ids.shape, device=ids.device) >= options.dropout
-            )  # 0 is UNKNOWN
-        places, slots = owners, options.slots if options.pooling == "slots" else 1
-        if slots > 1:
-            ranks = torch.arange(len(ids), device=ids.device) - torch.searchsorted(owners, owners)
-            places = owners * slots + ranks.clamp(max=slots - 1)
-        # On the CPU this trains several times as fast as embedding_bag.
-        sums = self.vectors.new_zeros(units * slots, options.width)
-        sums = sums.index_add_(0, places, self._look_up(ids))
-        if options.pooling == "mean":
-            return sums / torch.bincount(owners, minlength=units).clamp(min=1)[:, None]
-        return sums.view(units, -1)
+    def stored(self) -> dict[str, Tensor]:
+        return {"vectors": self.table().detach()}
+
+    def of_ids(self, ids: Tensor, sequences: Tensor) -> Tensor:
+        is_thinned = self.training and self.options.dropout
+        return self._look_up(ids * self._is_kept(ids) if is_thinned else ids)  # 0 is UNKNOWN
 
     def _look_up(self, ids: Tensor) -> Tensor:
         if self.start is None:
