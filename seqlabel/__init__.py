@@ -6,6 +6,7 @@ and `nn`. The rest is internal.
 
 from seqlabel.corpus.lines import AnyPath as _AnyPath
 from seqlabel.decomposition import radicals, report_parts
+from seqlabel.distilling import distill
 from seqlabel.document import Document
 from seqlabel.errors import (
     InputError,
@@ -46,6 +47,7 @@ __all__ = [
     "Vectors",
     "__version__",
     "analyze",
+    "distill",
     "errors_to_html",
     "evaluate",
     "load",

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+from seqlabel import bundled
 from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, load
@@ -56,6 +57,28 @@ Ensemble = Annotated[
     list[str] | None,
     typer.Option(metavar="MODEL", help="A further translator to join in. May be repeated."),
 ]
+RecipeName = Annotated[
+    str,
+    typer.Argument(
+        help="A bundled recipe, such as words-fast, or a TOML file.",
+        autocompletion=lambda: sorted(bundled.recipes()),
+    ),
+]
+Corpora = Annotated[
+    list[str] | None, typer.Option(metavar="FILE", help="A corpus. May be repeated.")
+]
+Dev = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="FILE", help="Chooses the best epoch. May be repeated. Default: held out."
+    ),
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change the recipe: training.epochs=4."),
+]
+Init = Annotated[str | None, typer.Option(metavar="MODEL", help="Go on from this model.")]
+Resume = Annotated[bool, typer.Option("--resume", help="Go on from a stopped run.")]
 Device = Annotated[str | None, typer.Option(help="cpu or cuda. Default: CUDA where there is one.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 

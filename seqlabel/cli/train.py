@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from seqlabel import bundled, training
-from seqlabel.cli.arguments import CorpusFormat, Device, Encoding, settings_of
+from seqlabel import training
+from seqlabel.cli import arguments
 from seqlabel.cli.data import corpus_names, entry_of
 from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.cli.scores import print_scores
@@ -24,16 +24,8 @@ if TYPE_CHECKING:
 
 
 def train(
-    recipe: Annotated[
-        str,
-        typer.Argument(
-            help="A bundled recipe, such as words-fast, or a TOML file.",
-            autocompletion=lambda: sorted(bundled.recipes()),
-        ),
-    ],
-    train: Annotated[
-        list[str] | None, typer.Option(metavar="FILE", help="A corpus. May be repeated.")
-    ] = None,
+    recipe: arguments.RecipeName,
+    train: arguments.Corpora = None,
     corpus: Annotated[
         str | None,
         typer.Option(
@@ -51,20 +43,10 @@ def train(
             help="The file to write. Default, with --corpus: RECIPE-NAME.safetensors.",
         ),
     ] = None,
-    dev: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="FILE", help="Chooses the best epoch. May be repeated. Default: held out."
-        ),
-    ] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Change the recipe: training.epochs=4."),
-    ] = None,
-    init: Annotated[
-        str | None, typer.Option(metavar="MODEL", help="Go on from this model.")
-    ] = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Go on from a stopped run.")] = False,
+    dev: arguments.Dev = None,
+    settings: arguments.Settings = None,
+    init: arguments.Init = None,
+    resume: arguments.Resume = False,
     curve: Annotated[
         str | None,
         typer.Option(metavar="FILE", help="A JSON line an epoch. Default: MODEL.curve.jsonl."),
@@ -72,9 +54,9 @@ def train(
     plot: Annotated[
         str | None, typer.Option(metavar="FILE", help="Draw the curve, as .png, .svg or .pdf.")
     ] = None,
-    format: CorpusFormat = None,
-    encoding: Encoding = None,
-    device: Device = None,
+    format: arguments.CorpusFormat = None,
+    encoding: arguments.Encoding = None,
+    device: arguments.Device = None,
 ) -> None:
     """Train a model."""
     run = functools.partial(
@@ -90,7 +72,7 @@ def train(
         device=device,
         progress=True,
     )
-    changes = settings_of(settings)
+    changes = arguments.settings_of(settings)
     if corpus is None:
         if not (train and output):
             raise OptionError("expected --train FILE and --output MODEL, or else --corpus NAME.")

@@ -14,7 +14,7 @@ from seqlabel.errors import OutputError
 @contextlib.contextmanager
 def replacing(path: AnyPath) -> Iterator[BinaryIO]:
     """A stream whose content takes the place of `path` if the block ends well."""
-    with _reporting(path):
+    with reporting(path):
         if os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as stream:  # a pipe or a device has nothing to replace
                 yield stream
@@ -32,7 +32,7 @@ def replacing(path: AnyPath) -> Iterator[BinaryIO]:
 
 def check_writable(path: AnyPath) -> None:
     """Fail now, rather than after the work that is to be saved."""
-    with _reporting(path):
+    with reporting(path):
         if os.path.isdir(path):
             raise IsADirectoryError(0, "it is a folder")
         with _draft_beside(Path(os.path.realpath(path))):
@@ -69,7 +69,8 @@ def _draft_beside(target: Path) -> Iterator[tuple[Path, BinaryIO]]:
 
 
 @contextlib.contextmanager
-def _reporting(path: AnyPath) -> Iterator[None]:
+def reporting(path: AnyPath) -> Iterator[None]:
+    """Says why `path` cannot be written."""
     try:
         yield
     except BrokenPipeError:

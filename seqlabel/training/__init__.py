@@ -5,7 +5,7 @@ from typing import Any
 
 from seqlabel.corpus.lines import AnyPath, listed
 from seqlabel.errors import OptionError
-from seqlabel.model import Model, load
+from seqlabel.model import Model
 from seqlabel.store.recipe import Parts, Recipe
 
 
@@ -47,24 +47,17 @@ def train(
         progress: show a progress bar and each epoch's scores on standard error.
     """
     from seqlabel.training.data import Data
-    from seqlabel.training.preparing import prepare
-    from seqlabel.training.run import Outputs, Run
-    from seqlabel.training.team import Team
+    from seqlabel.training.run import Outputs
+    from seqlabel.training.start import Start
 
     paths = listed(train)
     if not paths:
         raise OptionError("train is empty. Name at least one corpus file.")
-    if resume and output is None:
-        raise OptionError("resume needs output: the checkpoint lies beside that file.")
-    if init is not None and not isinstance(init, Model):
-        init = load(init, parts=parts)
-    base = None if init is None else init._contents
-    team, dev_paths = Team(device), listed(dev or [])
-    outputs = Outputs.of(output, curve, plot) if team.is_leader else Outputs.of(None, None, None)
+    dev_paths = listed(dev or [])
+    start = Start.of(init, parts, Outputs.of(output, curve, plot), resume, device, progress)
 
     def read(recipe: Recipe) -> Data:
-        outputs.check(recipe, [*paths, *dev_paths])
+        start.outputs.check(recipe, [*paths, *dev_paths])
         return Data.read(recipe, paths, dev_paths, format, encoding)
 
-    prepared, data = prepare(recipe, settings or {}, parts, base, read)
-    return Run(prepared, base, outputs, team, progress).train(data, resume)
+    return start.train(recipe, settings or {}, parts, read)

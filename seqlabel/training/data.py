@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,7 @@ class Data:
     corpora: list[Corpus[Any]]
     given_dev: list[Corpus[Any]]
     reports: list[Report]  # of the corpora, and then of the dev corpora
+    teachers: Sequence[Mapping[str, Any]] = ()  # the cards of those that labelled the first corpus
 
     @classmethod
     def read(
@@ -36,29 +37,38 @@ class Data:
             task.check_complete(corpus)
         return cls(task, corpora[: len(train)], corpora[len(train) :], reports)
 
+    def taught(self, corpus: Corpus[Any], teachers: Sequence[Mapping[str, Any]]) -> "Data":
+        reports = [self.task.check(corpus), *self.reports]
+        return Data(self.task, [corpus, *self.corpora], self.given_dev, reports, teachers)
+
     @property
     def everything(self) -> list[Any]:
         """All that may be trained on."""
         return [sentence for corpus in self.corpora for sentence in corpus.sentences]
 
     def split(self, holdout: float) -> tuple[list[Any], list[Any]]:
-        """Train and dev."""
+        """Train and dev. A teacher's labels are held out only where there are no others."""
         if self.given_dev:
             return self.everything, [each for corpus in self.given_dev for each in corpus.sentences]
         parts = [self.task.held_out(corpus.sentences, holdout) for corpus in self.corpora]
+        if self.teachers and len(parts) > 1:
+            parts[0] = self.corpora[0].sentences, []
         train, dev = map(itertools.chain.from_iterable, zip(*parts, strict=True))
         return list(train), list(dev)
 
     def describe(self) -> list[dict[str, Any]]:
         """For the model's card."""
+        roles = ["train"] * len(self.corpora) + ["dev"] * len(self.given_dev)
+        if self.teachers:
+            roles[0] = "model-labelled"
         return [
             {
                 "file": os.path.basename(report.file),
-                "role": "train" if index < len(self.corpora) else "dev",
+                "role": role,
                 **_size(report),
                 "sha256": report.sha256,
             }
-            for index, report in enumerate(self.reports)
+            for role, report in zip(roles, self.reports, strict=True)
         ]
 
     def notes(self) -> Iterator[str]:

@@ -35,7 +35,7 @@ class Outputs(NamedTuple):
 
     @classmethod
     def of(
-        cls, model: AnyPath | None, curve_path: AnyPath | None, plot: AnyPath | None
+        cls, model: AnyPath | None, curve_path: AnyPath | None = None, plot: AnyPath | None = None
     ) -> "Outputs":
         if model is None:
             return cls(None, None, curve_path, plot)
@@ -43,12 +43,15 @@ class Outputs(NamedTuple):
             model, checkpoint.path_beside(model), curve_path or curve.path_beside(model), plot
         )
 
-    def check(self, recipe: Recipe, corpora: Sequence[AnyPath]) -> None:
+    def check(
+        self, recipe: Recipe, inputs: Sequence[AnyPath], further: Sequence[AnyPath] = ()
+    ) -> None:
         if self.plot:
             check_drawable(self.plot)
         vectors = [part.options["vectors"] for part in recipe.embedders.values()]
         check_outputs(
-            [path for path in self if path is not None], [*corpora, *filter(None, vectors)]
+            [path for path in (*self, *further) if path is not None],
+            [*inputs, *filter(None, vectors)],
         )
 
 
@@ -59,7 +62,7 @@ class Run:
         base: Contents | None,
         outputs: Outputs,
         team: Team,
-        progress: bool,
+        progress: Progress,
     ) -> None:
         self.recipe = recipe
         self.task = task_of(recipe)
@@ -67,7 +70,7 @@ class Run:
         self.coverage: dict[str, dict[str, float]] = {}  # of each embedder's vectors
         self.output, self.checkpoint_path, self.curve_path, self.plot_path = outputs
         self.team = team
-        self.progress = Progress(progress and team.is_leader)
+        self.progress = progress
 
     def train(self, data: Data, resume: bool) -> Model:
         for note in data.notes():
@@ -186,9 +189,10 @@ class Run:
         card["scores"] = {"dev": state.best_scores} if state.best_scores else {}
         if self.coverage:
             card["vectors"] = self.coverage
-        inherited = [
-            each.card.get("terms") for each in (self.given.base, self.given.segmenter) if each
-        ]
+        if data.teachers:
+            card["teachers"] = data.teachers
+        sources = [each.card for each in (self.given.base, self.given.segmenter) if each]
+        inherited = [each.get("terms") for each in (*sources, *data.teachers)]
         card["terms"] = " ".join(dict.fromkeys(filter(None, [*inherited, card["terms"]])))
         if self.given.base:
             card["continued_from"] = self.given.base.card

@@ -1,0 +1,67 @@
+"""Teachers label raw text, and a student trains on that."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from seqlabel.corpus.lines import AnyPath, listed
+from seqlabel.errors import OptionError
+from seqlabel.model import Model, load
+from seqlabel.store.recipe import Parts, Recipe
+
+
+def distill(
+    recipe: AnyPath | Mapping[str, Any],
+    *,
+    teacher: Model | AnyPath | Sequence[Model | AnyPath],
+    raw: AnyPath | Sequence[AnyPath],
+    output: AnyPath,
+    train: AnyPath | Sequence[AnyPath] | None = None,
+    dev: AnyPath | Sequence[AnyPath] | None = None,
+    labelled: AnyPath | None = None,
+    settings: Mapping[str, Any] | None = None,
+    parts: Parts | None = None,
+    init: Model | AnyPath | None = None,
+    resume: bool = False,
+    format: str | None = None,
+    encoding: str | None = None,
+    device: str | None = None,
+    progress: bool = False,
+) -> Model:
+    """Train a student on raw text as a teacher labels it, and on any gold data.
+
+    Args:
+        recipe: the student's, for the teacher's task.
+        teacher: a model, or several, which vote.
+        raw: one file or several, with a paragraph a line; to classify, a text a line.
+        train: gold corpora. If there is no `dev`, it is held out from these alone.
+        labelled: the corpus that the teachers write. The default is `OUTPUT.labelled.txt`. What
+            the same teachers have already written there from the same text is not done again.
+
+    The other arguments are those of `train`.
+    """
+    from seqlabel.distilling.labelling import Labelling
+    from seqlabel.training.data import Data
+    from seqlabel.training.run import Outputs
+    from seqlabel.training.start import Start
+
+    several = [teacher] if isinstance(teacher, Model | str | os.PathLike) else list(teacher)
+    if not (several and (texts := listed(raw))):
+        raise OptionError("teacher or raw is empty. Name at least one model, and one file of text.")
+    teachers = [each if isinstance(each, Model) else load(each, parts=parts) for each in several]
+    gold, dev_paths = listed(train or []), listed(dev or [])
+    start = Start.of(init, parts, Outputs.of(output), resume, device, progress)
+    if start.team.size > 1:
+        raise OptionError("distill runs in one process. Train on its labelled file with torchrun.")
+    labelling = Labelling(
+        teachers, texts, encoding, labelled or f"{os.fspath(output)}.labelled.txt"
+    )
+
+    def read(recipe: Recipe) -> Data:
+        inputs = [*gold, *dev_paths, *texts, *(e for e in several if not isinstance(e, Model))]
+        start.outputs.check(recipe, inputs, labelling.files)
+        data = Data.read(recipe, gold, dev_paths, format, encoding)
+        corpus = labelling.run(recipe, start.team.device, start.progress)
+        return data.taught(corpus, labelling.cards)
+
+    return start.train(recipe, settings or {}, parts, read)

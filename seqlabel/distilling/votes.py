@@ -1,0 +1,124 @@
+"""Turns the answers of one teacher or several into the lines of a corpus."""
+
+import bisect
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from seqlabel.corpus.texts import MAX_SENTENCE
+from seqlabel.corpus.writing import json_of
+from seqlabel.model import Model
+from seqlabel.pipeline import _bundled
+from seqlabel.text.span import Span
+
+T = TypeVar("T")
+
+
+class Lesson(NamedTuple):
+    format: str  # of the corpus
+    cut: Callable[[str], list[str]]  # a line of raw text, into the texts to label
+    # An entry for each text, in order, or None where the teachers give no one answer.
+    label: Callable[[Sequence[Model], list[str]], Iterable[str | None]]
+
+
+def _words(teachers: Sequence[Model], runs: list[str]) -> Iterator[str]:
+    """Each gap goes by the majority, and is left unlabelled where that is tied."""
+    votes, joined = np.zeros(sum(map(len, runs)) + 1, int), "\n".join(runs)
+    for teacher in teachers:
+        votes[np.cumsum(list(map(len, teacher.split(joined))))] += 1
+    gaps = "".join(np.array([*"- |"])[1 + np.sign(2 * votes - len(teachers))])
+    for run, start in zip(runs, itertools.accumulate(map(len, runs), initial=0), strict=False):
+        yield "".join(map(str.__add__, gaps[start : start + len(run)], run))[1:]
+
+
+def _sentences(teachers: Sequence[Model], paragraphs: list[str]) -> Iterator[str | None]:
+    for text in paragraphs:
+        yield _majority(["\n".join(each.split(text)) + "\n" for each in teachers])
+
+
+def _spans(teachers: Sequence[Model], sentences: list[str]) -> Iterator[str | None]:
+    def entries(teacher: Model) -> Iterator[str]:
+        found = _by_sentence(sentences, teacher.spans, lambda span: span.start)
+        for text, (start, spans) in zip(sentences, found, strict=True):
+            yield json_of({"text": text, "spans": [_offsets(each, start) for each in spans]})
+
+    return map(_majority, zip(*map(entries, teachers), strict=True))
+
+
+def _roles(teachers: Sequence[Model], sentences: list[str]) -> Iterator[str | None]:
+    def entries(teacher: Model) -> Iterator[str]:
+        found = _by_sentence(sentences, teacher.frames, lambda frame: frame.predicate.start)
+        for text, (start, frames) in zip(sentences, found, strict=True):
+            roles = [
+                {
+                    "predicate": _offsets(frame.predicate, start),
+                    "arguments": [_offsets(each, start) for each in frame.arguments],
+                }
+                for frame in frames
+            ]
+            yield json_of({"text": text, "roles": roles})
+
+    return map(_majority, zip(*map(entries, teachers), strict=True))
+
+
+def _labels(teachers: Sequence[Model], texts: list[str]) -> Iterator[str]:
+    """The label with the highest mean probability."""
+    for text, *predictions in zip(texts, *(each.classify(texts) for each in teachers), strict=True):
+        sums: Counter[str] = sum((Counter(each.probabilities) for each in predictions), Counter())
+        yield json_of({"label": sums.most_common(1)[0][0], "text": text})
+
+
+def _translations(teachers: Sequence[Model], sentences: list[str]) -> Iterator[str | None]:
+    """Those of the ensemble."""
+    fitting = [text if len(text) <= MAX_SENTENCE else "" for text in sentences]
+    found = teachers[0].with_options(ensemble=teachers[1:] or None).translate(fitting)
+    for source, target in zip(sentences, found, strict=True):
+        is_fit = 0 < len(target) <= MAX_SENTENCE
+        yield json_of({"source": source, "target": target}) if is_fit else None
+
+
+def _majority(answers: Sequence[str]) -> str | None:
+    answer, count = Counter(answers).most_common(1)[0]
+    return answer if 2 * count > len(answers) else None
+
+
+def _by_sentence(
+    sentences: list[str], find: Callable[[str], list[T]], start_of: Callable[[T], int]
+) -> Iterator[tuple[int, list[T]]]:
+    """One call reads them all, so that they share batches. Gives the offset of each too."""
+    starts = list(itertools.accumulate((len(each) + 1 for each in sentences[:-1]), initial=0))
+    found: list[list[T]] = [[] for _ in sentences]
+    for each in find("\n".join(sentences)):
+        found[bisect.bisect(starts, start_of(each)) - 1].append(each)
+    return zip(starts, found, strict=True)
+
+
+def _offsets(span: Span, start: int) -> list[Any]:
+    return [span.start - start, span.end - start, span.label]
+
+
+def _whole(line: str) -> list[str]:
+    return [" ".join(line.split())]
+
+
+def _in_sentences(line: str) -> list[str]:
+    return _bundled("sentences-open").split(" ".join(line.split()))
+
+
+def _in_runs(line: str) -> list[str]:
+    return [run for sentence in _in_sentences(line) for run in sentence.split()]
+
+
+LESSONS = {
+    "words": Lesson("partial", _in_runs, _words),
+    "sentences": Lesson("sentences", _whole, _sentences),
+    "entities": Lesson("jsonl", _in_sentences, _spans),
+    "chunks": Lesson("jsonl", _in_sentences, _spans),
+    "pos": Lesson("jsonl", _in_sentences, _spans),
+    "roles": Lesson("jsonl", _in_sentences, _roles),
+    "classification": Lesson("jsonl", _whole, _labels),
+    "translation": Lesson("jsonl", _in_sentences, _translations),
+}
