@@ -1,0 +1,30 @@
+"""Trains the recipes that tune BERT, and scores them on test.
+
+Each run has one thread, and there are as many at once as cores. Arguments choose the rows whose
+names contain them. The models are cached.
+"""
+
+from typing import Any
+
+import seqlabel
+from benchmarks import cache, corpora, measure, tagged_corpora
+
+# By recipe and corpus, what is changed.
+RUNS: dict[tuple[str, str], dict[str, Any]] = {
+    ("entities-transformer", "resume"): {"training.epochs": 3},
+    ("entities-transformer", "weibo"): {"training.epochs": 5},
+    ("words-transformer", "pku"): {},
+}
+
+
+def cells(recipe: str, name: str) -> list[str | float]:
+    corpus = corpora.segmented(name) if name == "pku" else tagged_corpora.splits(name)
+    model, cost = cache.kept(recipe, corpus.train, corpus.dev, RUNS[recipe, name])
+    found = seqlabel.evaluate(model, corpus.test)
+    scores = (found[each] for each in ("precision", "recall", "f1"))
+    return [f"`{recipe}`", name, *scores, f"{cost.seconds / 60:.0f}"]
+
+
+if __name__ == "__main__":
+    measure.heading("recipe", "corpus", "precision", "recall", "F1", "minutes")
+    measure.rows(cells, list(RUNS))
