@@ -93,7 +93,8 @@ class TestEveryPart:
         every = np.concatenate(learner.examples.deal(np.random.default_rng(0)))
         learner.examples.loss(learner.network, every)[0].backward()
         for name, parameter in learner.network.named_parameters():
-            assert parameter.grad.abs().sum() > 0, name
+            is_idle = name.endswith("going_on") and case[0] != "words"  # no tokens share a piece
+            assert (parameter.grad.abs().sum() > 0) != is_idle, name
 
     def test_a_batch_scores_as_its_members_do_alone_and_as_torch_does(self, case, model):
         def scores(model, *texts):
