@@ -13,6 +13,24 @@ from benchmarks import cache, corpora, measure, tagged_corpora
 RUNS: dict[tuple[str, str], dict[str, Any]] = {
     ("entities-transformer", "resume"): {"training.epochs": 3},
     ("entities-transformer", "weibo"): {"training.epochs": 5},
+    # A teacher must be quick enough to read millions of characters.
+    ("entities-transformer", "msra"): {
+        "embedders.transformer.layers": 4,
+        "embedders.transformer.width": 128,
+        "embedders.transformer.rate": 0.05,
+        "embedders.transformer.inner_dropout": "false",
+        "embedders.lexicon.width": 32,
+        "embedders.lexicon.sources": '["train", "jieba"]',
+        "embedders.lexicon.labels": 8,
+        "embedders.lexicon.dropout": 0.2,
+        "encoder.kind": "bilstm",
+        "encoder.layers": 1,
+        "encoder.hidden": 96,
+        "training.epochs": 1,
+        "training.holdout": 0.02,
+        "training.tolerance": 1,
+        "training.max_length": 128,
+    },
     ("words-transformer", "pku"): {},
 }
 

@@ -26,6 +26,7 @@ class TransformerOptions(EmbedderOptions):
     pooling: str = one_of(("sum", "mean", "slots"), default="mean")
     model: str = "google-bert/bert-base-multilingual-cased"
     layers: int = between(0, 1000, default=0)  # how many of the first are kept; 0 keeps all
+    inner_dropout: bool = True  # whether its layers drop out, as they did in pre-training
     bfloat16: bool = True
 
 

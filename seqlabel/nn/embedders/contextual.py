@@ -88,7 +88,7 @@ class Contextual(Embedder):
 
     def train(self, mode: bool = True) -> "Contextual":
         super().train(mode)
-        self.body.train(mode and not self.options.frozen)
+        self.body.train(mode and self._feature.options.inner_dropout and not self.options.frozen)
         return self
 
     def at_own_rate(self) -> Iterable[nn.Parameter]:
