@@ -35,10 +35,17 @@ RUNS: dict[tuple[str, str], dict[str, Any]] = {
 }
 
 
+def _corpus(name: str) -> corpora.Segmented | tagged_corpora.Splits:
+    return corpora.segmented(name) if name == "pku" else tagged_corpora.splits(name)
+
+
+def trained(recipe: str, name: str) -> tuple[seqlabel.Model, measure.Cost]:
+    return cache.kept(recipe, _corpus(name).train, _corpus(name).dev, RUNS[recipe, name])
+
+
 def cells(recipe: str, name: str) -> list[str | float]:
-    corpus = corpora.segmented(name) if name == "pku" else tagged_corpora.splits(name)
-    model, cost = cache.kept(recipe, corpus.train, corpus.dev, RUNS[recipe, name])
-    found = seqlabel.evaluate(model, corpus.test)
+    model, cost = trained(recipe, name)
+    found = seqlabel.evaluate(model, _corpus(name).test)
     scores = (found[each] for each in ("precision", "recall", "f1"))
     return [f"`{recipe}`", name, *scores, f"{cost.seconds / 60:.0f}"]
 

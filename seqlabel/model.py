@@ -252,9 +252,16 @@ def load(
     return model.with_options(user_words=user_words, preferred_words=preferred_words)
 
 
+def loaded(model: Model | AnyPath, parts: Parts | None = None) -> Model:
+    return model if isinstance(model, Model) else load(model, parts=parts)
+
+
+def several(models: Model | AnyPath | Iterable[Model | AnyPath]) -> list[Model | AnyPath]:
+    return [models] if isinstance(models, Model | str | os.PathLike) else list(models)
+
+
 def _members(ensemble: Iterable[Model | AnyPath]) -> tuple[Contents, ...]:
-    several = [ensemble] if isinstance(ensemble, Model | str | os.PathLike) else ensemble
-    return tuple((each if isinstance(each, Model) else load(each))._contents for each in several)
+    return tuple(loaded(each)._contents for each in several(ensemble))
 
 
 def _one_or_each(function: Callable[[Iterable[str]], Any], texts: str | Iterable[str]) -> Any:

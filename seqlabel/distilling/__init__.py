@@ -6,7 +6,7 @@ from typing import Any
 
 from seqlabel.corpus.lines import AnyPath, listed
 from seqlabel.errors import OptionError
-from seqlabel.model import Model, load
+from seqlabel.model import Model, loaded, several
 from seqlabel.store.recipe import Parts, Recipe
 
 
@@ -45,10 +45,10 @@ def distill(
     from seqlabel.training.run import Outputs
     from seqlabel.training.start import Start
 
-    several = [teacher] if isinstance(teacher, Model | str | os.PathLike) else list(teacher)
-    if not (several and (texts := listed(raw))):
+    named, texts = several(teacher), listed(raw)
+    if not (named and texts):
         raise OptionError("teacher or raw is empty. Name at least one model, and one file of text.")
-    teachers = [each if isinstance(each, Model) else load(each, parts=parts) for each in several]
+    teachers = [loaded(each, parts) for each in named]
     gold, dev_paths = listed(train or []), listed(dev or [])
     start = Start.of(init, parts, Outputs.of(output), resume, device, progress)
     if start.team.size > 1:
@@ -58,7 +58,7 @@ def distill(
     )
 
     def read(recipe: Recipe) -> Data:
-        inputs = [*gold, *dev_paths, *texts, *(e for e in several if not isinstance(e, Model))]
+        inputs = [*gold, *dev_paths, *texts, *(e for e in named if not isinstance(e, Model))]
         start.outputs.check(recipe, inputs, labelling.files)
         data = Data.read(recipe, gold, dev_paths, format, encoding)
         corpus = labelling.run(recipe, start.team.device, start.progress)

@@ -1,10 +1,12 @@
 """Writes the teachers' corpus a part at a time, so that a run that is stopped loses little."""
 
+import contextlib
 import dataclasses
+import functools
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,6 @@ import torch
 
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath, name_of, read_lines
-from seqlabel.corpus.report import digest
 from seqlabel.distilling.votes import LESSONS, Lesson
 from seqlabel.errors import InputError, OptionError
 from seqlabel.model import Model
@@ -21,6 +22,7 @@ from seqlabel.store.atomic import replacing, reporting
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks import task_of
 from seqlabel.tasks.tagging import Tagging
+from seqlabel.tasks.translation import Translation
 from seqlabel.training.progress import Progress
 
 PART = 50_000  # characters that are labelled between two bookmarks
@@ -30,11 +32,27 @@ PART = 50_000  # characters that are labelled between two bookmarks
 class Bookmark:
     """How far the corpus has come. It lies beside that, as JSON."""
 
-    inputs: str  # a digest of the teachers and the text
+    inputs: str = ""  # a digest of the teachers, and of the texts so far
+    sha256: str = ""  # of the corpus so far
     texts: int = 0
     left_out: int = 0
     size: int = 0  # in bytes
-    sha256: str = hashlib.sha256().hexdigest()
+
+
+class _Sums:
+    """A bookmark's two digests, as the corpus grows."""
+
+    def __init__(self, teachers: Sequence[str]) -> None:
+        self._inputs, self._corpus = hashlib.sha256(), hashlib.sha256()
+        self.add(teachers, b"")
+
+    def add(self, texts: Sequence[str], content: bytes) -> None:
+        self._inputs.update("".join(text + "\n" for text in texts).encode(errors="surrogatepass"))
+        self._corpus.update(content)
+
+    @property
+    def digests(self) -> tuple[str, str]:
+        return self._inputs.hexdigest(), self._corpus.hexdigest()
 
 
 class Labelling:
@@ -48,13 +66,29 @@ class Labelling:
     def run(self, recipe: Recipe, device: torch.device, progress: Progress) -> Corpus[Any]:
         lesson = self._lesson(recipe.task.kind)
         texts = [text for path in self._raw for text in self._texts(path, lesson)]
-        choices = [_choices_of(each) for each in self._teachers]
-        mark = self._bookmark(digest([json.dumps(self.cards), *choices, *texts]))
+        mark, sums = self._resumed(texts)
         if mark.texts:
             progress.note(f"{self._path} has {mark.texts:,} of {len(texts):,} texts already")
         if mark.texts < len(texts):
             progress.note(f"labelling {len(texts) - mark.texts:,} texts into {self._path}")
-            mark = self._label(lesson, texts, mark, device, progress)
+        label = functools.partial(lesson.label, _at_work(self._teachers, device))
+        with (
+            reporting(self._path),
+            open(self._path, "a+b") as stream,
+            progress.bar("labelling", mark.texts, len(texts)) as advance,
+        ):
+            stream.truncate(mark.size)
+            for part in _parts(texts[mark.texts :]):
+                entries = _entries(label, part)
+                stream.write(content := "".join(entries).encode())
+                stream.flush()
+                os.fsync(stream.fileno())
+                sums.add(part, content)
+                done, left_out = mark.texts + len(part), mark.left_out + len(part) - len(entries)
+                mark = Bookmark(*sums.digests, done, left_out, stream.tell())
+                with replacing(self._bookmark_path) as draft:
+                    draft.write(json.dumps(dataclasses.asdict(mark)).encode())
+                advance(len(part))
         if mark.left_out:
             progress.note(f"left out {mark.left_out:,} texts, for which there was no one answer")
         return task_of(recipe).read(self._path, lesson.format, "utf-8", {})
@@ -73,47 +107,22 @@ class Labelling:
             raise InputError(f"{name_of(path)}: found no text. Expected a paragraph a line.")
         return texts
 
-    def _bookmark(self, inputs: str) -> Bookmark:
-        """The stored one, if it is of these inputs and the corpus is as it says."""
-        try:
-            mark = Bookmark(**json.loads(self._bookmark_path.read_bytes()))
-            written = self._path.read_bytes()[: mark.size]
-        except (OSError, ValueError, TypeError):
-            return Bookmark(inputs)
-        is_true = (mark.inputs, mark.sha256) == (inputs, hashlib.sha256(written).hexdigest())
-        return mark if is_true else Bookmark(inputs)
+    def _resumed(self, texts: list[str]) -> tuple[Bookmark, _Sums]:
+        """The stored bookmark, if these teachers wrote the corpus up to it from the first of these
+        texts. So text may be added at the end."""
+        teachers = [*(card["sha256"] for card in self.cards), *map(_choices_of, self._teachers)]
+        with contextlib.suppress(OSError, ValueError, TypeError):
+            mark, sums = Bookmark(**json.loads(self._bookmark_path.read_bytes())), _Sums(teachers)
+            sums.add(texts[: mark.texts], self._path.read_bytes()[: mark.size])
+            if sums.digests == (mark.inputs, mark.sha256):
+                return mark, sums
+        return Bookmark(), _Sums(teachers)
 
-    def _label(
-        self,
-        lesson: Lesson,
-        texts: list[str],
-        mark: Bookmark,
-        device: torch.device,
-        progress: Progress,
-    ) -> Bookmark:
-        teachers = [_at_work(each, device) for each in self._teachers]
-        with (
-            reporting(self._path),
-            open(self._path, "a+b") as stream,
-            progress.bar("labelling", mark.texts, len(texts)) as advance,
-        ):
-            stream.truncate(mark.size)
-            stream.seek(0)
-            sha256 = hashlib.sha256(stream.read())
-            for part in _parts(texts[mark.texts :]):
-                distinct = sorted(set(part), key=lambda text: (len(text), text))  # pads least
-                found = dict(zip(distinct, lesson.label(teachers, distinct), strict=True))
-                entries = [entry + "\n" for text in part if (entry := found[text]) is not None]
-                sha256.update(content := "".join(entries).encode())
-                stream.write(content)
-                stream.flush()
-                os.fsync(stream.fileno())
-                done, left_out = mark.texts + len(part), mark.left_out + len(part) - len(entries)
-                mark = Bookmark(mark.inputs, done, left_out, stream.tell(), sha256.hexdigest())
-                with replacing(self._bookmark_path) as draft:
-                    draft.write(json.dumps(dataclasses.asdict(mark)).encode())
-                advance(len(part))
-        return mark
+
+def _entries(label: Callable[[list[str]], Iterable[str | None]], texts: list[str]) -> list[str]:
+    distinct = sorted(set(texts), key=lambda text: (len(text), text))  # pads least
+    found = dict(zip(distinct, label(distinct), strict=True))
+    return [entry + "\n" for text in texts if (entry := found[text]) is not None]
 
 
 def _parts(texts: list[str]) -> Iterator[list[str]]:
@@ -124,13 +133,18 @@ def _parts(texts: list[str]) -> Iterator[list[str]]:
             start, size = stop, 0
 
 
-def _at_work(teacher: Model, device: torch.device) -> Model:
-    """A window network is quicker without torch."""
-    is_moved = device.type == "cuda" and not teacher._contents.runs_without_torch
-    return teacher.with_options(
-        device=str(device) if is_moved else None,
-        split_lines=isinstance(teacher._task, Tagging) or None,
-    )
+def _at_work(teachers: Sequence[Model], device: torch.device) -> Sequence[Model]:
+    """Translators work as one ensemble. A window network is quicker without torch."""
+    if isinstance(teachers[0]._task, Translation):
+        teachers = [teachers[0].with_options(ensemble=teachers[1:] or None)]
+    is_cuda = device.type == "cuda"
+    return [
+        each.with_options(
+            device=str(device) if is_cuda and not each._contents.runs_without_torch else None,
+            split_lines=isinstance(each._task, Tagging) or None,
+        )
+        for each in teachers
+    ]
 
 
 def _choices_of(teacher: Model) -> str:

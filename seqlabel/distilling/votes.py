@@ -4,17 +4,15 @@ import bisect
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from seqlabel.corpus.texts import MAX_SENTENCE
 from seqlabel.corpus.writing import json_of
 from seqlabel.model import Model
-from seqlabel.pipeline import _bundled
-from seqlabel.text.span import Span
-
-T = TypeVar("T")
+from seqlabel.tasks.cutting import splitter
+from seqlabel.text.span import Frame, Span
 
 
 class Lesson(NamedTuple):
@@ -40,26 +38,30 @@ def _sentences(teachers: Sequence[Model], paragraphs: list[str]) -> Iterator[str
 
 
 def _spans(teachers: Sequence[Model], sentences: list[str]) -> Iterator[str | None]:
-    def entries(teacher: Model) -> Iterator[str]:
-        found = _by_sentence(sentences, teacher.spans, lambda span: span.start)
-        for text, (start, spans) in zip(sentences, found, strict=True):
-            yield json_of({"text": text, "spans": [_offsets(each, start) for each in spans]})
-
-    return map(_majority, zip(*map(entries, teachers), strict=True))
+    return _records(teachers, sentences, "spans", Model.spans)
 
 
 def _roles(teachers: Sequence[Model], sentences: list[str]) -> Iterator[str | None]:
+    return _records(teachers, sentences, "roles", Model.frames)
+
+
+def _records(
+    teachers: Sequence[Model],
+    sentences: list[str],
+    key: str,
+    find: Callable[[Model, str], Iterable[Span | Frame]],
+) -> Iterator[str | None]:
+    """A teacher reads all the sentences in one call, so that they share batches."""
+    starts = list(itertools.accumulate((len(each) + 1 for each in sentences[:-1]), initial=0))
+
     def entries(teacher: Model) -> Iterator[str]:
-        found = _by_sentence(sentences, teacher.frames, lambda frame: frame.predicate.start)
-        for text, (start, frames) in zip(sentences, found, strict=True):
-            roles = [
-                {
-                    "predicate": _offsets(frame.predicate, start),
-                    "arguments": [_offsets(each, start) for each in frame.arguments],
-                }
-                for frame in frames
-            ]
-            yield json_of({"text": text, "roles": roles})
+        found: list[list[Any]] = [[] for _ in sentences]
+        for each in find(teacher, "\n".join(sentences)):
+            anchor = each.predicate if isinstance(each, Frame) else each
+            index = bisect.bisect(starts, anchor.start) - 1
+            found[index].append(_offsets(each, starts[index]))
+        pairs = zip(sentences, found, strict=True)
+        return (json_of({"text": text, key: own}) for text, own in pairs)
 
     return map(_majority, zip(*map(entries, teachers), strict=True))
 
@@ -72,10 +74,9 @@ def _labels(teachers: Sequence[Model], texts: list[str]) -> Iterator[str]:
 
 
 def _translations(teachers: Sequence[Model], sentences: list[str]) -> Iterator[str | None]:
-    """Those of the ensemble."""
+    (ensemble,) = teachers
     fitting = [text if len(text) <= MAX_SENTENCE else "" for text in sentences]
-    found = teachers[0].with_options(ensemble=teachers[1:] or None).translate(fitting)
-    for source, target in zip(sentences, found, strict=True):
+    for source, target in zip(sentences, ensemble.translate(fitting), strict=True):
         is_fit = 0 < len(target) <= MAX_SENTENCE
         yield json_of({"source": source, "target": target}) if is_fit else None
 
@@ -85,19 +86,11 @@ def _majority(answers: Sequence[str]) -> str | None:
     return answer if 2 * count > len(answers) else None
 
 
-def _by_sentence(
-    sentences: list[str], find: Callable[[str], list[T]], start_of: Callable[[T], int]
-) -> Iterator[tuple[int, list[T]]]:
-    """One call reads them all, so that they share batches. Gives the offset of each too."""
-    starts = list(itertools.accumulate((len(each) + 1 for each in sentences[:-1]), initial=0))
-    found: list[list[T]] = [[] for _ in sentences]
-    for each in find("\n".join(sentences)):
-        found[bisect.bisect(starts, start_of(each)) - 1].append(each)
-    return zip(starts, found, strict=True)
-
-
-def _offsets(span: Span, start: int) -> list[Any]:
-    return [span.start - start, span.end - start, span.label]
+def _offsets(item: Span | Frame, start: int) -> Any:
+    if isinstance(item, Frame):
+        arguments = [_offsets(each, start) for each in item.arguments]
+        return {"predicate": _offsets(item.predicate, start), "arguments": arguments}
+    return [item.start - start, item.end - start, item.label]
 
 
 def _whole(line: str) -> list[str]:
@@ -105,7 +98,7 @@ def _whole(line: str) -> list[str]:
 
 
 def _in_sentences(line: str) -> list[str]:
-    return _bundled("sentences-open").split(" ".join(line.split()))
+    return splitter(False).split(" ".join(line.split()))
 
 
 def _in_runs(line: str) -> list[str]:

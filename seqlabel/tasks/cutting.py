@@ -45,7 +45,7 @@ class Cutter:
 
     def rows(self, text: str) -> Iterator[Row]:
         """Some may be empty."""
-        pieces = text.splitlines() if self._by_line else _splitter(self._split_lines).split(text)
+        pieces = text.splitlines() if self._by_line else splitter(self._split_lines).split(text)
         end = 0
         for piece in pieces:
             start = text.index(piece, end)
@@ -105,7 +105,7 @@ def bundled_contents(name: str) -> Contents:
 
 
 @functools.cache
-def _splitter(split_lines: bool) -> Sentences:
+def splitter(split_lines: bool) -> Sentences:
     return Sentences(bundled_contents(_SPLITTER), Choices(split_lines=split_lines))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
-from seqlabel.model import Model, load
+from seqlabel.model import Model, loaded
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Parts, Recipe
 from seqlabel.training import preparing
@@ -37,9 +37,7 @@ class Start:
         """The arguments are those of `train`."""
         if resume and outputs.model is None:
             raise OptionError("resume needs output: the checkpoint lies beside that file.")
-        if init is not None and not isinstance(init, Model):
-            init = load(init, parts=parts)
-        base, team = None if init is None else init._contents, Team(device)
+        base, team = None if init is None else loaded(init, parts)._contents, Team(device)
         own = outputs if team.is_leader else Outputs.of(None)
         return cls(base, own, resume, team, Progress(progress and team.is_leader))
 

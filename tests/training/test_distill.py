@@ -99,8 +99,10 @@ def test_labelling_goes_on_where_it_stopped(distill, tmp_path, monkeypatch):
     count = len(asked)
     distill(labelled=corpus, output=tmp_path / "another")
     assert len(asked) == count
+    distill(text=CHINESE + "我们在上海\n")
+    assert asked[count:] == [["我们在上海"]]
     distill(teacher="zh-words")
-    assert len(asked) > count
+    assert sum(map(len, asked[count + 1 :])) == len(CHINESE.split())
 
 
 def test_mistakes_are_found_before_any_labelling(distill, tmp_path, write):
