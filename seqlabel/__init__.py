@@ -19,7 +19,8 @@ from seqlabel.errors import (
 )
 from seqlabel.evaluation import Mistake, evaluate, mistakes
 from seqlabel.model import Model, load
-from seqlabel.pipeline import _bundled, analyze
+from seqlabel.pipeline import analyze
+from seqlabel.pipeline import shared as _shared
 from seqlabel.pretraining import pretrain
 from seqlabel.tasks.classification import Prediction
 from seqlabel.tasks.ranking import Candidate
@@ -64,12 +65,12 @@ __all__ = [
 
 def words(text: str) -> list[str]:
     """The words of Chinese text, by the model `zh-words`. White space separates and is dropped."""
-    return _bundled("zh-words").split(text)
+    return _shared("zh-words").split(text)
 
 
 def sentences(text: str) -> list[str]:
     """The sentences of English, Chinese or mixed text, by the model `sentences`, each stripped."""
-    return _bundled("sentences").split(text)
+    return _shared("sentences").split(text)
 
 
 def errors_to_html(

@@ -28,6 +28,10 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
 
 
+def unit_length(vectors: Floats) -> Floats:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-20)  # type: ignore[no-any-return]
+
+
 def aligned_zeros(shape: tuple[int, ...], dtype: type[np.generic]) -> NDArray[Any]:
     """Aligned to a cache line, as a vector load that crosses one costs double."""
     size = math.prod(shape) * np.dtype(dtype).itemsize

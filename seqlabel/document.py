@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
-from seqlabel.corpus.writing import conllu_row, json_of
+from seqlabel.corpus.writing import conllu_heading, conllu_row, json_of
 from seqlabel.text.span import Frame, Span
 from seqlabel.text.tags import Segment, bio_of, over_units
 from seqlabel.text.upos import upos_of
@@ -41,7 +41,7 @@ class Document:
         return "".join(
             line
             for number, sentence in enumerate(self.sentences, 1)
-            for line in self._conllu(f"{'_'.join(name.split())}-{number}", sentence)
+            for line in self._conllu(f"{name}-{number}", sentence)
         )
 
     def to_html(self, title: str = "seqlabel") -> str:
@@ -77,7 +77,7 @@ class Document:
                 for index in range(start, end):
                     roles[index].append(f"{head}:{'I' if index > start else 'B'}-{label}")
 
-        yield f"# sent_id = {identifier}\n# text = {' '.join(sentence.text.split())}\n"
+        yield conllu_heading(identifier, sentence.text)
         for number, (word, entity, own) in enumerate(zip(words, entities, roles, strict=True), 1):
             misc = [f"NER={entity}"] * (entity != "O") + [f"Roles={','.join(own)}"] * bool(own)
             upos, following = upos_of(word.label, word.text), self.text[word.end : word.end + 1]

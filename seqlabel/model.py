@@ -256,6 +256,12 @@ def loaded(model: Model | AnyPath, parts: Parts | None = None) -> Model:
     return model if isinstance(model, Model) else load(model, parts=parts)
 
 
+def load_of(task: str, name_or_path: AnyPath) -> Model:
+    if (model := load(name_or_path))._contents.recipe.task.kind != task:
+        raise OptionError(f"{os.fspath(name_or_path)} is {model!r}; expected a model of {task}.")
+    return model
+
+
 def several(models: Model | AnyPath | Iterable[Model | AnyPath]) -> list[Model | AnyPath]:
     return [models] if isinstance(models, Model | str | os.PathLike) else list(models)
 

@@ -3,7 +3,7 @@
 import dataclasses
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from seqlabel.errors import OptionError, suggest
@@ -32,6 +32,11 @@ def between(low: T, high: T, *, default: T) -> T:
 def one_of(choices: Iterable[str], *, default: str) -> str:
     """A field that holds one of some names."""
     return dataclasses.field(default=default, metadata={"choices": tuple(choices)})
+
+
+def check_distinct(labels: Sequence[str], limit: int) -> None:
+    if not all(labels) or not len(set(labels)) == len(labels) <= limit:
+        raise OptionError(f"labels must be different, not empty, and {limit:,} at most.")
 
 
 def read_options(cls: type[T], table: Mapping[str, Any], where: str) -> T:

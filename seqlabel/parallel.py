@@ -3,9 +3,12 @@
 import os
 import signal
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import Any, TypeVar
+
+from seqlabel.errors import SeqlabelError
 
 T = TypeVar("T", bound=Sized)
 R = TypeVar("R")
@@ -20,7 +23,7 @@ _function: Callable[[Any], Any]  # in a worker process
 
 def in_processes(function: Callable[[list[T]], R], texts: Iterable[T], jobs: int) -> Iterator[R]:
     """The result for each batch. `function` is sent to each process once."""
-    from concurrent.futures import Future, ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
     pending: deque[Future[R]] = deque()
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(function,))
@@ -31,6 +34,11 @@ def in_processes(function: Callable[[list[T]], R], texts: Iterable[T], jobs: int
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    except BrokenExecutor as error:
+        raise SeqlabelError(
+            "a worker process died, perhaps for lack of memory. Try fewer jobs. A script must "
+            "start them under `if __name__ == '__main__':`."
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -51,11 +59,21 @@ def _start_worker(function: Callable[[Any], Any]) -> None:
     global _function
     _function = function
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C for all
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     # One thread each, or the processes would fight over the cores. After a fork, torch's pool of
     # threads is also gone, and to wait for it would hang.
     os.environ["OMP_NUM_THREADS"] = "1"
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)
+
+
+def _end_with_parent() -> None:
+    """If that is killed, a worker would wait for the next batch for ever."""
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _run(batch: list[Any]) -> Any:

@@ -14,7 +14,7 @@ from seqlabel.text.span import Frame, Span
 
 LANGUAGES = {"zh": "Chinese", "en": "English"}
 
-_bundled = functools.cache(load)
+shared = functools.cache(load)  # for bundled models, which never change
 
 
 def analyze(text: str, *, language: str | None = None, roles: bool | None = None) -> Document:
@@ -29,7 +29,7 @@ def analyze(text: str, *, language: str | None = None, roles: bool | None = None
         look_up(LANGUAGES, language, "language")
     if roles is None:
         roles = _has_torch()
-    sentences = _bundled("sentences").spans(text)
+    sentences = shared("sentences").spans(text)
     by_language: dict[str, list[Span]] = {}
     for sentence in sentences:
         own = language or ("zh" if is_chinese(sentence.text) else "en")
@@ -42,7 +42,7 @@ def analyze(text: str, *, language: str | None = None, roles: bool | None = None
         pos += _spans(f"{name}-pos", text, own_sentences)
         entities += _spans(f"{name}-entities", text, own_sentences)
         if roles:
-            task = _bundled(f"{name}-roles")._roles()
+            task = shared(f"{name}-roles")._roles()
             frames += task.frames_in(
                 text, (task.cutter.row(s.text, s.start) for s in own_sentences)
             )
@@ -54,7 +54,7 @@ def analyze(text: str, *, language: str | None = None, roles: bool | None = None
 
 
 def _spans(name: str, text: str, sentences: Sequence[Span]) -> list[Span]:
-    task = _bundled(name)._task
+    task = shared(name)._task
     assert isinstance(task, Tagging)
     return task.spans_in(text, (task.cutter.row(each.text, each.start) for each in sentences))
 

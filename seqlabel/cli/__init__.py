@@ -1,14 +1,12 @@
 """The command line. Results go to standard output, as UTF-8; all else to standard error."""
 
 import importlib
-import io
-import os
 import sys
 from typing import Annotated
 
 import typer
 
-from seqlabel.errors import SeqlabelError
+from seqlabel.console import as_program
 from seqlabel.version import __version__
 
 # Each is a module with a function of its name, or with an `app` of further commands.
@@ -45,16 +43,5 @@ def application(first_argument: str = "") -> typer.Typer:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
-    try:
-        try:
-            application(*sys.argv[1:2])(prog_name="seqlabel")
-        finally:
-            sys.stdout.flush()
-    except SeqlabelError as error:
-        sys.exit(f"seqlabel: {error}")
-    except OSError as error:
-        # Python would otherwise try to flush standard output again, and complain, as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1 if isinstance(error, BrokenPipeError) else f"seqlabel: {error}")
+    with as_program():
+        application(*sys.argv[1:2])(prog_name="seqlabel")

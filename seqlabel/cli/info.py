@@ -29,7 +29,7 @@ def info(
     else:
         print(bundled.recipes()[name].read_text(encoding="utf-8"), end="")
         return
-    print(json.dumps(facts, ensure_ascii=False) if as_json else "\n".join(_outline(facts)))
+    print(json.dumps(facts, ensure_ascii=False) if as_json else "\n".join(outline(facts)))
 
 
 def _installation() -> dict[str, Any]:
@@ -47,7 +47,7 @@ def _installation() -> dict[str, Any]:
     }
 
 
-def _outline(facts: dict[str, Any]) -> Iterator[str]:
+def outline(facts: dict[str, Any]) -> Iterator[str]:
     for key, value in facts.items():
         tables = value if isinstance(value, list) else [value]
         if not tables or value in ("", {}):
@@ -57,7 +57,7 @@ def _outline(facts: dict[str, Any]) -> Iterator[str]:
             continue
         for table in tables:
             yield f"{key}:"
-            yield from (f"  {line}" for line in _outline(table))
+            yield from (f"  {line}" for line in outline(table))
 
 
 def _plain(value: Any) -> str:

@@ -10,7 +10,7 @@ from seqlabel.cli.stream import write_mapped
 from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
 from seqlabel.corpus.texts import Query, read_queries
-from seqlabel.corpus.writing import json_of
+from seqlabel.corpus.writing import as_field, json_of
 from seqlabel.options import look_up
 from seqlabel.tasks.ranking import Candidate
 
@@ -50,7 +50,7 @@ def rank(
 
 def _as_text(query: str, candidate: Candidate) -> str:
     fields = (query, candidate.text, f"{candidate.score:.4f}")
-    return "\t".join(" ".join(field.split()) for field in fields)
+    return "\t".join(map(as_field, fields))
 
 
 def _as_json(query: str, candidate: Candidate) -> str:

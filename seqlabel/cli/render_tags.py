@@ -1,10 +1,9 @@
 """The output formats of `seqlabel tag`. Each gives what is printed for a line."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 
-from seqlabel.cli.render import as_jsonl
-from seqlabel.corpus.writing import json_of
+from seqlabel.cli.render import Line, as_jsonl
+from seqlabel.corpus.writing import as_field, json_of
 from seqlabel.document import Document
 from seqlabel.model import Model
 from seqlabel.tasks.pos import PartsOfSpeech
@@ -13,15 +12,6 @@ from seqlabel.tasks.rows import Row
 from seqlabel.tasks.tagging import Tagging
 from seqlabel.text.span import Frame, Span
 from seqlabel.text.tags import Segment, bio_of
-
-
-@dataclass(frozen=True)
-class Line:
-    number: int
-    text: str
-
-    def __len__(self) -> int:
-        return len(self.text)
 
 
 def as_text(model: Model, line: Line) -> Iterator[str]:
@@ -43,7 +33,7 @@ def as_text(model: Model, line: Line) -> Iterator[str]:
 def as_json(model: Model, line: Line) -> Iterator[str]:
     if isinstance(model._task, Roles):
         return iter([json_of({"text": line.text, "roles": model.frames(line.text)}) + "\n"])
-    return as_jsonl(model, line.text)
+    return as_jsonl(model, line)
 
 
 def as_columns(model: Model, line: Line) -> Iterator[str]:
@@ -61,7 +51,8 @@ def as_columns(model: Model, line: Line) -> Iterator[str]:
             columns = [(span.text for span in spans), (span.label for span in spans)]
         else:
             columns = [row.units, _tags(row, task.spans_in(text, [row]))]
-        yield "".join("\t".join(fields) + "\n" for fields in zip(*columns, strict=True)) + "\n"
+        rows = zip(*columns, strict=True)
+        yield "".join("\t".join(map(as_field, fields)) + "\n" for fields in rows) + "\n"
 
 
 def _tags(row: Row, spans: Iterable[Span]) -> list[str]:

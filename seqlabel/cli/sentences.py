@@ -48,19 +48,19 @@ def parts(lines: Iterable[str], model: Model) -> Iterator[Part]:
     """The paragraphs of lines that end with a blank one."""
     pending: list[str] = []
     size, limit = 0, LONG
-    is_first = opens = True
+    numbers, opens = itertools.count(1), True
     for line in lines:
         if line.strip():
             pending.append(line)
             size += len(line) + 1
         elif pending:
-            yield Part("\n".join(pending), is_first, opens)
-            pending, size, limit, is_first, opens = [], 0, LONG, False, True
+            yield Part(next(numbers), "\n".join(pending), opens)
+            pending, size, limit, opens = [], 0, LONG, True
         if size > limit:
             text = "\n".join(pending)
             if cut := _safest_cut(text, model):
-                yield Part(text[:cut], is_first, opens)
-                is_first = opens = False
+                yield Part(next(numbers), text[:cut], opens)
+                opens = False
             pending, size = [text[cut:]], len(text) - cut
             limit = max(LONG, 2 * size)
 

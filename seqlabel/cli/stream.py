@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import TypeVar
 
+from seqlabel.cli.render import Line
 from seqlabel.corpus.lines import STANDARD_INPUT, name_of, read_lines
 from seqlabel.errors import InputError
 from seqlabel.parallel import in_processes
@@ -18,6 +19,11 @@ T = TypeVar("T", bound=Sized)
 Render = Callable[[T], Iterable[str]]
 
 _BATCH = 512  # lines
+
+
+def lines_of(files: list[str] | None, encoding: str | None) -> Iterator[Line]:
+    texts = (text for path in files or [STANDARD_INPUT] for text in read_lines(path, encoding))
+    return map(Line, itertools.count(1), texts)
 
 
 def write_mapped(render: Render[T], lines: Iterable[T], output: str | None, jobs: int) -> None:
@@ -70,7 +76,7 @@ def _batches(path: str, encoding: str | None, longest: int) -> Iterator[list[str
 
 
 def _encoded(render: Render[T], lines: Iterable[T]) -> Iterator[bytes]:
-    return (piece.encode(errors="surrogatepass") for line in lines for piece in render(line))
+    return (piece.encode(errors="backslashreplace") for line in lines for piece in render(line))
 
 
 def _render_batch(render: Render[T], lines: list[T]) -> bytes:

@@ -1,16 +1,15 @@
 """`seqlabel tag`"""
 
 import functools
-import itertools
 from collections.abc import Iterator
 from typing import Annotated
 
 import typer
 
 from seqlabel.cli import arguments
-from seqlabel.cli.render_tags import DOCUMENT_RENDERERS, RENDERERS, Line
-from seqlabel.cli.stream import Render, write_mapped
-from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
+from seqlabel.cli.render import Line
+from seqlabel.cli.render_tags import DOCUMENT_RENDERERS, RENDERERS
+from seqlabel.cli.stream import Render, lines_of, write_mapped
 from seqlabel.errors import OptionError
 from seqlabel.options import look_up
 from seqlabel.pipeline import analyze
@@ -43,8 +42,7 @@ def tag(
         render = functools.partial(renderer, tagger)
     elif tokenised or user_words:
         raise OptionError("--tokenised and --user-words are for one model. Name it with --model.")
-    texts = (text for path in files or [STANDARD_INPUT] for text in read_lines(path, encoding))
-    write_mapped(render, itertools.starmap(Line, enumerate(texts, 1)), output, jobs)
+    write_mapped(render, lines_of(files, encoding), output, jobs)
 
 
 def _analysed(format: str, line: Line) -> Iterator[str]:

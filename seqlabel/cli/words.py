@@ -1,12 +1,10 @@
 """`seqlabel words`"""
 
 import functools
-import itertools
 
 from seqlabel.cli import arguments
 from seqlabel.cli.render import LINE_RENDERERS
-from seqlabel.cli.stream import write_mapped
-from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
+from seqlabel.cli.stream import lines_of, write_mapped
 from seqlabel.options import look_up
 
 
@@ -24,6 +22,4 @@ def words(
     render = look_up(LINE_RENDERERS, format, "format")
     segmenter = arguments.load_for("words", model)
     segmenter = segmenter.with_options(user_words=user_words, preferred_words=preferred_words)
-    paths = files or [STANDARD_INPUT]
-    lines = itertools.chain.from_iterable(read_lines(path, encoding) for path in paths)
-    write_mapped(functools.partial(render, segmenter), lines, output, jobs)
+    write_mapped(functools.partial(render, segmenter), lines_of(files, encoding), output, jobs)

@@ -5,7 +5,6 @@ that the config names may be gone. So nothing is read until it is needed, and a 
 holds its model and its words.
 """
 
-import dataclasses
 import functools
 import json
 import tempfile
@@ -18,8 +17,8 @@ import numpy as np
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.wordlist import Entry
 from seqlabel.errors import MissingExtraError, OptionError
-from seqlabel.model import Model, load
-from seqlabel.store.archive import checking
+from seqlabel.model import Model, load, load_of
+from seqlabel.store.archive import check_format, checking
 from seqlabel.tasks.base import Choices
 
 try:
@@ -35,6 +34,7 @@ _Self = TypeVar("_Self", bound="_Component")
 _Words = str | list[str] | None  # a file, or the words themselves
 
 _MODEL_FILE, _OPTIONS_FILE = "model.safetensors", "options.json"
+_FORMAT = 1  # of the options. A word is a list of its text, frequency and tag.
 
 
 class _Component:
@@ -48,16 +48,14 @@ class _Component:
 
     @functools.cached_property
     def _model(self) -> Model:  # not `model`, which spaCy reads as it builds the pipeline
-        model = load(self._name)
-        if model._contents.recipe.task.kind != self.task:
-            raise OptionError(f"{self._name} is {model!r}; expected a model of {self.task}.")
-        return model.with_options(**self._options)
+        return load_of(self.task, self._name).with_options(**self._options)
 
     def to_disk(self, path: AnyPath, *, exclude: Iterable[str] = ()) -> None:
         folder = Path(path)
         folder.mkdir(exist_ok=True)
         self._model.save(folder / _MODEL_FILE)
-        (folder / _OPTIONS_FILE).write_text(json.dumps(dataclasses.asdict(self._model._choices)))
+        options = {name: getattr(self._model._choices, name) for name in self._options}
+        (folder / _OPTIONS_FILE).write_text(json.dumps({"format": _FORMAT} | options))
 
     def from_disk(self: _Self, path: AnyPath, *, exclude: Iterable[str] = ()) -> _Self:
         folder = Path(path)
@@ -67,6 +65,7 @@ class _Component:
                 name: tuple(Entry(*each) for each in value) if isinstance(value, list) else value
                 for name, value in json.loads((folder / _OPTIONS_FILE).read_text()).items()
             }
+            check_format(folder, "spaCy component", options.pop("format", 1), _FORMAT)
             self._model = Model(contents, Choices(**options))
         return self
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import MissingExtraError
-from seqlabel.model import Model, load
+from seqlabel.model import Model, loaded
 
 try:
     from pyspark.sql import SparkSession
@@ -34,7 +34,7 @@ def _column_function(
     model: Model | AnyPath, method: Callable[[Model, str], Any], schema: str
 ) -> Any:
     context = SparkSession.active().sparkContext
-    shared = context.broadcast(model if isinstance(model, Model) else load(model))
+    shared = context.broadcast(loaded(model))
 
     def seqlabel(text: str | None) -> Any:
         return None if text is None else method(shared.value, text)

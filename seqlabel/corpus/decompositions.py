@@ -15,6 +15,7 @@ Table = dict[str, Sequence[str]]
 
 MAX_PARTS = 64  # of an entry
 
+_MAX_LINE = 5000
 _ENTRY = r"(?:U[+-][0-9A-Fa-f]{4,8}\s+)?(\S)(?:\s*[:：=]\s*|[\s,]+)(\S.*)"
 _OPERATORS = "[\u2ff0-\u2fff\u31ef\u303e]"  # of ideographic description sequences
 # An entity or a number stands for a part that Unicode lacks. Source tags and anchors are no parts.
@@ -31,7 +32,7 @@ def read_table(source: AnyPath) -> Table:
     table: Table = {}
     for number, line in enumerate(read_lines(source, option=None), 1):
         if (line := line.strip()) and not line.startswith(("#", ";")):
-            entry = re.fullmatch(_ENTRY, line)
+            entry = re.fullmatch(_ENTRY, line) if len(line) <= _MAX_LINE else None
             parts = _parts_of(entry[2], is_sequence=line[0] == "U") if entry else []
             if not (entry and 0 < len(parts) <= MAX_PARTS):
                 raise InputError(

@@ -23,9 +23,10 @@ class Table(NamedTuple):
 def likely_format(sample: list[tuple[int, str]]) -> str:
     if records.is_likely(sample) or re.match(r"\s*\[\s*{", "".join(line for _, line in sample[:2])):
         return "jsonl"
-    tabs = sum("\t" in line for _, line in sample)
-    others = sum("\t" not in line and ("," in line or ";" in line) for _, line in sample)
-    return "tsv" if tabs >= others or (tabs and "\t" in sample[0][1]) else "csv"
+    lines = [line.rstrip() for _, line in sample]
+    tabs = sum("\t" in line for line in lines)
+    others = sum("\t" not in line and ("," in line or ";" in line) for line in lines)
+    return "tsv" if tabs >= others or (tabs and "\t" in lines[0]) else "csv"
 
 
 def read_tsv(lines: Lines) -> Table:
@@ -71,7 +72,7 @@ READERS = {"tsv": read_tsv, "csv": read_csv, "jsonl": read_jsonl}
 
 
 def _quoted(lines: Sequence[tuple[int, str]], delimiter: str) -> Iterator[Row]:
-    texts = (line.rstrip(" ") + "\n" for _, line in lines)
+    texts = (line.rstrip(" " if delimiter == "\t" else " \t") + "\n" for _, line in lines)
     reader = csv.reader(texts, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
     done = 0
     try:

@@ -26,6 +26,15 @@ def _fields(item: Span | Frame) -> dict[str, Any]:
     }
 
 
+def as_field(text: str) -> str:
+    """With neither a tab nor a line end."""
+    return " ".join(text.split())
+
+
+def conllu_heading(name: str, text: str) -> str:
+    return f"# sent_id = {'_'.join(name.replace('/', ' ').split())}\n# text = {as_field(text)}\n"
+
+
 def conllu_row(
     number: int,
     form: str,
@@ -36,4 +45,4 @@ def conllu_row(
 ) -> str:
     """`following` is the character after the word, if the sentence has one."""
     notes = [*misc, "SpaceAfter=No"] if following.strip() else misc
-    return f"{number}\t{form}\t_\t{upos}\t{xpos}\t_\t_\t_\t_\t{'|'.join(notes) or '_'}\n"
+    return f"{number}\t{as_field(form)}\t_\t{upos}\t{xpos}\t_\t_\t_\t_\t{'|'.join(notes) or '_'}\n"

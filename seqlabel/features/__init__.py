@@ -1,6 +1,6 @@
 """Turns units into bags of ids. An embedder is one of these features and a table of vectors."""
 
-from seqlabel.features.base import Feature
+from seqlabel.features.base import Feature as Feature
 from seqlabel.features.column import Column
 from seqlabel.features.lexicon import Lexicon
 from seqlabel.features.ngram import Bigram, Character, Ngram
@@ -14,7 +14,7 @@ from seqlabel.features.transformer import Transformer
 from seqlabel.features.usage import Usage
 from seqlabel.features.words import Affix, Trigram, Word
 
-__all__ = ["FEATURES", "Feature", "SymbolOptions", "Symbols"]
+__all__ = ["SymbolOptions", "Symbols"]
 
 FEATURES: dict[str, type[Feature]] = {
     "char": Character,

@@ -62,6 +62,8 @@ class Ngram(Feature):
         depths, order = feature.vocabulary.depths, feature.order
         if depths and depths != range(order, order + 1):
             raise ValueError(f"a vocabulary holds strings whose length is not {order}")
+        if np.count_nonzero(feature.vocabulary.values) != feature.size - 1:
+            raise ValueError("a vocabulary has not one id for each string")
         return feature
 
     def _with(self, options: EmbedderOptions, ngrams: Iterable[str]) -> "Ngram":

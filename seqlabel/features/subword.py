@@ -1,5 +1,6 @@
 """The pieces of a word, by a sentencepiece model that is trained on the spot."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -29,10 +30,11 @@ class Subword(Cased):
 
     @classmethod
     def prepare(cls, options: SubwordOptions, counts: dict[str, int]) -> bytes:
-        plain = cls(options)._plain
-        lines = [f"{plain(word)}\t{count}" for word, count in counts.items() if plain(word)]
-        size, algorithm = options.pieces, options.algorithm
-        return Pieces.learn(lines, size, algorithm, input_format="tsv", eos_id=-1).model
+        plain, words = cls(options)._plain, Counter[str]()
+        for word, count in counts.items():
+            words[plain(word)] += count
+        del words[""]
+        return Pieces.learn(words, options.pieces, options.algorithm).model
 
     def _plain(self, text: str) -> str:
         return printable(self._spelled(text)).replace(" ", "")

@@ -61,5 +61,11 @@ def mask_of(lengths: Tensor, time: int) -> Tensor:
     return torch.arange(time, device=lengths.device) < lengths[:, None]
 
 
+def mirrored(lengths: Tensor, time: int) -> Tensor:
+    """[batch, time]: the places that reverse each sequence within its padding."""
+    times = torch.arange(time, device=lengths.device)
+    return torch.where(mask_of(lengths, time), lengths[:, None] - 1 - times, times)
+
+
 def _places(lengths: Ints, time: int) -> Ints:
     return ranges(np.arange(len(lengths)) * time, lengths)

@@ -23,7 +23,7 @@ def pretrain(
     Args:
         method: `cbow`, `skipgram`, `senna` or `rnnlm`.
         unit: `char`, `bigram`, `word`, `trigram`, `radical` or `subword`.
-        train: one file of raw text or several, of any size. No window crosses a line's end.
+        train: one file of raw text or several, of any size.
         output: its name tells its format, as for `Vectors.save`.
         settings: values that replace the defaults, such as `{"width": 50}`.
         encoding: that of the text, where it should not be told from the content.

@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from seqlabel.arrays import Floats, Ints
 from seqlabel.features.base import Bags
-from seqlabel.nn.devices import choose_device, seeded
+from seqlabel.nn.devices import seeded
 from seqlabel.nn.encoders.base import over_windows
 from seqlabel.pretraining.options import Pretraining
 from seqlabel.pretraining.spool import Spool
@@ -99,11 +99,10 @@ def train(
     spool: Spool,
     bags: Bags,
     options: Pretraining,
-    device_name: str | None,
+    device: torch.device,
     advance: Callable[[float], None],
 ) -> Floats:
     """[id, width]"""
-    device = choose_device(device_name)
     # BREAK is -1, which now finds a last unit.
     bags = Bags(np.append(bags.ids, bags.ids.max() + 1), np.append(bags.offsets, len(bags.ids) + 1))
     size = min(_BATCH, max(spool.length // _MIN_BATCHES, _TIME))

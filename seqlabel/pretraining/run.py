@@ -41,7 +41,10 @@ def run(
             f"device is {device!r}, but {method} runs on the CPU. Set threads instead."
         )
     if not is_word2vec:
+        from seqlabel.nn.devices import choose_device
         from seqlabel.pretraining import networks
+
+        chosen = choose_device(device)
     if output is not None:
         format_of(output)
         check_outputs([output], paths)
@@ -65,7 +68,7 @@ def run(
             if is_word2vec:
                 matrix = word2vec.train(method == "cbow", spool, bags, options, advance)
             else:
-                matrix = networks.train(method, spool, bags, options, device, advance)
+                matrix = networks.train(method, spool, bags, options, chosen, advance)
 
     if not np.isfinite(matrix).all():
         raise TrainingError("training diverged: a vector is not finite. Lower learning_rate.")

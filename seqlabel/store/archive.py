@@ -64,16 +64,20 @@ class Archive:
             envelope = json.loads(metadata[_KEY])
             if envelope["kind"] != kind:
                 raise ValueError(f"it is a {envelope['kind'].removesuffix(' file')} file")
-            if envelope["format"] > FORMATS[kind]:
-                raise ModelError(
-                    f"{name}: the {kind} has format {envelope['format']}; this seqlabel reads "
-                    f"formats up to {FORMATS[kind]}. Upgrade seqlabel."
-                )
+            check_format(path, kind, envelope["format"], FORMATS[kind])
             arrays = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
             archive = cls(kind, envelope["header"], arrays)
             if (envelope["format"], envelope["sha256"]) != (FORMATS[kind], archive.checksum):
                 raise ValueError("its checksum does not match")
         return archive
+
+
+def check_format(path: AnyPath, kind: str, found: int, latest: int) -> None:
+    if found > latest:
+        raise ModelError(
+            f"{os.fspath(path)}: the {kind} has format {found}; this seqlabel reads formats up to "
+            f"{latest}. Upgrade seqlabel."
+        )
 
 
 @contextlib.contextmanager

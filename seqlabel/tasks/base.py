@@ -44,6 +44,7 @@ class Task(ABC):
     main_scores: ClassVar[tuple[str, ...]]  # the best epoch is chosen by the first that it has
     call: ClassVar[str] = "spans"  # the method of `Model` that puts it to use
     examples_are: ClassVar[str] = "sentences"
+    is_cut_by_segmenter: ClassVar[bool] = False  # into tokens, where the recipe names one
 
     def __init__(self, contents: Contents, choices: Choices) -> None:
         self.recipe = contents.recipe
@@ -72,6 +73,8 @@ class Task(ABC):
 
     @classmethod
     def _needs_words(cls, recipe: Recipe) -> bool:
+        if cls.is_cut_by_segmenter and cls.options_of(recipe).unit != "char":
+            return bool(recipe.segmenter)
         parts = recipe.embedders.items()
         units = {part.resolve(FEATURES, f"embedders.{name}")[0].unit for name, part in parts}
         return getattr(cls.options_of(recipe), "unit", "char") == "char" and "token" in units

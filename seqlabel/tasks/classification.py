@@ -13,9 +13,9 @@ from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.texts import Classified, read_classified
-from seqlabel.errors import InputError, OptionError, excerpt, suggest
+from seqlabel.errors import InputError, excerpt, suggest
 from seqlabel.metrics.texts import score_labels
-from seqlabel.options import between
+from seqlabel.options import between, check_distinct
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.gold import ClassifiedTexts
@@ -41,8 +41,7 @@ class ClassificationOptions(TextOptions):
     temperature: float = between(0.01, 100.0, default=1.0)  # divides the scores; set on dev
 
     def __post_init__(self) -> None:
-        if not all(self.labels) or not len(set(self.labels)) == len(self.labels) <= MAX_LABELS:
-            raise OptionError(f"labels must be different, not empty, and {MAX_LABELS:,} at most.")
+        check_distinct(self.labels, MAX_LABELS)
 
 
 class Classification(PooledText):

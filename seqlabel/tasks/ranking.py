@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from seqlabel.arrays import Floats, offsets_of
+from seqlabel.arrays import Floats, offsets_of, unit_length
 from seqlabel.corpus.check_texts import check_queries
 from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.formats import Corpus
@@ -21,6 +21,7 @@ from seqlabel.tasks.gold import JudgedTexts
 from seqlabel.tasks.whole import PooledText
 
 STRANGERS = 20  # documents of other queries, among which clicked ones are ranked to be scored
+GROUP = 500  # the most documents of a query that training compares with each other
 
 _DECIMALS = 5  # of a cosine. Beyond them, rounding would order documents that are really tied.
 
@@ -72,6 +73,7 @@ class Ranking(PooledText):
         random: "np.random.Generator",
         segmenter: Contents | None,
     ) -> JudgedTexts:
+        sentences = [group for query in sentences for group in _groups(query)]
         numbers = _numbered(sentences)
         documents = [numbers[each] for query in sentences for each in query.documents]
         counts = np.array([len(query.documents) for query in sentences])
@@ -83,9 +85,7 @@ class Ranking(PooledText):
         )
 
     def encode(self, texts: Iterable[str]) -> Floats:
-        vectors = self._vectors(texts)
-        norms = np.linalg.norm(vectors, axis=1, keepdims=True)
-        return (vectors / np.maximum(norms, 1e-12)).astype(np.float32)  # type: ignore[no-any-return]
+        return unit_length(self._vectors(texts)).astype(np.float32)
 
     def rank(self, query: str, documents: Sequence[str]) -> list[Candidate]:
         if not query.strip():
@@ -120,6 +120,13 @@ def judged(queries: Sequence[Query]) -> Iterator[Query]:
             grades = _grades(query) + [0.0] * len(strangers)
             query = query._replace(documents=query.documents + strangers, grades=grades)
         yield query
+
+
+def _groups(query: Query) -> Iterator[Query]:
+    step = -(-len(query.documents) // GROUP)
+    grades = _grades(query)
+    for at in range(step):
+        yield query._replace(documents=query.documents[at::step], grades=grades[at::step])
 
 
 def _grades(query: Query) -> list[float]:

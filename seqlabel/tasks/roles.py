@@ -77,13 +77,13 @@ class Roles(Tagging):
             return self.frames_in(text, rows)
         listed = list(filter(None, rows))
         places = sorted({place for each in predicates for place in _places(text, listed, each)})
-        return self._frames(text, ((listed[row], unit, 1.0) for row, unit in places))
+        return self.frames_at(text, ((listed[row], unit, 1.0) for row, unit in places))
 
     def frames_in(self, text: str, rows: Iterable[Row]) -> list[Frame]:
         found = self.decode(rows)
-        return self._frames(text, ((row, s[0], s[3]) for row, own in found for s in own))
+        return self.frames_at(text, ((row, s[0], s[3]) for row, own in found for s in own))
 
-    def _frames(
+    def frames_at(
         self, text: str, predicates: Iterable[tuple[Row, int, float | None]]
     ) -> list[Frame]:
         """A predicate comes with the probability that it is one."""
@@ -91,7 +91,7 @@ class Roles(Tagging):
         decoded = self.decode(_round(row, unit) for row, unit, _ in first)
         frames = []
         for (_, _, score), (row, found) in zip(second, decoded, strict=True):
-            spans = self._spans(text, [(row, found)])
+            spans = self.spans_from(text, [(row, found)])
             own = next(span for span in spans if span.label == PREDICATE)
             if own.score is not None and score is not None:
                 own = Span(own.start, own.end, own.text, own.label, own.score * score)
@@ -136,12 +136,12 @@ class Roles(Tagging):
                 key = number, _unit_at(row, predicate.start)
                 expected.setdefault(key, []).extend(counted(sentence, arguments, strict))
         return score_segments(
-            (_scored(expected.get(key, [])), _scored(found.get(key, [])))
+            (scored(expected.get(key, [])), scored(found.get(key, [])))
             for key in expected.keys() | found.keys()
         )
 
 
-def _scored(segments: Iterable[Segment]) -> list[Segment]:
+def scored(segments: Iterable[Segment]) -> list[Segment]:
     return [each for each in segments if each.label not in _UNSCORED]
 
 

@@ -14,10 +14,10 @@ from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.labelled import Labelled
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.spans import read_spans
-from seqlabel.errors import InputError, OptionError, excerpt
+from seqlabel.errors import InputError, excerpt
 from seqlabel.features.base import TrainingText
 from seqlabel.metrics.spans import overall, score_segments
-from seqlabel.options import between, one_of
+from seqlabel.options import between, check_distinct, one_of
 from seqlabel.runtime.window import window_tagger
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
@@ -47,8 +47,7 @@ class TaggingOptions:
     labels: tuple[str, ...] = ()  # training adds those of its corpora
 
     def __post_init__(self) -> None:
-        if not all(self.labels) or not len(set(self.labels)) == len(self.labels) <= MAX_LABELS:
-            raise OptionError(f"labels must be different, not empty, and {MAX_LABELS} at most.")
+        check_distinct(self.labels, MAX_LABELS)
 
 
 @dataclass(frozen=True)
@@ -60,6 +59,7 @@ class Tagging(Spanning):
     Options: ClassVar[type] = SpanOptions
     choices = ("user_words", "preferred_words", "split_lines", "tokenised")
     main_scores: ClassVar[tuple[str, ...]] = ("f1",)
+    is_cut_by_segmenter = True
     name: ClassVar[str]
     unit_of_chinese: ClassVar[str] = "token"  # where a corpus gives words
     needs_sentences: ClassVar[bool] = False  # even by character
@@ -84,11 +84,6 @@ class Tagging(Spanning):
     @classmethod
     def allowed_transitions(cls, recipe: Recipe) -> Bools:
         return cls.tagset_of(cls.options_of(recipe)).allowed_transitions
-
-    @classmethod
-    def _needs_words(cls, recipe: Recipe) -> bool:
-        is_by_token = cls.options_of(recipe).unit != "char"
-        return bool(recipe.segmenter) if is_by_token else super()._needs_words(recipe)
 
     @classmethod
     def _cutter(cls, recipe: Recipe, segmenter: Contents | None, choices: Choices) -> Cutter:
@@ -183,7 +178,7 @@ class Tagging(Spanning):
         return self.spans_in(text, self.cutter.rows(text))
 
     def spans_in(self, text: str, rows: Iterable[Row]) -> list[Span]:
-        return self._spans(text, self.decode(rows))
+        return self.spans_from(text, self.decode(rows))
 
     def tag(
         self, tokens: Sequence[str], predicate: int | None, columns: Mapping[int, Sequence[str]]
@@ -227,7 +222,7 @@ class Tagging(Spanning):
             yield from ((done + first, done + stop, tag, p) for first, stop, tag, p in kept)
             done += max(limit, kept[-1][1] if kept else 0)
 
-    def _spans(self, text: str, decoded: Iterable[tuple[Row, Iterable[Found]]]) -> list[Span]:
+    def spans_from(self, text: str, decoded: Iterable[tuple[Row, Iterable[Found]]]) -> list[Span]:
         labels = self.tagset.labels
         fields = [
             (

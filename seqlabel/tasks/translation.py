@@ -82,7 +82,7 @@ class Translation(WholeText):
     ) -> TranslatedTexts:
         lines = [printable(each.translation) for each in sentences]
         size = cls.options_of(recipe).pieces
-        pieces = Pieces(base.pieces) if base else Pieces.learn(lines, size, "bpe", eos_id=END)
+        pieces = Pieces(base.pieces) if base else Pieces.learn(lines, size, "bpe")
         ids = [[*pieces.ids(line), END] for line in lines]
         lengths = np.fromiter(map(len, ids), np.int64)
         targets = Bags(np.fromiter(itertools.chain(*ids), np.int32), offsets_of(lengths))

@@ -53,8 +53,9 @@ class _Usage:
         self.stopped: Counter[str] = Counter()
         self.within: Counter[str] = Counter()  # as written, after a word in lower case or a comma
         for text in texts:
-            self.total.update(re.findall(_WORD, text.lower()))
-            self.stopped.update(re.findall(rf"(?<!\w)((?={_WORD}\.\W){_WORD})", text.lower() + " "))
+            found = re.findall(rf"(?:(?<=(\w))|)({_WORD})(?=(\.\W)|)", text.lower() + " ")
+            self.total.update(word for _, word, _ in found)
+            self.stopped.update(word for before, word, stop in found if stop and not before)
             self.within.update(re.findall(rf"(?<=[a-z,] ){_WORD}", text))
 
     def is_abbreviation(self, word: str) -> bool:

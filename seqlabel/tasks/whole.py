@@ -1,5 +1,6 @@
 """What the tasks of whole texts share. A text is one sequence, of characters or of tokens."""
 
+import itertools
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from seqlabel.tasks.rows import Row, batches, units_of
 from seqlabel.text.language import is_chinese
 from seqlabel.text.normalise import Normaliser
 
+STRETCH = 1 << 15  # the most units that are pooled at a time
+
 
 @dataclass(frozen=True)
 class TextOptions:
@@ -30,16 +33,12 @@ class TextOptions:
 class WholeText(Task):
     Options: ClassVar[type] = TextOptions
     choices: ClassVar[tuple[str, ...]] = ()
+    is_cut_by_segmenter = True
 
     def __init__(self, contents: Contents, choices: Choices) -> None:
         super().__init__(contents, choices)
         if self.options.unit == "auto":
             raise ValueError("its recipe lacks a unit")
-
-    @classmethod
-    def _needs_words(cls, recipe: Recipe) -> bool:
-        is_by_token = cls.options_of(recipe).unit != "char"
-        return bool(recipe.segmenter) if is_by_token else super()._needs_words(recipe)
 
     @classmethod
     def settings_for(
@@ -90,10 +89,17 @@ class PooledText(WholeText):
 
     def _vectors(self, texts: Iterable[str]) -> Floats:
         """[text, width]"""
-        found = [
-            self._network(units_of(rows, self._normaliser)) for rows in batches(self._rows(texts))
-        ]
+        found = map(self._of_batch, batches(self._rows(texts)))
         return np.concatenate([np.empty((0, self._network.width)), *found])
+
+    def _of_batch(self, rows: Sequence[Row]) -> Floats:
+        """A long text, which is a batch of its own, gets the mean of its stretches."""
+        length = len(rows[0])
+        if length <= STRETCH:
+            return self._network(units_of(rows, self._normaliser))  # type: ignore[no-any-return]
+        count = -(-length // STRETCH)
+        bounds = itertools.pairwise(length * at // count for at in range(count + 1))
+        return np.mean([self._of_batch([rows[0].part(*each)]) for each in bounds], axis=0)  # type: ignore[no-any-return]
 
     def _rows(self, texts: Iterable[str]) -> Iterator[Row]:
         for index, text in enumerate(texts):

@@ -51,7 +51,7 @@ _TOKEN = regex.compile(
       | (?: [:;=] -? [()DPp] | <3 | \^_\^ ) (?!{_LETTER})
       | [.!?…]++ | ['’‘`]{{2}} | (?P<mark> [-=*_+~<>\#$] ) (?P=mark)++
       | \p{{Han}}++ | \p{{GCB=Regional_Indicator}}{{1,2}} | \X )
-    (?: \p{{GCB=Extend}} | \p{{GCB=ZWJ}} )*+
+    (?: \p{{GCB=Extend}} | \p{{GCB=ZWJ}} | \p{{GCB=SpacingMark}} )*+
     """,
     FLAGS,
 )

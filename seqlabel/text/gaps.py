@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from seqlabel import bundled
 from seqlabel.arrays import Ints
 from seqlabel.text.classes import assign
 
@@ -20,8 +21,8 @@ _RANGES = {
     "a": "AZ az ÀÖ Øö ø˿ Ͱԯ Ḁ῿ ＡＺ ａｚ",
     "0": "09",
     "h": "\u3040\u30ff \u3400\u4dbf \u4e00\u9fff \uf900\ufaff",
-    "e": "\u2600\u27bf \u2b50\u2b55 \u231a\u231b \u23e9\u23f3",
-    "+": "\u0300\u036f ⁴⁹ \ufe00\ufe0f",
+    "e": "\u2600\u27bf \u2194\u2195 \u2b1b\u2b1c \u2b50\u2b55 \u231a\u231b \u23e9\u23f3",
+    "+": "⁴⁹",
     " ": "\t\x0c \x1c\x1f \u2000\u200a \u2028\u2029",
 }
 _SINGLES = {
@@ -32,7 +33,7 @@ _SINGLES = {
     "[": "[［",
     "]": "]］",
     '"': "\"'＂*_`$",  # both open and close
-    "+": "\u200b\u200d\ufeff\u20e3¹²³⁰†‡",  # belongs to what is before it
+    "+": "\u200b\ufeff¹²³⁰†‡",  # belongs to what is before it, as do those of tails.txt
     ",": ",，、；",
     ":": ":;：",
     "-": "-–",
@@ -60,6 +61,7 @@ def character_classes() -> bytes:
     table[0x1F000:0x1FB00] = b"e" * 0xB00
     for kind, ranges in _RANGES.items():
         assign(table, ord(kind), ranges)
+    assign(table, ord("+"), " ".join(bundled.table("tails.txt")))
     for kind, characters in _SINGLES.items():
         for character in characters:
             table[ord(character)] = ord(kind)

@@ -1,7 +1,8 @@
 """Pieces of words, by sentencepiece."""
 
 import io
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from seqlabel.errors import InputError, MissingExtraError
@@ -9,6 +10,11 @@ from seqlabel.errors import InputError, MissingExtraError
 UNKNOWN_PIECE, END = 0, 1  # ids; only a model of whole texts has an END
 
 _RESERVED = 8  # room for those two, and for the mark of a word's start
+_BLANK = re.compile(r"[\s▁▅]")  # sentencepiece has its own uses for these two
+# Joiners and the tags of flags are part of the spelling.
+_UNPRINTABLE = re.compile(
+    r"[\0-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ud800-\udfff\ufeff]"
+)
 
 
 class Pieces:
@@ -22,18 +28,26 @@ class Pieces:
             raise ValueError("its sentencepiece model cannot be read") from None
 
     @classmethod
-    def learn(cls, lines: Sequence[str], size: int, algorithm: str, **options: Any) -> "Pieces":
-        """At most `size` pieces, but one for each character. `options` are sentencepiece's."""
-        if not lines:
+    def learn(cls, texts: Sequence[str] | Mapping[str, int], size: int, algorithm: str) -> "Pieces":
+        """At most `size` pieces, but one for each character. `texts` are `printable` and not
+        empty: whole ones, or words with their counts."""
+        if not texts:
             raise InputError("the text has nothing printable to learn subwords from.")
-        model = io.BytesIO()
+        lines, options = list(texts), dict[str, Any](eos_id=END)
+        if isinstance(texts, Mapping):
+            lines = [f"{word}\t{count}" for word, count in texts.items()]
+            options = {"input_format": "tsv", "eos_id": -1}
+        characters, model = "".join(sorted({*"".join(texts)} - {" "})), io.BytesIO()
         _sentencepiece().SentencePieceTrainer.train(
             sentence_iterator=iter(lines),
             model_writer=model,
             model_type=algorithm,
-            vocab_size=max(size, len(set("".join(lines))) + _RESERVED),
+            vocab_size=max(size, len(characters) + _RESERVED),
             hard_vocab_limit=False,
             character_coverage=1.0,
+            required_chars=characters,  # the coverage is rounded, and misses the rarest
+            unk_piece="\x01",  # a text may hold the usual names
+            eos_piece="\x02",
             normalization_rule_name="identity",
             bos_id=-1,
             num_threads=1,  # more would not repeat
@@ -56,8 +70,8 @@ class Pieces:
 
 
 def printable(text: str) -> str:
-    """With single spaces, and without what sentencepiece cannot take: controls and surrogates."""
-    return " ".join("".join(filter(str.isprintable, " ".join(text.split()))).split())
+    """With single spaces, and without what is invisible or what sentencepiece cannot take."""
+    return " ".join(_UNPRINTABLE.sub("", _BLANK.sub(" ", text)).split())
 
 
 def _sentencepiece() -> Any:

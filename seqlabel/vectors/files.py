@@ -19,6 +19,8 @@ from seqlabel.vectors.vectors import Composed, Vectors
 
 KIND = "vector file"
 
+_SAFETENSORS = b'\0\0\0\0{"'  # from its fifth byte
+
 
 def load_vectors(
     path: AnyPath, *, limit: int | None = None, encoding: str | None = None
@@ -36,8 +38,11 @@ def load_vectors(
         raise InputError(
             f"{os.fspath(path)}: this is a folder or a pipe. Expected a file of vectors."
         )
-    if next(read_chunks(path), b"")[4:10] != b'\0\0\0\0{"':  # how safetensors begins
+    if next(read_chunks(path), b"")[4:10] != _SAFETENSORS:
         return Vectors(*word2vec.read(path, limit, encoding))
+    with open(path, "rb") as file:
+        if file.read(10)[4:] != _SAFETENSORS:
+            raise InputError(f"{os.fspath(path)}: seqlabel's own format is packed. Unpack it.")
     archive = Archive.read(path, KIND)
     with checking(os.fspath(path), KIND):
         vectors = vectors_of(archive)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from seqlabel.arrays import Floats
+from seqlabel.arrays import Floats, unit_length
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError, excerpt
 from seqlabel.features.base import UNKNOWN, Bags
@@ -195,7 +195,3 @@ def format_of(path: AnyPath) -> str:
             f"cannot write {os.fspath(path)} packed. Drop {suffix}, and pack it afterwards."
         )
     return {".txt": "text", ".vec": "text", ".bin": "binary"}.get(suffix, "own")
-
-
-def unit_length(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-20)  # type: ignore[no-any-return]

@@ -35,7 +35,7 @@ def write(names: Sequence[str], matrix: Floats, stream: BinaryIO, is_binary: boo
         numbers = (
             row.astype("<f4").tobytes() if is_binary else (template % tuple(row.tolist())).encode()
         )
-        label = re.sub(r"[\0 \t-\r]", "▁", name).encode(errors="replace")
+        label = re.sub(r"[\0 \t-\r]", "▁", name or " ").encode(errors="replace")
         stream.write(b"%s %s\n" % (label, numbers))
 
 
@@ -76,7 +76,8 @@ def _is_binary(head: bytes) -> bool:
 
 def _read_text(path: AnyPath, encoding: str | None) -> Iterator[Record]:
     name = name_of(path)
-    lines = (each for each in enumerate(read_lines(path, encoding), 1) if each[1].strip(" \t"))
+    every = enumerate(read_lines(path, encoding, exact=True), 1)
+    lines = (each for each in every if each[1].strip(" \t"))
     first = list(itertools.islice(lines, 1))
     header = re.fullmatch(_HEADER, first[0][1]) if first else None
     count, width = map(int, header.groups()) if header else (None, 0)
@@ -86,6 +87,8 @@ def _read_text(path: AnyPath, encoding: str | None) -> Iterator[Record]:
         fields = list(filter(None, line.replace("\t", " ").split(" ")))
         width = width or len(fields) - 1
         label = fields[:-width]  # a few of GloVe's have spaces
+        if header and len(fields) == width and line[0] in " \t":
+            label = [line[0].strip(" ")]  # gensim writes any name
         try:
             with np.errstate(over="ignore"):
                 row = np.array(fields[-width:], np.float32)
@@ -97,7 +100,13 @@ def _read_text(path: AnyPath, encoding: str | None) -> Iterator[Record]:
                 f"{name}, line {number}: found {excerpt(line)}, with {len(fields) - 1} fields "
                 f"after the first; expected {expected}. If the file was cut short, get it again."
             )
-        yield " ".join(label), row
+        try:
+            yield _name_in(" ".join(label).encode(errors="surrogateescape"), "utf-8"), row
+        except UnicodeError:
+            raise InputError(
+                f"{name}, line {number}: its name is not valid UTF-8. Name the file's encoding "
+                "with --encoding."
+            ) from None
     if count is not None and found != count:
         raise _miscounted(name, found, count)
 
@@ -116,9 +125,7 @@ def _read_binary(path: AnyPath, encoding: str | None) -> Iterator[Record]:
         if space < 0 or space + 4 * width >= len(data):
             raise _miscounted(name, index, count)
         try:
-            # word2vec cuts a long name off, even within a character.
-            decoder = codecs.getincrementaldecoder(encoding or "utf-8")()
-            label = decoder.decode(data[position:space].lstrip(b"\n")) or "\ufffd"
+            label = _name_in(data[position:space].lstrip(b"\n"), encoding or "utf-8")
         except (UnicodeError, LookupError):
             raise InputError(
                 f"{name}, vector {index + 1}: its name is not valid {encoding or 'UTF-8'}. "
@@ -132,6 +139,11 @@ def _read_binary(path: AnyPath, encoding: str | None) -> Iterator[Record]:
             f"{name}: more follows the {count:,} vectors of width {width} that line 1 announces. "
             "Mend that line, or get a whole copy."
         )
+
+
+def _name_in(data: bytes, encoding: str) -> str:
+    """word2vec cuts a long name off, even within a character."""
+    return codecs.getincrementaldecoder(encoding)().decode(data) or "\ufffd" * bool(data)
 
 
 def _filled(data: bytes, chunks: Iterable[bytes], size: int) -> bytes:

@@ -11,7 +11,7 @@ from seqlabel.corpus.segmented import Sentence
 from seqlabel.errors import OptionError
 from seqlabel.evaluation import boundaries, read_gold, refuse_unless
 from seqlabel.model import Model
-from seqlabel.tasks.roles import Roles, _scored
+from seqlabel.tasks.roles import Roles, scored
 from seqlabel.tasks.tagging import Tagging
 from seqlabel.tasks.whole import WholeText
 from seqlabel.tasks.words import LABEL, Words
@@ -73,7 +73,7 @@ def _of_spans(task: Tagging, sentences: Sequence[Labelled]) -> Iterator[Comparis
     decoded = task.decode(map(task.cutter.gold, sentences))
     for each, (row, found) in zip(sentences, decoded, strict=True):
         gold = _spans(each.text, each.segments)
-        yield Comparison(each.text, each.line, gold, task._spans(each.text, [(row, found)]))
+        yield Comparison(each.text, each.line, gold, task.spans_from(each.text, [(row, found)]))
 
 
 def _of_roles(task: Roles, sentence: Labelled) -> Iterator[Comparison]:
@@ -81,10 +81,10 @@ def _of_roles(task: Roles, sentence: Labelled) -> Iterator[Comparison]:
     text, row = sentence.text, task.cutter.gold(sentence)
     gold: dict[int, list[Segment]] = {}
     for predicate, arguments in sentence.propositions:
-        gold.setdefault(row.over([predicate])[0].start, []).extend(_scored(arguments))
-    frames = task._frames(text, ((row, unit, None) for unit in gold))
+        gold.setdefault(row.over([predicate])[0].start, []).extend(scored(arguments))
+    frames = task.frames_at(text, ((row, unit, None) for unit in gold))
     for expected, frame in zip(gold.values(), frames, strict=True):
-        found = [span for span in frame.arguments if _scored([segment_of(span)])]
+        found = [span for span in frame.arguments if scored([segment_of(span)])]
         yield Comparison(text, sentence.line, _spans(text, expected), found, frame.predicate)
 
 

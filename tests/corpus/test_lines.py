@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seqlabel import InputError, OptionError
-from seqlabel.corpus import lines
+from seqlabel.corpus import chunks, lines
 from seqlabel.corpus.lines import read_lines
 
 SIMPLIFIED = ["我们 今天 在 图书馆 讨论 问题 。", "", "天气 很 好 ， OK"]
@@ -32,7 +32,7 @@ def test_files_as_people_save_them(write, encoding, bom, expected, end, pack):
 
 @given(st.text("a中\r\n\x0c\u2028"), st.integers(1, 7))
 def test_lines_end_where_pythons_do_whatever_the_chunks(write, monkeypatch, text, chunk):
-    monkeypatch.setattr(lines, "_CHUNK", chunk)
+    monkeypatch.setattr(chunks, "CHUNK", chunk)
     path = write(text)
     with open(path, encoding="utf-8") as file:
         assert list(read_lines(path, "utf-8")) == [line.removesuffix("\n") for line in file]

@@ -1,13 +1,10 @@
 """`python -m jieba`, flag for flag. It takes argparse, as `-d` and `-p` may go without a value."""
 
 import argparse
-import io
-import os
-import sys
 
 from seqlabel.compat import jieba
+from seqlabel.console import as_program
 from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
-from seqlabel.errors import SeqlabelError
 from seqlabel.version import __version__
 
 _VERSION = f"Jieba {jieba.__version__} interface of seqlabel {__version__}"
@@ -60,21 +57,8 @@ def _run(options: argparse.Namespace) -> None:
         else:
             tokens = jieba.lcut(line, options.cut_all, not options.no_hmm)
         print(options.delimiter.join(tokens))
-    sys.stdout.flush()
-
-
-def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
-    try:
-        _run(_parser().parse_args())
-    except SeqlabelError as error:
-        sys.exit(f"seqlabel: {error}")
-    except OSError as error:
-        # Python would otherwise try to flush standard output again, and complain, as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1 if isinstance(error, BrokenPipeError) else f"seqlabel: {error}")
 
 
 if __name__ == "__main__":
-    main()
+    with as_program():
+        _run(_parser().parse_args())

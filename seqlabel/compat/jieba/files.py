@@ -66,12 +66,13 @@ def _number(text: str) -> float | None:
 
 
 def _decoded(lines: Lines, name: str) -> Iterator[str]:
-    for number, line in enumerate(lines, 1):
-        try:
-            text = line.decode() if isinstance(line, bytes) else line
-        except UnicodeDecodeError:
-            raise InputError(
-                f"{name}, line {number}: found bytes that are not UTF-8. Pass the file's path "
-                "instead of the open file, and its encoding will be recognised."
-            ) from None
-        yield text.removeprefix("\ufeff")
+    number = 1
+    try:
+        for line in lines:
+            yield (line.decode() if isinstance(line, bytes) else line).removeprefix("\ufeff")
+            number += 1
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"{name}, line {number} or later: found bytes that are not {error.encoding}. Pass the "
+            "file's path instead of the open file, and its encoding will be recognised."
+        ) from None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from seqlabel.compat.jieba import tokenizer as tokenizers
-from seqlabel.pipeline import _bundled
+from seqlabel.pipeline import shared
 
 __all__ = ["POSTokenizer", "cut", "dt", "initialize", "lcut", "pair"]
 
@@ -66,7 +66,7 @@ class POSTokenizer:
         own_tags = self.tokenizer.user_word_tag_tab
         for _, group in itertools.groupby(self.tokenizer.cut(sentence, HMM=HMM), _ends_line):
             tokens = list(group)
-            tags = iter(_bundled(_MODEL).tag([each for each in tokens if not each.isspace()]))
+            tags = iter(shared(_MODEL).tag([each for each in tokens if not each.isspace()]))
             for token in tokens:
                 flag = _OTHER if token.isspace() else _flag(token, next(tags))
                 yield pair(token, own_tags.get(token, flag))

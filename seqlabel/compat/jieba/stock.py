@@ -5,7 +5,7 @@ import functools
 from seqlabel.features import grades
 from seqlabel.features.lexicon import Lexicon
 from seqlabel.model import Model
-from seqlabel.pipeline import _bundled
+from seqlabel.pipeline import shared
 
 _SOURCE = "jieba"
 _FALLBACK = "zh-words-open"  # whose terms bind no one
@@ -17,7 +17,7 @@ class StockWords:
     def __init__(self, model: Model) -> None:
         lexicon = _lexicon_of(model)
         if lexicon is None:
-            lexicon = _lexicon_of(model := _bundled(_FALLBACK))
+            lexicon = _lexicon_of(model := shared(_FALLBACK))
         assert lexicon
         self._trie = lexicon.words
         self._normalise = model._contents.normaliser

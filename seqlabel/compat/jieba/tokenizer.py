@@ -15,10 +15,8 @@ from seqlabel.compat.jieba.segmenter import Segmenter
 from seqlabel.compat.jieba.stock import StockWords
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.wordlist import Entry, read_entries
-from seqlabel.errors import OptionError
-from seqlabel.model import Model, load
-from seqlabel.pipeline import _bundled
-from seqlabel.tasks.words import Words
+from seqlabel.model import Model, load_of
+from seqlabel.pipeline import shared
 
 _DEFAULT_MODEL = "zh-words"
 _BLOCK = 1 << 15  # characters that are cut at a time, with the rest of their last line
@@ -75,9 +73,7 @@ class Tokenizer:
 
     def set_model(self, name_or_path: AnyPath) -> None:
         """Cut with another model of words, such as `zh-words-open`. The user's words stay."""
-        model = load(name_or_path)
-        if not isinstance(model._task, Words):
-            raise OptionError(f"{os.fspath(name_or_path)} is {model!r}; expected a model of words.")
+        model = load_of("words", name_or_path)
         with self.lock:
             self._model, self._loaded = model, None
 
@@ -199,7 +195,7 @@ class Tokenizer:
             return loaded
         with self.lock:
             if self._loaded is None:
-                model = self._model or _bundled(_DEFAULT_MODEL)
+                model = self._model or shared(_DEFAULT_MODEL)
                 if self._listed is None:
                     self._listed = Entries(self._main_entries())
                 stock = None if self.dictionary else StockWords(model)

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils import rnn
 
+from seqlabel.nn.batch import mirrored
 from seqlabel.nn.encoders.base import Encoder, dropout
 from seqlabel.options import between
 
@@ -78,10 +79,7 @@ class Recurrent(Encoder):
         """On the CPU only unpacked sequences reach oneDNN, which is much faster. So the backward
         direction runs forward, on sequences that are reversed within their padding."""
         batch, time, _ = vectors.shape
-        times = torch.arange(time)[:, None]
-        flip = torch.where(times < lengths, lengths - 1 - times, times) * batch + torch.arange(
-            batch
-        )
+        flip = mirrored(lengths, time).T * batch + torch.arange(batch)
 
         def flipped(values: Tensor) -> Tensor:
             return values.flatten(0, 1).index_select(0, flip.ravel()).view_as(values)

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from seqlabel.features import Feature
-from seqlabel.nn.batch import Batch, mask_of
+from seqlabel.nn.batch import Batch, mask_of, mirrored
 from seqlabel.nn.encoders.base import dropout
 from seqlabel.nn.losses import CrossEntropy
 from seqlabel.nn.networks.base import Network
@@ -74,9 +74,7 @@ class Translator(Network):
         vectors, lengths = self._embed(batch), batch.lengths
         mask = mask_of(lengths, batch.time)
         if self.options.reverse:
-            times = torch.arange(batch.time, device=lengths.device)
-            places = torch.where(mask, lengths[:, None] - 1 - times, times)
-            vectors = vectors.gather(1, places[..., None].expand_as(vectors))
+            vectors = vectors.gather(1, mirrored(lengths, batch.time)[..., None].expand_as(vectors))
         states = self.encoder(vectors, lengths)
         last = self.encoder.last(states, lengths)
         state = self.bridge(last).view(len(last), 2, self.options.layers, -1).permute(1, 2, 0, 3)

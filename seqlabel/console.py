@@ -1,0 +1,46 @@
+"""How a program of ours writes to the console, and how it ends."""
+
+import codecs
+import contextlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Iterator
+
+from seqlabel.errors import SeqlabelError
+
+_ESCAPE = "seqlabel.escape"
+
+
+@contextlib.contextmanager
+def as_program() -> Iterator[None]:
+    """Results are UTF-8, a user's mistake gets one line, and Ctrl-C and a closed pipe get none."""
+    codecs.register_error(_ESCAPE, _escape)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors=_ESCAPE)
+    if isinstance(sys.stderr, io.TextIOWrapper) and sys.stderr.encoding in ("ascii", "utf-8"):
+        sys.stderr.reconfigure(encoding="utf-8", errors=_ESCAPE)
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except SeqlabelError as error:
+        sys.exit(f"seqlabel: {error}")
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except MemoryError:
+        sys.exit("seqlabel: memory ran out. Give less at a time, or shorter lines.")
+    except OSError as error:
+        # Python would otherwise try to flush standard output again, and complain, as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1 if isinstance(error, BrokenPipeError) else f"seqlabel: {error}")
+
+
+def _escape(error: UnicodeError) -> tuple[str | bytes, int]:
+    """The bytes of a file's name go out as they came in. Other surrogates are spelled out."""
+    try:
+        return codecs.lookup_error("surrogateescape")(error)
+    except UnicodeError:
+        return codecs.lookup_error("backslashreplace")(error)

@@ -1,0 +1,101 @@
+"""Streams the bytes of a file or of standard input, unpacked."""
+
+import bz2
+import contextlib
+import gzip
+import lzma
+import os
+import re
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from seqlabel.errors import InputError
+
+AnyPath = str | os.PathLike[str]
+
+STANDARD_INPUT = "-"
+CHUNK = 1 << 16
+# A file unpacks to at most so many times its size, and so many bytes more. Text reaches about 10.
+MAX_RATIO, MAX_EXCESS = 200, 1 << 27
+
+_COMPRESSED: dict[bytes, Callable[[Any], Any]] = {
+    rb"\x1f\x8b\x08": gzip.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": bz2.open,
+}
+_NOT_TEXT = {
+    b"PK\x03\x04": "a zip archive or an Office document",
+    b"\xd0\xcf\x11\xe0\xa1\xb1": "an Office document",
+    b"%PDF-": "a PDF document",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd",
+}
+
+
+class Unreadable(Exception):
+    """What was found, for a caller that knows the place."""
+
+    def __init__(self, found: str, remedy: str | None = None) -> None:
+        super().__init__(found)
+        self.remedy = remedy
+
+
+def name_of(path: AnyPath) -> str:
+    return "standard input" if path == STANDARD_INPUT else os.fspath(path)
+
+
+def chunks_of(path: AnyPath) -> Iterator[bytes]:
+    try:
+        with contextlib.ExitStack() as stack:
+            is_standard = path == STANDARD_INPUT
+            file: Any = sys.stdin.buffer if is_standard else stack.enter_context(open(path, "rb"))
+            if opener := _opener_for(file.peek(10) if hasattr(file, "peek") else b""):
+                yield from _unpacked(file, opener)
+            else:
+                yield from iter(lambda: file.read1(CHUNK), b"")
+    except (EOFError, zlib.error, lzma.LZMAError, OSError) as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(
+                f"{name_of(path)}: {error.strerror}. Expected a readable file."
+            ) from None
+        raise Unreadable(
+            f"the compressed data is damaged ({error}).", "Get a whole copy."
+        ) from None
+
+
+def _opener_for(head: bytes) -> Callable[[Any], Any] | None:
+    for magic, what in _NOT_TEXT.items():
+        if head.startswith(magic):
+            raise Unreadable(f"the file is {what}.", "Unpack it, or save it as plain text.")
+    return next((opener for magic, opener in _COMPRESSED.items() if re.match(magic, head)), None)
+
+
+class _Counted:
+    def __init__(self, file: Any) -> None:
+        self._file, self.size = file, 0
+
+    def read(self, size: int) -> bytes:
+        """A little at a time, so that the count stays close to what has been unpacked."""
+        data: bytes = self._file.read(min(size, 512))
+        self.size += len(data)
+        return data
+
+
+def _unpacked(file: Any, opener: Callable[[Any], Any]) -> Iterator[bytes]:
+    """What runs ahead of the ratio is held back, so a bomb is refused before any work on it."""
+    packed, size = _Counted(file), 0
+    held: list[bytes] = []
+    with opener(packed) as stream:
+        while chunk := stream.read(CHUNK):
+            held.append(chunk)
+            size += len(chunk)
+            if size <= MAX_RATIO * packed.size:
+                yield from held
+                held = []
+            elif len(held) * CHUNK > MAX_EXCESS:
+                raise Unreadable(
+                    f"the file unpacks to over {MAX_RATIO} times its size, which no text does.",
+                    "If that is meant, unpack it first.",
+                )
+    yield from held

@@ -1,0 +1,174 @@
+"""Calls all that the kernel offers, with sizes that mostly fit: an answer or a ValueError."""
+
+import contextlib
+import random
+
+import numpy as np
+
+from seqlabel.kernel import native
+from seqlabel.runtime.compiled import HASHED, LEXICON, NGRAM, PREFIX, RAW_LEXICON, SHAPE
+from seqlabel.text import gaps, protect
+from seqlabel.text.span import spans_of
+from seqlabel.text.trie import Trie
+from seqlabel.text.units import CODE_POINTS
+from tests.fuzz.draw import Draw
+from tests.strategies import PIECES, PROSE_PIECES
+
+_LETTERS = [*"ab我们𠮷\0\U0010ffff .0"]
+_NORMALISERS = [
+    np.arange(CODE_POINTS, dtype=np.uint32),
+    np.arange(CODE_POINTS, dtype=np.uint32) % 3 + ord(" "),
+    np.full(CODE_POINTS, 2**32 - 1, np.uint32),
+]
+_ODD = [0.0, 1.0, -np.inf, np.inf, np.nan, 1e308, -1e308, 800.0, -800.0]
+
+
+class Arguments(Draw):
+    def __init__(self, data):
+        super().__init__(data)
+        self.random = np.random.default_rng(self.below(256))
+
+    def size(self, right):
+        return max(right + self.of([-1, 1, -right, 32]), 0) if self.seldom() else right
+
+    def ints(self, dtype, *shape, low=-32768, high=32768):
+        return self.random.integers(low, max(high, low + 1), [*map(self.size, shape)]).astype(dtype)
+
+    def floats(self, *shape, dtype=np.float64):
+        values = self.random.normal(size=[*map(self.size, shape)]) * self.of([1, 1, 0, 300])
+        values[self.random.random(values.shape) < self.of([0, 0, 0.1, 0.9])] = self.of(_ODD)
+        with np.errstate(over="ignore"):
+            return values.astype(dtype)
+
+    def lengths(self, total):
+        cuts = sorted({0, total, *(self.below(total + 1) for _ in range(self.of([0, 1, 5, 50])))})
+        return self.spoilt(np.diff(cuts))
+
+    def spoilt(self, array):
+        if array.size and self.seldom():
+            array = array.copy()
+            array.flat[self.below(array.size)] = np.array(self.of([0, 1, -1, 1 << 20, 1 << 31]))
+        return array
+
+    def marks(self, text):
+        if self.below(2):
+            return native.mark(text, protect.character_classes())
+        return bytearray(self.ints(np.uint8, len(text), low=0, high=self.of([4, 5, 256])))
+
+    def trie(self, lengths, high):
+        sizes = [self.size(self.of(lengths)) for _ in range(self.of([0, 3, 40]))]
+        letters = (self.random.integers(self.of([1, 3, len(_LETTERS)]), size=n) for n in sizes)
+        words = sorted({"".join(_LETTERS[at] for at in own) for own in letters} - {""})
+        trie = Trie.of(words, self.random.integers(1, high + 1, len(words)))
+        return native.Trie(*map(self.spoilt, (trie.parents, trie.codes, trie.values)))
+
+    def template(self, kind, span):
+        length = self.size(self.of([1, 2, 3, 32]))
+        if kind in (LEXICON, RAW_LEXICON):
+            firsts = self.spoilt(np.arange(self.size(self.of([1, 2, 4]))) * 48)
+            rows = self.ints(np.int16, 48 * len(firsts), span)
+            return kind, self.trie([2, 3, 5, 32], 3), 0, rows, None, firsts
+        trie, count = self.trie([length if kind == NGRAM else 2], 9), 961 if kind == SHAPE else 10
+        width = self.size(self.of([span, 4, 12]))
+        projection = None if width == span else self.ints(np.int16, width, span)
+        return kind, trie, length, self.ints(np.int16, count, width), projection, None
+
+    def network(self, kinds, tags, size):
+        hidden = self.size(self.of([32, 32, 64, 96, 128]))
+        chosen = [self.of(range(7) if self.seldom() else kinds) for _ in range(self.below(4))]
+        return native.Network(
+            self.of(_NORMALISERS),
+            [self.template(kind, size * hidden) for kind in chosen],
+            self.size(size),
+            self.ints(np.int16, hidden),
+            self.ints(np.int16, tags, hidden),
+            self.floats(tags),
+            self.of([1e-9, *_ODD]),
+            self.floats(tags + 1, tags + 1),
+        )
+
+
+def _characters(draw):
+    tags = draw.of([4, 4, 1, 13])
+    network = draw.network([NGRAM, LEXICON, RAW_LEXICON], tags, draw.of([1, 2, 5, 7, 5, 255]))
+    text = draw.text(_LETTERS)
+    network.score(text, None, draw.lengths(len(text)), draw.floats(len(text), tags))
+    network.resolve(text, marks := draw.marks(text))
+    native.tokens(text, marks)
+
+
+def _tokens(draw):
+    tags, text = draw.of([2, 1, 17]), draw.text(PROSE_PIECES)
+    network = draw.network([HASHED, PREFIX, SHAPE], tags, draw.of([1, 2, 5]))
+    sizes = draw.lengths(len(text))
+    network.score(text, sizes, draw.lengths(len(sizes)), draw.floats(len(sizes), tags))
+
+
+def _sentences(draw):
+    size = draw.of([1, 2, 8, 8, 40])
+    network = draw.network([HASHED, PREFIX, SHAPE], 2, size)
+    before, opener = draw.size(1 + draw.below(size)), draw.below(2)
+    splitter = native.Splitter(network, gaps.character_classes(), before, opener)
+    text = draw.text(PROSE_PIECES)
+    found = splitter.split(text, draw.below(2), draw.of(_ODD))
+    assert "".join("".join(found).split()) == "".join(text.split())
+    splitter.pieces(text, draw.below(2), draw.of(_ODD))
+
+
+def _text(draw):
+    text = draw.text(PIECES)
+    found = native.tokens(text, draw.marks(text))
+    spans_of(range(draw.size(len(found))), found, found, found, found)
+    draw.trie([1, 2, 3, 300], 2**32 - 1).matches(draw.text(_LETTERS))
+
+
+def _chain(draw):
+    units, tags, n = draw.of([1, 2, 9, 300, 0]), draw.of([1, 2, 4, 5, 8, 17, 33]), draw.of([1, 3])
+    width, lengths = draw.of([tags, tags * (tags + 1)]), draw.lengths(units)
+    chain, count = (
+        (draw.floats(units, width), lengths, draw.floats(tags + 1, tags + 1)),
+        len(lengths),
+    )
+    native.viterbi(*chain, path := draw.ints(np.int32, units))
+    assert ((path >= 0) & (path < len(chain[2]) - 1)).all()
+    native.n_best(*chain, draw.ints(np.int32, units, n), draw.floats(count, n))
+    shapes = [(count, 1), (count, (tags + 1) ** 2), (units, tags), (units, tags), (units, width)]
+    native.posterior(*chain, *(draw.floats(*shape) for shape in shapes))
+    native.segments(*chain, draw.ints(np.uint8, tags, low=0, high=4), draw.below(2))
+
+
+def _word2vec(draw):
+    ids, units, width = draw.of([1, 9, 0]), draw.of([1, 5, 0]), draw.size(draw.of([16, 48]))
+    offsets = np.append(0, draw.ints(np.int64, units, low=0, high=3).cumsum())
+    noise = draw.ints(np.uint32, units, 2, low=0, high=units)
+    noise[:, :1] = draw.of([0, 1 << 31, 2**32 - 1])
+    native.word2vec(
+        draw.floats(ids, width, dtype=np.float32),
+        draw.floats(units, width, dtype=np.float32),
+        draw.spoilt(offsets),
+        draw.spoilt(draw.ints(np.int32, offsets[-1], low=0, high=ids)),
+        draw.spoilt(noise),
+        draw.below(2),
+        draw.size(draw.of([1, 5, 64])),
+        draw.size(draw.of([0, 5, 64])),
+        draw.spoilt(draw.ints(np.int32, draw.of([0, 1, 150]), low=-1, high=units)),
+        draw.of([0.025, *_ODD[:5]]),
+        draw.below(2**64),
+    )
+
+
+CALLS = [_characters, _tokens, _sentences, _text, _chain, _word2vec]
+
+
+def seeds():
+    draw = random.Random(0)
+    return (bytes([0, call]) + draw.randbytes(200) for call in range(len(CALLS)) for _ in range(40))
+
+
+def one(data, path):
+    """Whether the kernel took the arguments."""
+    draw = Arguments(data)
+    with contextlib.suppress(ValueError):
+        draw.of(CALLS)(draw)
+        return True
+    return False
