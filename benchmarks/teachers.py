@@ -60,7 +60,7 @@ def _sample(lines: Iterable[str], characters: int) -> list[str]:
 def _english_text() -> list[str]:
     web = [each.text for each in sentence_corpora.paragraphs("ewt", "train")]
     science = _sample(corpora.raw_lines("arxiv-raw", "fulltext"), 150_000)
-    return [*web, *science, *_sample(corpora.raw_lines("wiki-raw"), 2_000_000)]
+    return [*web, *science, *_sample(corpora.raw_lines("wiki-raw"), 1_500_000)]
 
 
 def _chinese_text(characters: int) -> list[str]:
@@ -89,7 +89,7 @@ TEACHERS = {
         lambda: transformer_training.trained("words-transformer", "pku")[0],
         "Four layers of BERT and a lexicon, tuned on the same gold data.",
         _BERT,
-        lambda: _chinese_text(2_500_000),
+        lambda: _chinese_text(2_000_000),
     ),
     "zh-entities": Teacher(
         lambda: transformer_training.trained("entities-transformer", "msra")[0],

@@ -1,6 +1,6 @@
 """The vectors that a pre-trained transformer gives to the pieces of a text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from seqlabel.nn.batch import mask_of
 from seqlabel.nn.devices import has_bfloat16
 from seqlabel.nn.embedders.base import Embedder
 
-_AT_ONCE = 1 << 13  # pieces that go through the transformer together, with their padding
+_AT_ONCE = 1 << 10  # pieces that go through the transformer together, with their padding
 
 
 class Windows(NamedTuple):
@@ -39,6 +39,16 @@ def windows_over(lengths: Ints, room: int) -> Windows:
     return Windows(offsets + starts, sizes, firsts - starts, kept)
 
 
+def _alike(sizes: Ints) -> list[Ints]:
+    """Batches of windows that need little padding."""
+    rest, groups = np.argsort(-sizes, kind="stable"), []
+    while len(rest):
+        first = rest[: max(_AT_ONCE // sizes[rest[0]], 1)]
+        groups.append(first[4 * sizes[first] >= 3 * sizes[rest[0]]])
+        rest = rest[len(groups[-1]) :]
+    return groups
+
+
 class Contextual(Embedder):
     def __init__(self, feature: Transformer) -> None:
         super().__init__(feature)
@@ -58,21 +68,28 @@ class Contextual(Embedder):
             pieces = pieces.where(self._is_kept(pieces), self._feature.pretrained.unknown)
         is_halved = self._feature.options.bfloat16 and has_bfloat16(ids.device)
         with torch.autocast(ids.device.type, torch.bfloat16, enabled=is_halved):
-            states = torch.cat(list(self._states(pieces, lengths)))
+            states = self._states(pieces, lengths)
         vectors: Tensor = self.output(states.float()).index_select(0, is_read.cumsum(0) - 1)
         return vectors + goes_on[:, None] * self.going_on
 
-    def _states(self, pieces: Tensor, lengths: Ints) -> Iterator[Tensor]:
-        """[piece, hidden], in parts."""
+    def _states(self, pieces: Tensor, lengths: Ints) -> Tensor:
+        """[piece, hidden]"""
         pretrained = self._feature.pretrained
         windows = windows_over(lengths, pretrained.room)
-        step = max(_AT_ONCE // int(windows.sizes.max()), 1)
-        for first in range(0, len(windows.sizes), step):
-            own = (torch.from_numpy(each[first : first + step]) for each in windows)
-            starts, sizes, skipped, kept = (each.to(pieces.device) for each in own)
+        # A batch for training is alike in length already.
+        groups = [np.arange(len(windows.sizes))] if self.training else _alike(windows.sizes)
+        parts = []
+        for group in groups:
+            own = (torch.from_numpy(each[group]).to(pieces.device) for each in windows)
+            starts, sizes, skipped, kept = own
             states = self._read(pieces, starts, sizes)[:, len(pretrained.opening) :]
             time = states.shape[1]
-            yield states[mask_of(skipped + kept, time) & ~mask_of(skipped, time)]
+            parts.append(states[mask_of(skipped + kept, time) & ~mask_of(skipped, time)])
+        order = np.concatenate(groups)
+        places = ranges(offsets_of(windows.kept)[order], windows.kept[order])
+        return torch.cat(parts).index_select(
+            0, torch.from_numpy(places.argsort()).to(pieces.device)
+        )
 
     def _read(self, pieces: Tensor, starts: Tensor, sizes: Tensor) -> Tensor:
         """[window, time, hidden], with the special pieces round each window."""
