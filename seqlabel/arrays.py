@@ -45,6 +45,10 @@ def compact(values: Ints) -> Ints:
     return values.astype(np.min_scalar_type(int(values.max(initial=0))))
 
 
+def shapes_of(arrays: Mapping[str, Any]) -> dict[str, tuple[int, ...]]:
+    return {name: tuple(array.shape) for name, array in arrays.items()}
+
+
 def nest(prefix: str, arrays: Mapping[str, T]) -> dict[str, T]:
     """The arrays with `prefix.` before each name."""
     return {f"{prefix}.{name}": array for name, array in arrays.items()}

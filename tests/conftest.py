@@ -36,6 +36,17 @@ def engine(request, monkeypatch):
         request.getfixturevalue("native")
 
 
+@pytest.fixture
+def one_thread():
+    """For a test that forks, after which torch's pool of threads is gone."""
+    import torch
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
+
+
 @pytest.fixture(scope="session")
 def corpora():
     if "SEQLABEL_DATA" not in os.environ:

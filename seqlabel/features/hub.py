@@ -15,6 +15,8 @@ import numpy as np
 from seqlabel.arrays import Arrays
 from seqlabel.errors import MissingExtraError, OptionError
 
+MAX_LAYERS = 1000
+
 # These would name code to fetch, or say how the weights once lay on another machine.
 _NOT_KEPT = ("_", "auto_map", "attn_implementation", "quantization", "dtype", "torch_dtype")
 
@@ -78,6 +80,8 @@ class Pretrained:
         limit = found.config.get("max_position_embeddings", 514) - len(specials) + 1
         if not (0 < found.room <= limit and all(each in range(found.size) for each in specials)):
             raise ValueError("its transformer's special pieces or length do not fit")
+        if found.config["num_hidden_layers"] > MAX_LAYERS:  # even their shapes would take long
+            raise ValueError("its transformer has too many layers")
         return found
 
     @property

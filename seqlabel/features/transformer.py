@@ -12,7 +12,7 @@ import numpy as np
 
 from seqlabel.arrays import Arrays, Ints, ranges
 from seqlabel.features.base import OWN, Bags, EmbedderOptions, Feature, TrainingText
-from seqlabel.features.hub import Pretrained
+from seqlabel.features.hub import MAX_LAYERS, Pretrained
 from seqlabel.options import between, one_of
 from seqlabel.text.units import Units, text_of
 
@@ -25,7 +25,7 @@ class TransformerOptions(EmbedderOptions):
     rate: float = between(1e-6, 1e6, default=0.01)
     pooling: str = one_of(("sum", "mean", "slots"), default="mean")
     model: str = "google-bert/bert-base-multilingual-cased"
-    layers: int = between(0, 1000, default=0)  # how many of the first are kept; 0 keeps all
+    layers: int = between(0, MAX_LAYERS, default=0)  # how many of the first are kept; 0 keeps all
     inner_dropout: bool = True  # whether its layers drop out, as they did in pre-training
     bfloat16: bool = True
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 import torch
 
-from seqlabel.arrays import Bools, Floats, Ints, ranges
+from seqlabel.arrays import Bools, Floats, Ints, ranges, shapes_of
 from seqlabel.features.base import Bags
 from seqlabel.nn.batch import Batch, mask_of
 from seqlabel.nn.devices import choose_device
@@ -26,8 +26,7 @@ def restored(kind: type[N], contents: Contents, outputs: Any, device: torch.devi
     # Shapes alone, until the file's weights prove to have them. A plug-in may need values.
     with torch.device("cpu" if contents.recipe.plug_ins else "meta"), torch.random.fork_rng([]):
         network = kind(contents.recipe, contents.features, outputs)
-    shapes = {name: tuple(each.shape) for name, each in network.state_dict().items()}
-    if shapes != {name: array.shape for name, array in contents.weights.items()}:
+    if shapes_of(network.state_dict()) != shapes_of(contents.weights):
         raise ValueError("its weights do not fit its recipe")
     with torch.random.fork_rng([]):  # the first weights are drawn only to be replaced
         network = kind(contents.recipe, contents.features, outputs)

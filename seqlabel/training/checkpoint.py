@@ -1,6 +1,7 @@
 """Where a run stands after an epoch, and the file that lets it go on from there."""
 
 import contextlib
+import math
 import os
 from dataclasses import dataclass, field
 from typing import Any
@@ -55,6 +56,7 @@ class Checkpoint:
             # Options that are newer than the checkpoint have their defaults.
             recipe = Recipe.of(checkpoint.inputs["recipe"], parts)
             checkpoint.inputs["recipe"] = completed(recipe).table()
+            checkpoint._check()
             changed = [key for key in inputs if checkpoint.inputs.get(key) != inputs[key]]
         if changed:
             raise OptionError(
@@ -62,6 +64,16 @@ class Checkpoint:
                 "Repeat that run's arguments, or train without resuming."
             )
         return checkpoint
+
+    def _check(self) -> None:
+        limit = self.inputs["recipe"]["training"]["epochs"]
+        numbers = [self.peak, *self.best_scores.values(), *(each["loss"] for each in self.curve)]
+        if not (
+            self.stage in ("choose", "refit")
+            and all(type(n) is int and 0 < n <= limit for n in (self.epoch, self.best_epoch))
+            and all(map(math.isfinite, numbers))
+        ):
+            raise ValueError("its record of the run does not hold together")
 
 
 def path_beside(output: AnyPath) -> str:

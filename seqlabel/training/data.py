@@ -56,6 +56,11 @@ class Data:
         train, dev = map(itertools.chain.from_iterable, zip(*parts, strict=True))
         return list(train), list(dev)
 
+    def vocabulary(self, train: Sequence[Any]) -> set[str]:
+        """What OOV figures go by: the words of the gold in `train`, or else the teachers'."""
+        has_both = self.teachers and len(self.corpora) > 1
+        return self.task.vocabulary(train[len(self.corpora[0].sentences) :] if has_both else train)
+
     def describe(self) -> list[dict[str, Any]]:
         """For the model's card."""
         roles = ["train"] * len(self.corpora) + ["dev"] * len(self.given_dev)

@@ -1,14 +1,14 @@
 """A network with its optimiser and its examples, trained an epoch at a time."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from typing import Any, cast
 
 import numpy as np
 import torch
 from torch.optim.swa_utils import AveragedModel
 
-from seqlabel.arrays import Arrays, nest, unnest
+from seqlabel.arrays import Arrays, nest, shapes_of, unnest
 from seqlabel.errors import OptionError, TrainingError
 from seqlabel.features.base import UNKNOWN
 from seqlabel.nn.devices import has_bfloat16, seeded
@@ -31,6 +31,7 @@ class Learner:
         self,
         recipe: Recipe,
         sentences: Sequence[Any],
+        words: Set[str],
         given: Given,
         team: Team,
     ) -> None:
@@ -47,9 +48,7 @@ class Learner:
         self.coverage = {name: fitted[name].coverage() for name in given.vectors}
         bags = {name: each.bags for name, each in fitted.items()}
         self.examples = EXAMPLES[type(gold)](gold, bags, recipe.training, device)
-        self.words = frozenset(
-            task.vocabulary(sentences) | (base.training_words() if base else set())
-        )
+        self.words = frozenset(words | (base.training_words() if base else set()))
 
         outputs = task.outputs(recipe, self.pieces)
         with seeded(device, recipe.training.seed, 0):
@@ -125,9 +124,7 @@ class Learner:
 
     def restore(self, state: Arrays) -> None:
         keys = MOMENTS[self.recipe.training.optimiser]
-        shapes = {
-            name: each.shape for name, each in nest("weights", self.network.state_dict()).items()
-        }
+        shapes = shapes_of(nest("weights", self.network.state_dict()))
         moments = {}
         names = {parameter: name for name, parameter in self.network.named_parameters()}
         ordered = (each for group in self.optimiser.param_groups for each in group["params"])
@@ -138,7 +135,7 @@ class Learner:
                 shapes |= {
                     f"{key}.{name}": () if key == "step" else parameter.shape for key in keys
                 }
-        if shapes != {name: array.shape for name, array in state.items()}:
+        if shapes != shapes_of(state):
             raise ValueError("its arrays do not fit the network")
         self.network.load_weights(unnest("weights", state))
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})

@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from seqlabel.arrays import Arrays
+from seqlabel.arrays import Arrays, shapes_of
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
 from seqlabel.model import Model
@@ -85,12 +85,12 @@ class Run:
             choice = f"; choosing the best epoch on {which} {noun}" if dev else ", with no dev"
             where = f"{self.team.device}" + f", {self.team.size} processes" * (self.team.size > 1)
             self.progress.note(f"training on {len(train):,} {noun} ({where}){choice}")
-            contents = self._fit(state, train, dev, options.epochs)
+            contents = self._fit(state, data, train, dev, options.epochs)
             if is_held_out and options.refit:
                 state = dataclasses.replace(state, stage="refit", epoch=0, best_weights={})
         if state.stage == "refit":
             self.progress.note(f"refitting on all {len(train) + len(dev):,} {noun}")
-            contents = self._fit(state, data.everything, [], state.best_epoch)
+            contents = self._fit(state, data, data.everything, [], state.best_epoch)
 
         task = self.recipe.task
         tuned = {
@@ -107,10 +107,10 @@ class Run:
         return model
 
     def _fit(
-        self, state: Checkpoint, train: Sequence[Any], dev: Sequence[Any], epochs: int
+        self, state: Checkpoint, data: Data, train: Sequence[Any], dev: Sequence[Any], epochs: int
     ) -> Contents:
         """Run what is left of a stage. Keeps the best epoch, or the last if there is no dev."""
-        learner = Learner(self.recipe, train, self.given, self.team)
+        learner = Learner(self.recipe, train, data.vocabulary(train), self.given, self.team)
         for warning in learner.warnings:
             self.progress.note(f"warning: {warning}")
         self.coverage = learner.coverage
@@ -122,6 +122,9 @@ class Run:
         if state.epoch:
             with checking(str(self.checkpoint_path), "checkpoint"):
                 learner.restore(state.learner)
+                has_best = state.best_epoch <= state.epoch
+                if has_best and shapes_of(state.best_weights) != shapes_of(learner.weights()):
+                    raise ValueError("its best weights do not fit the network")
         patience = self.recipe.training.patience
         with self.progress.bar("training", state.epoch, epochs) as advance:
             for epoch in range(state.epoch + 1, epochs + 1):

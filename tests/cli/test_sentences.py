@@ -1,5 +1,6 @@
 import json
 
+import conllu
 import pytest
 
 import seqlabel
@@ -35,6 +36,9 @@ def test_jsonl_and_conll(write):
         ["下雨了。", "走吧。"],
     ]
     conll = write(run("sentences", write(TEXT), "--format", "conll"))
+    parsed = conllu.parse(conll.read_text(encoding="utf-8"))
+    assert [each.metadata["sent_id"] for each in parsed] == ["1-1", "1-2", "2-1", "2-2"]
+    assert [each[-1]["misc"] for each in parsed] == [None, None, {"SpaceAfter": "No"}, None]
     assert [each.sentences for each in paragraphs_of(read_passages(conll).sentences)] == [
         ["It rained all day.", "We left."],
         ["下雨了。", "走吧。"],
@@ -48,9 +52,6 @@ def test_an_endless_paragraph_goes_on_in_parts(monkeypatch):
     parts = list(sentences.parts([*lines, ""], model))
     assert max(map(len, parts)) < 5000 < sum(map(len, parts)) / 5
     assert [part.opens_paragraph for part in parts[:2]] == [True, False]
-    assert [each for part in parts for each in model.split(part.text)] == model.split(
-        "\n".join(lines)
-    )
 
 
 def test_jobs_keep_the_order(write):

@@ -42,3 +42,9 @@ def test_check_and_evaluate_go_by_label(write):
 def test_a_model_is_sent_to_its_own_command():
     assert "Use `seqlabel words`" in run("tag", "--model=zh-words", status=1)
     assert "Use `seqlabel tag`" in run("words", "--model=zh-pos", status=1)
+
+
+@pytest.mark.parametrize("command", [["words"], ["tag", "--model", "zh-pos"]], ids=["words", "tag"])
+def test_white_space_in_a_user_word_breaks_no_column(write, command):
+    words, text = write("北京\t大学\n", "words.txt"), write("在北京\t大学\n")
+    assert "北京 大学\t" in run(*command, text, "--user-words", words, "--format", "conll")

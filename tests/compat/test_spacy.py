@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import seqlabel
 from seqlabel import bundled
+from tests.frozen import FROZEN
 
 spacy = pytest.importorskip("spacy")
 
@@ -107,3 +108,12 @@ def test_a_saved_pipeline_needs_none_of_its_files(nlp, tmp_path):
     assert json.loads(output) == expected
     assert cuts(pipeline().from_bytes(custom.to_bytes())) == expected
     assert cuts(pickle.loads(pickle.dumps(custom))) == expected
+
+
+def test_a_component_that_an_earlier_release_saved_opens():
+    options, model = (FROZEN / name for name in ("spacy-1.json", "words-1.safetensors"))
+    saved = options.read_bytes().strip() + b"\n" + model.read_bytes()
+    tokenizer = pipeline().tokenizer
+    assert "在北" in [token.text for token in tokenizer.from_bytes(saved)("我们在北京")]
+    with pytest.raises(seqlabel.ModelError, match=r"format 2.*Upgrade"):
+        tokenizer.from_bytes(saved.replace(b'"format": 1', b'"format": 2', 1))

@@ -1,4 +1,8 @@
-"""Runs a harness under atheris. `scripts/fuzz` sets that up."""
+"""Runs a harness under atheris. `scripts/fuzz` sets that up.
+
+A harness has `seeds()`, and `one(data, path)`, which may write to `path` and returns whether the
+input was accepted.
+"""
 
 import importlib
 import sys

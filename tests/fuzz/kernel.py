@@ -166,7 +166,6 @@ def seeds():
 
 
 def one(data, path):
-    """Whether the kernel took the arguments."""
     draw = Arguments(data)
     with contextlib.suppress(ValueError):
         draw.of(CALLS)(draw)

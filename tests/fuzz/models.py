@@ -4,17 +4,16 @@ import contextlib
 import copy
 import json
 import random
-from pathlib import Path
 
 import numpy as np
 
 import seqlabel
 from seqlabel.cli.info import outline
 from seqlabel.store.archive import Archive
+from tests.frozen import FROZEN, MODELS, answer
 from tests.fuzz.draw import Draw
 
-FROZEN = Path(__file__).parents[1] / "data" / "frozen"
-FILES = [*sorted(FROZEN.rglob("*.safetensors")), FROZEN / "subwords-1.vectors"]
+FILES = [*MODELS, FROZEN / "subwords-1.vectors"]
 TEXT = "我们在北京大学研究生命。Dr. Hill met Ada in New York, 3.5% 𠮷!\n\nThe cat sees."
 
 _ARCHIVES = [Archive.read(p, "vector file" if p.suffix == ".vectors" else "model") for p in FILES]
@@ -46,16 +45,16 @@ def one(data, path):
         path.write_bytes(content[: draw.below(len(content))] if draw.below(2) else content)
     with contextlib.suppress(seqlabel.SeqlabelError):
         use(seqlabel.load(path)) if whole.kind == "model" else _query(seqlabel.load_vectors(path))
+        return True
+    return False
 
 
 def use(model):
     list(outline(model.card))
-    call = model._task.call
-    if call == "spans":
-        assert all(TEXT[span.start : span.end] == span.text for span in model.spans(TEXT))
+    found = answer(model, TEXT)
+    if model._spanning:
+        assert all(TEXT[span.start : span.end] == span.text for span in found)
         assert len(model.tag(TEXT.split())) == len(TEXT.split())
-    else:
-        getattr(model, call)(*[TEXT[-13:], [TEXT]][: 1 + (call == "rank")])
     _query(model.vectors())
 
 

@@ -8,7 +8,7 @@ import seqlabel
 from seqlabel.corpus.guess import likely_task
 from seqlabel.corpus.lines import read_lines
 from seqlabel.training.preparing import completed
-from tests.fuzz.models import FROZEN
+from tests.frozen import FROZEN
 from tests.readers import READERS
 
 _NAMES = list(READERS)
@@ -41,3 +41,5 @@ def one(data, path):
             completed(found)
         if reader.task in _SCORED:
             seqlabel.evaluate(_model(reader.task), path)
+        return True
+    return False

@@ -2,13 +2,11 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
 import seqlabel
-
-FROZEN = Path(__file__).parents[1] / "data" / "frozen"
+from tests.frozen import FROZEN
 
 
 @pytest.mark.parametrize("path", sorted(FROZEN.glob("*.safetensors")), ids=lambda path: path.stem)

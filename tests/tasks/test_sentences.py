@@ -1,9 +1,11 @@
 import json
 import pickle
+import unicodedata
 from pathlib import Path
 
 import numpy as np
 import pytest
+import regex
 from hypothesis import given
 
 import seqlabel
@@ -241,3 +243,14 @@ def test_mistakes_come_with_their_lines(write):
 def test_raw_paragraphs_are_no_gold(model, files):
     with pytest.raises(InputError, match="no labels"):
         seqlabel.evaluate(model, files["raw"])
+
+
+def test_no_sentence_ends_inside_a_grapheme(engine):
+    model = seqlabel.load("sentences").with_options(threshold=0)
+    tails = regex.findall(r"[\p{GCB=Extend}\p{GCB=SpacingMark}]", "".join(map(chr, range(0x20000))))
+    known = [each for each in tails if unicodedata.category(each) != "Cn"]
+    text = "".join(f"好。{each}" for each in [*known, "🐈\u200d⬛", "🙂\u200d↕\ufe0f", ""])
+    ends = {cluster.end() for cluster in regex.finditer(r"\X", text)}
+    found = {span.end for span in model.spans(text)}
+    assert found <= ends
+    assert len(found) > len(known)

@@ -1,5 +1,6 @@
 """Classification, ranking and translation, from Python."""
 
+import math
 import pickle
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from hypothesis import given, settings
 import seqlabel
 from seqlabel import bundled
 from seqlabel.errors import InputError, OptionError
+from seqlabel.nn.losses import Pairwise
+from seqlabel.tasks import whole
 from seqlabel.training.checkpoint import Checkpoint
 from tests import toy_texts
 from tests.strategies import texts as any_text
@@ -212,3 +215,28 @@ def test_a_misuse_is_explained(text_model, recipe, call, error, message):
 def test_a_recipe_that_does_not_fit_is_refused(tmp_path, changes, message):
     with pytest.raises(OptionError, match=message):
         toy_texts.train("classify-fnn", tmp_path, changes)
+
+
+@pytest.mark.parametrize("recipe", ["classify-fnn", "classify-lstm"])
+def test_a_long_text_is_pooled_in_stretches(recipe, text_model, monkeypatch):
+    model, texts = seqlabel.load(text_model(recipe)), ["足球比赛冠军", "股票银行利率"]
+    odds = [
+        math.log(each.probabilities["sport"] / each.probabilities["money"])
+        for each in model.classify(texts)
+    ]
+    monkeypatch.setattr(whole, "STRETCH", 6)
+    both = model.classify("".join(texts)).probabilities
+    assert math.log(both["sport"] / both["money"]) == pytest.approx(sum(odds) / 2, abs=1e-3)
+
+
+def test_a_query_with_many_documents_is_trained_on_in_groups(tmp_path, monkeypatch):
+    sizes, forward = [], Pairwise.forward
+
+    def watched(loss, queries, documents, *rest):
+        sizes.append(len(documents))
+        return forward(loss, queries, documents, *rest)
+
+    monkeypatch.setattr(Pairwise, "forward", watched)
+    rows = [("足球", f"比赛{number}", number % 3) for number in range(3000)]
+    toy_texts.train("rank-dnn", tmp_path, {"training.epochs": 1}, rows)
+    assert (sum(sizes), max(sizes)) == (3000, 500)

@@ -63,6 +63,11 @@ def test_dev_is_held_out_of_the_gold_alone(distill, toy_train, capsys):
     assert [each["role"] for each in student.card["data"]] == ["model-labelled", "train"]
 
 
+def test_only_gold_words_are_in_the_vocabulary(distill, toy_train, write):
+    student = distill(text=CHINESE + "鹦鹉\n", teacher="zh-words", train=toy_train)
+    assert seqlabel.evaluate(student, write("鹦鹉 。\n"))["oov_rate"] == 50
+
+
 def test_teachers_vote(zh_words):
     def answers(task, teachers, text):
         return list(LESSONS[task].label(teachers, [text]))

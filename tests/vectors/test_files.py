@@ -116,3 +116,23 @@ def test_a_taggers_vectors_are_its_weights(zh_words):
     np.testing.assert_array_equal(vectors["北京"], contents.weights["embedders.1.vectors"][id])
     with pytest.raises(seqlabel.OptionError, match="Expected one of: bigram, char"):
         zh_words.vectors("lexicon")
+
+
+def test_text_keeps_the_names_that_gensim_writes(tmp_path):
+    theirs, names = KeyedVectors(5), ["的", "\ufeff", "\ufeff的", "", "\t", "b", "c"]
+    theirs.add_vectors(names, VECTORS.matrix)
+    theirs.save_word2vec_format(tmp_path / "v.txt")
+    assert_same(seqlabel.load_vectors(tmp_path / "v.txt"), names)
+
+
+def test_word2vec_may_cut_a_name_within_a_character(write):
+    cut = ("中" * 40).encode()[:98]
+    assert seqlabel.load_vectors(write(b"1 1\n" + cut + b" 0.5 \n")).names == ("中" * 32,)
+    with pytest.raises(InputError, match="line 3: its name is not valid"):
+        seqlabel.load_vectors(write(b"2 1\n" + cut + b" 0.5\n\xffa 0.5\n"))
+
+
+def test_our_own_format_is_not_read_packed(tmp_path, write):
+    VECTORS.save(tmp_path / "v")
+    with pytest.raises(InputError, match="Unpack"):
+        seqlabel.load_vectors(write(gzip.compress((tmp_path / "v").read_bytes())))

@@ -1,0 +1,86 @@
+"""An answer depends on its text and its model alone."""
+
+import functools
+import multiprocessing
+import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import seqlabel
+from seqlabel.cli import sentences
+from seqlabel.tasks import words
+from tests import toy
+from tests.frozen import FROZEN, MODELS, answer
+from tests.strategies import prose, texts
+
+TEXTS = ["".join(each) * 12 for each in toy.sentences(4, seed=5)]
+TEXTS += [" ".join(each)[:80] for each in toy.paragraphs(4, seed=5)]
+
+
+@pytest.fixture(scope="module")
+def models():
+    return list(map(seqlabel.load, MODELS))
+
+
+def answers(model):
+    return [answer(model, text) for text in TEXTS]
+
+
+@pytest.mark.parametrize("path", MODELS, ids=lambda path: path.stem)
+def test_sixteen_threads_on_a_new_model_answer_as_one(path, request):
+    request.addfinalizer(functools.partial(sys.setswitchinterval, sys.getswitchinterval()))
+    sys.setswitchinterval(1e-4)
+    with ThreadPoolExecutor(16) as pool:
+        found = list(pool.map(answers, [seqlabel.load(path)] * 16))
+    assert found == [answers(seqlabel.load(path))] * 16
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_another_process_answers_as_this_one(models, method, one_thread):
+    expected = list(map(answers, models))
+    with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
+        assert list(pool.map(answers, models, timeout=300)) == expected
+
+
+def placed(spans, offset=0):
+    return [(span.start + offset, span.end + offset, span.label) for span in spans]
+
+
+@pytest.mark.parametrize("task", ["words", "sentences", "entities", "pos", "roles"])
+def test_paragraphs_are_answered_together_as_each_is_alone(task):
+    model = seqlabel.load(FROZEN / f"{task}-1.safetensors")
+
+    @settings(max_examples=30)
+    @given(st.lists(texts | prose | st.sampled_from(TEXTS), min_size=2, max_size=4))
+    def check(paragraphs):
+        alone, whole = [], ""
+        for text in paragraphs:
+            alone += placed(model.spans(text), len(whole))
+            whole += text + "\n\n\n"
+        assert placed(model.spans(whole)) == alone
+
+    check()
+
+
+@given(st.lists(texts, min_size=3, max_size=8).map("".join), st.integers(1, 60))
+def test_words_do_not_depend_on_where_a_stream_is_cut(zh_words, monkeypatch, text, stretch):
+    expected = zh_words.split(text)
+    with monkeypatch.context() as patch:
+        patch.setattr(words, "STRETCH", stretch)
+        assert zh_words.split(text) == expected
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 999), st.integers(1000, 3000))
+def test_sentences_do_not_depend_on_where_a_stream_is_cut(monkeypatch, seed, long):
+    model = seqlabel.load(FROZEN / "sentences-1.safetensors")
+    lines = " ".join(map(" ".join, toy.paragraphs(40, seed))).split()
+    monkeypatch.setattr(sentences, "LONG", long)
+    parts = list(sentences.parts([*lines, ""], model))
+    assert len(parts) > 1
+    found = [each for part in parts for each in model.split(part.text)]
+    assert found == model.split("\n".join(lines))
