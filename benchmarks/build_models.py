@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import seqlabel
-from benchmarks import corpora
+from benchmarks import cache, corpora
 from benchmarks import sentence_corpora as data
 from benchmarks.tagged_corpora import pretrained, splits
+from benchmarks.teachers import TEACHERS
 from seqlabel.metrics.spans import overall
 from seqlabel.store.recipe import Recipe
 
@@ -146,17 +147,26 @@ TAGGERS = {
 }
 
 
-def build_tagger(name: str) -> None:
+def trained(name: str, recipe: str, folder: Path, **arguments: Any) -> seqlabel.Model:
+    """With a teacher, if it has one, whose labels are cached."""
+    arguments |= {"device": "cpu", "progress": True}
+    if not (teacher := TEACHERS.get(name)):
+        return seqlabel.train(recipe, **arguments)
+    arguments |= {"output": folder / name, "labelled": cache.FOLDER / f"{name}.labelled.txt"}
+    return seqlabel.distill(recipe, teacher=teacher.model(), raw=teacher.raw(folder), **arguments)
+
+
+def build_tagger(name: str, folder: Path) -> None:
     tagger = TAGGERS[name]
     settings: dict[str, Any] = {"card.description": tagger.description, "card.terms": tagger.terms}
     settings |= pretrained(tagger.recipe, name[:2], tagger.pretrained) | dict(tagger.changes)
-    model = seqlabel.train(
+    model = trained(
+        name,
         tagger.recipe,
+        folder,
         train=[splits(each).train for each in tagger.train],
         dev=[splits(each).dev for each in tagger.dev],
         settings=settings,
-        device="cpu",
-        progress=True,
     )
     save(name, model, overall(seqlabel.evaluate(model, splits(tagger.test).test)))
 
@@ -175,9 +185,7 @@ def build(name: str, folder: Path) -> None:
         test, vocabulary = data.gold("wsj", "test"), None
 
     settings = dict(zip(("card.description", "card.terms"), MODELS[name], strict=True))
-    model = seqlabel.train(
-        recipe, train=train, dev=dev, settings=settings, device="cpu", progress=True
-    )
+    model = trained(name, recipe, folder, train=train, dev=dev, settings=settings)
     save(name, model, seqlabel.evaluate(model, test, vocabulary=vocabulary))
 
 
@@ -198,4 +206,4 @@ if __name__ == "__main__":
     parser.add_argument("names", nargs="+", choices=MODELS | TAGGERS)
     for name in parser.parse_args().names:
         with tempfile.TemporaryDirectory() as folder:
-            build_tagger(name) if name in TAGGERS else build(name, Path(folder))
+            (build_tagger if name in TAGGERS else build)(name, Path(folder))

@@ -1,1 +1,1 @@
-"""Brings public corpora to the user's machine. Nothing else in seqlabel uses the network."""
+"""Brings public corpora to the user's machine."""
