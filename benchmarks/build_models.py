@@ -26,7 +26,8 @@ MODELS = {
     "zh-words": (
         "Chinese words by the PKU standard. Trained on the People's Daily of January 1998, as "
         "segmented by the Institute of Computational Linguistics, Peking University: a near copy "
-        "of the SIGHAN 2005 training file. Tested on that bakeoff's PKU test set.",
+        "of the SIGHAN 2005 training file. Also on two million model-labelled characters of news, "
+        "science, stories and Wikipedia. Tested on that bakeoff's PKU test set.",
         f"{_RESEARCH} {_TABLES}",
     ),
     "zh-words-open": (
@@ -105,8 +106,9 @@ TAGGERS = {
         (),
         "msra",
         "Chinese names of people, places and organisations. Trained and tested on the MSRA corpus "
-        "of the SIGHAN 2006 bakeoff (Levow 2006): news of the 1990s. Expect far less on social "
-        "media, fiction and today's companies.",
+        "of the SIGHAN 2006 bakeoff (Levow 2006): news of the 1990s. Also trained on 3.8 million "
+        "model-labelled characters, half of them the People's Daily of 1998 and half newer text. "
+        "Expect far less on social media, fiction and today's companies.",
         f"{_RESEARCH} {_TABLES} Its character vectors began as bert-base-chinese's (Apache-2.0).",
     ),
     "en-entities": Tagger(
@@ -114,12 +116,17 @@ TAGGERS = {
         ("btc", "wnut17-shared"),
         ("uner",),
         "uner",
-        "English names of people, places and organisations. Trained only on tweets: the Broad "
-        "Twitter Corpus and WNUT 2017 (Derczynski et al. 2016, 2017). It is weak on edited text, "
-        "above all on organisations. Chosen and tested on Universal NER's EWT (Mayhew et al. "
-        f"2024). {_WIKIPEDIA}",
-        f"CC BY-SA 4.0, as Wikipedia is; the tweets' labels are CC BY 4.0. Holds {_OPENCC}.",
+        "English names of people, places and organisations. Trained on tweets, the Broad Twitter "
+        "Corpus and WNUT 2017 (Derczynski et al. 2016, 2017), and on model-labelled text of EWT's "
+        "training part, Wikipedia and arXiv. Organisations are its weak point. Chosen and tested "
+        f"on Universal NER's EWT (Mayhew et al. 2024). {_WIKIPEDIA}",
+        f"CC BY-SA 4.0, as its raw text is; the tweets' labels are CC BY 4.0. Holds {_OPENCC}.",
         ("token",),
+        changes=(
+            ("embedders.token.min_count", 4),
+            ("embedders.prefix3.min_count", 12),
+            ("embedders.suffix3.min_count", 12),
+        ),
     ),
     "zh-roles": Tagger(
         "roles-bilstm",
@@ -184,7 +191,11 @@ def build(name: str, folder: Path) -> None:
         recipe, train = "sentences-fast", train + data.raw(raw, folder)
         test, vocabulary = data.gold("wsj", "test"), None
 
-    settings = dict(zip(("card.description", "card.terms"), MODELS[name], strict=True))
+    settings: dict[str, Any] = dict(
+        zip(("card.description", "card.terms"), MODELS[name], strict=True)
+    )
+    if name == "zh-words":  # with twice the text, as many bigrams
+        settings["embedders.bigram.min_count"] = 25
     model = trained(name, recipe, folder, train=train, dev=dev, settings=settings)
     save(name, model, seqlabel.evaluate(model, test, vocabulary=vocabulary))
 

@@ -28,6 +28,9 @@ def segmenters() -> None:
     for name, split in splitters.items():
         pairs = ([(each.words, split(each.text)) for each in gold] for gold in golds)
         measure.row(name, *(score_words(each, ())["f1"] for each in pairs))
+    pku = corpora.segmented("pku")
+    found = seqlabel.evaluate("zh-words", pku.test, vocabulary=pku.vocabulary)
+    print(f"\nOOV recall of zh-words on PKU: {found['oov_recall']:.2f}")
 
 
 def user_words() -> None:

@@ -72,7 +72,8 @@ READERS = {"tsv": read_tsv, "csv": read_csv, "jsonl": read_jsonl}
 
 
 def _quoted(lines: Sequence[tuple[int, str]], delimiter: str) -> Iterator[Row]:
-    texts = (line.rstrip(" " if delimiter == "\t" else " \t") + "\n" for _, line in lines)
+    padded = re.compile(r'" +$' if delimiter == "\t" else r'"[ \t]+$')  # which csv would refuse
+    texts = (padded.sub('"', line) + "\n" for _, line in lines)
     reader = csv.reader(texts, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
     done = 0
     try:

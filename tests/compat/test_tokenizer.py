@@ -103,7 +103,9 @@ def test_user_dictionaries(ours, write, form):
 
 
 def test_a_bad_dictionary_is_named_and_adds_nothing(ours, tmp_path):
-    with pytest.raises(seqlabel.InputError, match="line 2: found bytes that are not UTF-8"):
+    with pytest.raises(
+        seqlabel.InputError, match="line 2 or later: found bytes that are not utf-8"
+    ):
         ours.load_userdict(io.BytesIO("云计算\n".encode() + "专家".encode("gbk")))
     assert ours.get_FREQ("云计算") is None
     for read in (ours.load_userdict, ours.set_dictionary):

@@ -89,7 +89,7 @@ class TestEveryPart:
         own = model._contents.recipe
         sentences = task_of(own).read(files[case[0]][1], None, None, {}).sentences
         given = Given(None, {}, model._contents.segmenter, model._contents.segment)
-        learner = Learner(own, sentences, given, Team("cpu"))
+        learner = Learner(own, sentences, set(), given, Team("cpu"))
         every = np.concatenate(learner.examples.deal(np.random.default_rng(0)))
         learner.examples.loss(learner.network, every)[0].backward()
         for name, parameter in learner.network.named_parameters():

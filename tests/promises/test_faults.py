@@ -44,6 +44,8 @@ def at_work(name, write):
             stderr=subprocess.PIPE,
             env=ENVIRONMENT,
             start_new_session=True,
+            # A shell's background job ignores Ctrl-C, and hands that down.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as process,
     ):
         try:

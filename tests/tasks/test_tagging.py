@@ -270,7 +270,10 @@ def test_tags_that_are_chosen_one_by_one_are_those_of_the_chain(name, tmp_path):
     assert task._is_local
 
     def check(text):
-        found, expected = model.spans(text), task._spans(text, task.decode(task.cutter.rows(text)))
+        found, expected = (
+            model.spans(text),
+            task.spans_from(text, task.decode(task.cutter.rows(text))),
+        )
         assert [astuple(each)[:4] for each in found] == [astuple(each)[:4] for each in expected]
         assert [each.score for each in found] == pytest.approx(
             [each.score for each in expected], 1e-5

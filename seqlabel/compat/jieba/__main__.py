@@ -59,6 +59,10 @@ def _run(options: argparse.Namespace) -> None:
         print(options.delimiter.join(tokens))
 
 
-if __name__ == "__main__":
+def main() -> None:
     with as_program():
         _run(_parser().parse_args())
+
+
+if __name__ == "__main__":
+    main()
