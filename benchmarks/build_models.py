@@ -110,6 +110,12 @@ TAGGERS = {
         "model-labelled characters, half of them the People's Daily of 1998 and half newer text. "
         "Expect far less on social media, fiction and today's companies.",
         f"{_RESEARCH} {_TABLES} Its character vectors began as bert-base-chinese's (Apache-2.0).",
+        changes=(
+            ("embedders.bigram.min_count", 14),
+            ("embedders.lexicon.dropout", 0.1),
+            ("encoder.dropout", 0.2),
+            ("training.epochs", 10),
+        ),
     ),
     "en-entities": Tagger(
         "entities-fast",
