@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
+from typing import Any
 
 from seqlabel.errors import SeqlabelError
 
@@ -38,9 +39,9 @@ def as_program() -> Iterator[None]:
         sys.exit(1 if isinstance(error, BrokenPipeError) else f"seqlabel: {error}")
 
 
-def _escape(error: UnicodeError) -> tuple[str | bytes, int]:
+def _escape(error: Any) -> tuple[str | bytes, int]:
     """The bytes of a file's name go out as they came in. Other surrogates are spelled out."""
     try:
         return codecs.lookup_error("surrogateescape")(error)
     except UnicodeError:
-        return codecs.lookup_error("backslashreplace")(error)
+        return codecs.backslashreplace_errors(error)

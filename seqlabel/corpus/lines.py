@@ -30,7 +30,7 @@ def read_lines(
     """The lines of a file, or of standard input for `-`, without their ends.
 
     `option` is how the user can name the encoding, for the message when it is in doubt. If
-    `exact`, U+FEFF may begin a later line, and a byte that is not UTF-8 becomes a surrogate.
+    `exact`, U+FEFF may begin a later line, and a bad byte in UTF-8 becomes a surrogate.
     """
     name = name_of(path)
     remedy = "Save the file as UTF-8" + (

@@ -115,11 +115,8 @@ def _space_after(sentence: str) -> str:
 def _recognise(sample: list[tuple[int, str]]) -> str:
     if conllu.is_likely(sample):
         return "conllu"
-    return (
-        RAW
-        if 4 * sum(_has_inner_end(line.strip()) for _, line in sample) > len(sample)
-        else "sentences"
-    )
+    crowded = sum(_has_inner_end(line.strip()) for _, line in sample)
+    return RAW if 4 * crowded > len(sample) else "sentences"
 
 
 def _read_sentences(lines: Lines) -> Iterator[Passage]:

@@ -86,10 +86,8 @@ class Contextual(Embedder):
             time = states.shape[1]
             parts.append(states[mask_of(skipped + kept, time) & ~mask_of(skipped, time)])
         order = np.concatenate(groups)
-        places = ranges(offsets_of(windows.kept)[order], windows.kept[order])
-        return torch.cat(parts).index_select(
-            0, torch.from_numpy(places.argsort()).to(pieces.device)
-        )
+        places = ranges(offsets_of(windows.kept)[order], windows.kept[order]).argsort()
+        return torch.cat(parts).index_select(0, torch.from_numpy(places).to(pieces.device))
 
     def _read(self, pieces: Tensor, starts: Tensor, sizes: Tensor) -> Tensor:
         """[window, time, hidden], with the special pieces round each window."""
