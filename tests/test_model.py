@@ -4,7 +4,7 @@ import multiprocessing
 import pickle
 import subprocess
 import sys
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -125,6 +125,11 @@ def test_preferred_words_need_a_lexicon(toy_train):
     model = toy.train(toy_train, {"embedders": {"char": {}}})
     with pytest.raises(OptionError, match="lexicon"):
         model.with_options(preferred_words=["云原生"])
+
+
+def test_threads_may_share_a_model(zh_words):
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(zh_words.split, TEXTS * 5)) == list(map(zh_words.split, TEXTS * 5))
 
 
 def test_a_pickle_keeps_the_user_words_without_their_file(toy_model, write):

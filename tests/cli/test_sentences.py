@@ -52,6 +52,9 @@ def test_an_endless_paragraph_goes_on_in_parts(monkeypatch):
     parts = list(sentences.parts([*lines, ""], model))
     assert max(map(len, parts)) < 5000 < sum(map(len, parts)) / 5
     assert [part.opens_paragraph for part in parts[:2]] == [True, False]
+    assert [each for part in parts for each in model.split(part.text)] == model.split(
+        "\n".join(lines)
+    )
 
 
 def test_jobs_keep_the_order(write):
