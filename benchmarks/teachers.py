@@ -63,8 +63,8 @@ def _english_text() -> list[str]:
     return [*web, *science, *_sample(corpora.raw_lines("wiki-raw"), 1_500_000)]
 
 
-def _chinese_text(characters: int) -> list[str]:
-    return _sample(corpora.raw_lines("zh-raw"), characters)
+def _chinese_text() -> list[str]:
+    return _sample(corpora.raw_lines("zh-raw"), 2_000_000)
 
 
 def _chinese_news() -> list[str]:
@@ -74,7 +74,7 @@ def _chinese_news() -> list[str]:
         return [each.text for each in TASKS[task].read(path, None, None, {}).sentences]
 
     tested = {run for text in texts(splits("msra").test, "entities") for run in _runs(text)}
-    lines = [*texts(corpora.segmented("pku").train, "words"), *_chinese_text(2_000_000)]
+    lines = [*texts(corpora.segmented("pku").train, "words"), *_chinese_text()]
     return [line for line in lines if tested.isdisjoint(_runs(line))]
 
 
@@ -89,7 +89,7 @@ TEACHERS = {
         lambda: transformer_training.trained("words-transformer", "pku")[0],
         "Four layers of BERT and a lexicon, tuned on the same gold data.",
         _BERT,
-        lambda: _chinese_text(2_000_000),
+        _chinese_text,
     ),
     "zh-entities": Teacher(
         lambda: transformer_training.trained("entities-transformer", "msra")[0],

@@ -9,7 +9,7 @@ from seqlabel.corpus.passages import RAW, Paragraph, paragraphs_of, read_passage
 from seqlabel.corpus.wordlist import WordSource, read_entries
 from seqlabel.errors import InputError, OptionError
 from seqlabel.metrics.boundaries import baseline_ends, score_boundaries
-from seqlabel.model import Model, load
+from seqlabel.model import Model, loaded
 from seqlabel.tasks.base import Task
 from seqlabel.tasks.pos import PartsOfSpeech
 from seqlabel.tasks.sentences import Sentences
@@ -63,15 +63,15 @@ def evaluate(
     For ranking: `ndcg@1`, `ndcg@3` and `ndcg@10`. For translation: `bleu` and `chrf`.
     `fields` names the gold's columns, where neither its header nor the model's `task.fields` does.
     """
-    loaded = model_of(model)
-    task = loaded._task if loaded else None
+    own = model_of(model)
+    task = own._task if own else None
     refuse_unless(isinstance(task, Words | PartsOfSpeech), "words or pos", vocabulary=vocabulary)
     refuse_unless(isinstance(task, Tagging), "labelled spans", strict=strict or None, column=column)
     refuse_unless(isinstance(task, WholeText), "whole texts", fields=fields)
-    if not (loaded and isinstance(task, Words | Tagging | WholeText)):
+    if not (own and isinstance(task, Words | Tagging | WholeText)):
         if beta is not None and not 0.01 <= beta <= 100:
             raise OptionError(f"beta is {beta!r}; expected a number from 0.01 to 100.")
-        pairs = [(each.ends, ends) for each, ends in boundaries(loaded, gold, format, encoding)]
+        pairs = [(each.ends, ends) for each, ends in boundaries(own, gold, format, encoding)]
         scores = score_boundaries(pairs, beta or 1.0)
         return scores | ({"f_beta": scores["f1"]} if beta == 1 and "f1" in scores else {})
 
@@ -80,7 +80,7 @@ def evaluate(
     if isinstance(task, WholeText):
         return task.score(sentences)
     if vocabulary is None:
-        known = loaded._contents.training_words()
+        known = own._contents.training_words()
     else:
         known = {entry.word for entry in read_entries(vocabulary)}
     if isinstance(task, Tagging):
@@ -119,8 +119,8 @@ def mistakes(
 ) -> list[Mistake]:
     """The false and the missed boundaries of a model of sentences, in order."""
     found = []
-    loaded = model_of(model)
-    for paragraph, ends in boundaries(loaded, gold, format, encoding):
+    own = model_of(model)
+    for paragraph, ends in boundaries(own, gold, format, encoding):
         text, expected = paragraph.text, set(paragraph.ends)
         for end in sorted(expected ^ {*ends}):
             kind = "missed" if end in expected else "false"
@@ -131,9 +131,7 @@ def mistakes(
 
 def model_of(model: Model | AnyPath) -> Model | None:
     """None stands for the baseline."""
-    if model == BASELINE:
-        return None
-    return model if isinstance(model, Model) else load(model)
+    return None if model == BASELINE else loaded(model)
 
 
 def boundaries(

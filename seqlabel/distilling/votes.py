@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from seqlabel.corpus.texts import MAX_SENTENCE
-from seqlabel.corpus.writing import json_of
+from seqlabel.corpus.writing import as_field, json_of
 from seqlabel.model import Model
 from seqlabel.tasks.cutting import splitter
 from seqlabel.text.span import Frame, Span
@@ -94,11 +94,11 @@ def _offsets(item: Span | Frame, start: int) -> Any:
 
 
 def _whole(line: str) -> list[str]:
-    return [" ".join(line.split())]
+    return [as_field(line)]
 
 
 def _in_sentences(line: str) -> list[str]:
-    return splitter(False).split(" ".join(line.split()))
+    return splitter(False).split(as_field(line))
 
 
 def _in_runs(line: str) -> list[str]:

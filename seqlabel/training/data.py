@@ -46,20 +46,24 @@ class Data:
         """All that may be trained on."""
         return [sentence for corpus in self.corpora for sentence in corpus.sentences]
 
+    @property
+    def _beside_gold(self) -> list[Any]:
+        """The teachers' sentences, which come first. None where there is no gold."""
+        return self.corpora[0].sentences if self.teachers and len(self.corpora) > 1 else []
+
     def split(self, holdout: float) -> tuple[list[Any], list[Any]]:
         """Train and dev. A teacher's labels are held out only where there are no others."""
         if self.given_dev:
             return self.everything, [each for corpus in self.given_dev for each in corpus.sentences]
         parts = [self.task.held_out(corpus.sentences, holdout) for corpus in self.corpora]
-        if self.teachers and len(parts) > 1:
-            parts[0] = self.corpora[0].sentences, []
+        if self._beside_gold:
+            parts[0] = self._beside_gold, []
         train, dev = map(itertools.chain.from_iterable, zip(*parts, strict=True))
         return list(train), list(dev)
 
     def vocabulary(self, train: Sequence[Any]) -> set[str]:
         """What OOV figures go by: the words of the gold in `train`, or else the teachers'."""
-        has_both = self.teachers and len(self.corpora) > 1
-        return self.task.vocabulary(train[len(self.corpora[0].sentences) :] if has_both else train)
+        return self.task.vocabulary(train[len(self._beside_gold) :])
 
     def describe(self) -> list[dict[str, Any]]:
         """For the model's card."""
