@@ -17,8 +17,11 @@ from seqlabel.errors import MissingExtraError, OptionError
 
 MAX_LAYERS = 1000
 
-# These would name code to fetch, or say how the weights once lay on another machine.
-_NOT_KEPT = ("_", "auto_map", "attn_implementation", "quantization", "dtype", "torch_dtype")
+# These would name code to fetch, or say how it was once held and called on another machine.
+_NOT_KEPT = (
+    *("_", "auto_map", "attn_implementation", "quantization", "dtype", "torch_dtype"),
+    *("chunk_size", "output_attentions", "output_hidden_states"),
+)
 
 
 @dataclass(frozen=True)
@@ -103,7 +106,8 @@ class Pretrained:
     def untrained(self) -> Any:
         """The torch module."""
         library = _imported("transformers")
-        return _bare(library.AutoModel.from_config(self._config(), trust_remote_code=False))
+        with as_option_error("its transformer cannot be built"):
+            return _bare(library.AutoModel.from_config(self._config(), trust_remote_code=False))
 
     def weights(self, source: str) -> Mapping[str, Any]:
         """The state of that module, as it was pre-trained."""
@@ -132,6 +136,18 @@ def _bare(module: Any) -> Any:
 
 
 @contextlib.contextmanager
+def as_option_error(failure: str, remedy: str = "") -> Iterator[None]:
+    """For a configuration that is wrong, transformers may raise any kind of exception."""
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise OptionError(f"{failure}: {cause} {remedy}".strip()) from None
+
+
+@contextlib.contextmanager
 def _reading(source: str) -> Iterator[Any]:
     """Quietly: transformers would list each weight that is left out on purpose."""
     library = _imported("transformers")
@@ -139,14 +155,10 @@ def _reading(source: str) -> Iterator[Any]:
     verbosity, has_bars = log.get_verbosity(), log.is_progress_bar_enabled()
     log.set_verbosity_error()
     log.disable_progress_bar()
+    remedy = "Expected its name on the Hugging Face hub, or a folder from `save_pretrained`."
     try:
-        yield library
-    except (OSError, ValueError, RuntimeError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise OptionError(
-            f"cannot read the transformer {source!r}: {cause} "
-            "Expected its name on the Hugging Face hub, or a folder from `save_pretrained`."
-        ) from None
+        with as_option_error(f"cannot read the transformer {source!r}", remedy):
+            yield library
     finally:
         log.set_verbosity(verbosity)
         if has_bars:

@@ -69,7 +69,7 @@ class Arguments(Draw):
             rows = self.ints(np.int16, 48 * len(firsts), span)
             return kind, self.trie([2, 3, 5, 32], 3), 0, rows, None, firsts
         trie, count = self.trie([length if kind == NGRAM else 2], 9), 961 if kind == SHAPE else 10
-        width = self.size(self.of([span, 4, 12]))
+        width = self.of([span, self.size(4), self.size(12)])
         projection = None if width == span else self.ints(np.int16, width, span)
         return kind, trie, length, self.ints(np.int16, count, width), projection, None
 

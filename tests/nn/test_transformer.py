@@ -1,3 +1,4 @@
+import json
 import shutil
 import socket
 
@@ -14,9 +15,11 @@ from seqlabel.features.hub import Pretrained
 from seqlabel.features.transformer import Transformer, TransformerOptions
 from seqlabel.nn.batch import Batch
 from seqlabel.nn.embedders.contextual import Contextual, windows_over
+from seqlabel.store.archive import Archive
 from seqlabel.tasks.rows import Row, units_of
 from seqlabel.text.normalise import Normaliser
 from tests import tiny, toy, toy_texts
+from tests.frozen import FROZEN
 from tests.strategies import texts
 
 NORMALISER = Normaliser.keeping_case()
@@ -162,3 +165,22 @@ def test_a_wrong_source_is_explained(toy_train, tmp_path):
     shutil.copy(f"{tiny.transformer()}/config.json", tmp_path)
     with pytest.raises(OptionError, match="no vocabulary"):
         train(toy_train, model=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "cause"),
+    [
+        ("num_hidden_layers", 10**9, "has too many layers"),
+        ("hidden_size", "x", "cannot be built"),
+        ("num_attention_heads", 0, "cannot be built"),
+        ("num_attention_heads", -1, "does not run"),
+    ],
+)
+def test_a_stored_configuration_that_is_wrong_is_refused(tmp_path, key, value, cause):
+    whole = Archive.read(FROZEN / "words-transformer-1.safetensors", "model")
+    facts = json.loads(whole.arrays[name := "features.transformer.facts"].tobytes())
+    facts["config"][key] = value
+    arrays = {**whole.arrays, name: np.frombuffer(json.dumps(facts).encode(), np.uint8)}
+    Archive("model", whole.header, arrays).write(tmp_path / "model")
+    with pytest.raises(seqlabel.ModelError, match=f"damaged: its transformer {cause}"):
+        seqlabel.load(tmp_path / "model")

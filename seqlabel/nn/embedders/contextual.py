@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from seqlabel.arrays import Ints, offsets_of, ranges
+from seqlabel.features.hub import as_option_error
 from seqlabel.features.transformer import Transformer
 from seqlabel.nn.batch import mask_of
 from seqlabel.nn.devices import has_bfloat16
@@ -113,7 +114,11 @@ class Contextual(Embedder):
         self.body.load_state_dict(self._feature.pretrained.weights(self._feature.options.model))
 
     def settle(self) -> None:
-        """Converts the matrices once, where autocast would at every call."""
+        """Tries the transformer, as some faults of its configuration show only then. Converts the
+        matrices once, where autocast would at every call."""
+        first = self.going_on.new_zeros(1, dtype=torch.int64)
+        with as_option_error("its transformer does not run"), torch.inference_mode():
+            self._read(first, first, first + 1)
         if self._feature.options.bfloat16 and has_bfloat16(self.going_on.device):
             for layer in self.body.modules():
                 if isinstance(layer, nn.Linear):
