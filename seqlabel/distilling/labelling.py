@@ -110,7 +110,7 @@ class Labelling:
     def _resumed(self, texts: list[str]) -> tuple[Bookmark, _Sums]:
         """The stored bookmark, if these teachers wrote the corpus up to it from the first of these
         texts. So text may be added at the end."""
-        teachers = [*(card["sha256"] for card in self.cards), *map(_choices_of, self._teachers)]
+        teachers = list(map(_identity_of, self._teachers))
         with contextlib.suppress(OSError, ValueError, TypeError):
             mark, sums = Bookmark(**json.loads(self._bookmark_path.read_bytes())), _Sums(teachers)
             sums.add(texts[: mark.texts], self._path.read_bytes()[: mark.size])
@@ -147,10 +147,13 @@ def _at_work(teachers: Sequence[Model], device: torch.device) -> Sequence[Model]
     ]
 
 
-def _choices_of(teacher: Model) -> str:
-    choices = teacher._choices
-    members = [each.archive().checksum for each in choices.ensemble or ()]
-    return ascii((dataclasses.replace(choices, device=None, ensemble=None), members))
+def _identity_of(teacher: Model) -> str:
+    """What its answers depend on. Options that are not set are left out, as more may come."""
+    members = [teacher._contents, *(teacher._choices.ensemble or ())]
+    choices = vars(dataclasses.replace(teacher._choices, device=None, ensemble=None))
+    given = {name: value for name, value in choices.items() if value is not None}
+    fingerprints = [each.fingerprint() for each in members]
+    return json.dumps([fingerprints, given], sort_keys=True, default=str)
 
 
 def _card_of(teacher: Model) -> dict[str, Any]:

@@ -63,6 +63,10 @@ class Contents:
     def training_words(self) -> set[str]:
         return set(self.vocabulary.decode().split())
 
+    def fingerprint(self) -> str:
+        """Of the arrays alone: a later release may write more defaults into the header."""
+        return Archive("model", {}, self.archive().arrays).checksum
+
     def archive(self) -> Archive:
         arrays = nest("normaliser", self.normaliser.arrays()) | nest("weights", self.weights)
         for name, feature in self.features.items():

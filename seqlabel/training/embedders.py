@@ -46,9 +46,9 @@ class Given:
         return cls(None, dict(_read_vectors(recipe)), *segmenter)
 
     def checksums(self) -> dict[str, Any]:
-        sums: dict[str, Any] = {"starting model": self.base and self.base.archive().checksum}
+        sums: dict[str, Any] = {"starting model": self.base and self.base.fingerprint()}
         if self.segmenter:
-            sums["segmenter"] = self.segmenter.archive().checksum
+            sums["segmenter"] = self.segmenter.fingerprint()
         if self.vectors:
             matrices = (np.ascontiguousarray(each.matrix).data for each in self.vectors.values())
             sums["file of vectors"] = [hashlib.sha256(each).hexdigest() for each in matrices]

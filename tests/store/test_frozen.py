@@ -1,12 +1,16 @@
 """Files that earlier releases wrote. They are never rewritten: the code must go on reading them."""
 
+import dataclasses
 import json
 import shutil
 
 import pytest
 
 import seqlabel
+from seqlabel.store import recipe
 from tests.frozen import FROZEN
+
+WORDS = FROZEN / "words-1.safetensors"
 
 
 @pytest.mark.parametrize("path", sorted(FROZEN.glob("*.safetensors")), ids=lambda path: path.stem)
@@ -32,16 +36,40 @@ def test_models_of_whole_texts_answer_as_they_did():
     assert translator.translate(source) == target
 
 
-def test_a_checkpoint_resumes_with_its_recipe(tmp_path, capsys):
-    shutil.copy(FROZEN / "words-1.ckpt", tmp_path / "model.checkpoint")
+@pytest.fixture
+def later_release(monkeypatch):
+    """One whose recipes have a further option."""
+    training = dataclasses.make_dataclass(
+        "Training", [("novelty", int, 0)], bases=(recipe.Training,), frozen=True
+    )
+    monkeypatch.setattr(recipe, "Training", training)
+
+
+@pytest.mark.parametrize(("name", "init"), [("words-1", None), ("words-init-1", WORDS)])
+def test_a_checkpoint_resumes_with_its_recipe(later_release, tmp_path, capsys, name, init):
+    shutil.copy(FROZEN / f"{name}.ckpt", tmp_path / "model.checkpoint")
     corpus, output = FROZEN / "words.txt", tmp_path / "model"
     model = seqlabel.train(
-        FROZEN / "words.toml", train=corpus, output=output, resume=True, progress=True
+        FROZEN / "words.toml", train=corpus, output=output, init=init, resume=True, progress=True
     )
     assert [line[:9] for line in capsys.readouterr().err.splitlines() if "loss" in line] == [
         "epoch 3/3"
     ]
     assert seqlabel.evaluate(model, corpus)["f1"] > 95
+
+
+def test_a_teachers_corpus_is_not_labelled_again(later_release, tmp_path, capsys):
+    for path in (FROZEN / "labelled").iterdir():
+        shutil.copy(path, tmp_path)
+    seqlabel.distill(
+        FROZEN / "words.toml",
+        teacher=seqlabel.load(WORDS, user_words=["图书馆"]),
+        raw=tmp_path / "raw.txt",
+        labelled=tmp_path / "words-1.txt",
+        output=tmp_path / "student",
+        progress=True,
+    )
+    assert "has 3 of 3 texts already" in capsys.readouterr().err
 
 
 def test_vectors_spell_words_as_they_did():
