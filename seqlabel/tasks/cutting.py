@@ -3,6 +3,7 @@
 import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
 from seqlabel import bundled
 from seqlabel.corpus.labelled import Labelled
@@ -10,6 +11,7 @@ from seqlabel.errors import OptionError
 from seqlabel.metrics.segmentation import score_words
 from seqlabel.store.archive import Archive
 from seqlabel.store.contents import Contents
+from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base import Choices
 from seqlabel.tasks.rows import Row
 from seqlabel.tasks.segmenters import JIEBA, jieba_words, with_segmenter
@@ -17,6 +19,8 @@ from seqlabel.tasks.sentences import Sentences
 from seqlabel.tasks.words import Words
 from seqlabel.text.language import is_chinese
 from seqlabel.text.tags import Segment
+
+T = TypeVar("T")
 
 SEGMENTERS = ("zh-words", "zh-words-open")
 
@@ -89,9 +93,30 @@ class Cutter:
         return Row.of_tokens(list(filter(None, pieces)), sentence.text)
 
 
+def cutting_for(
+    recipe: Recipe,
+    base: Recipe | None,
+    texts: Iterable[str],
+    unit_of_chinese: str,
+    segmenter: Callable[[], str],
+) -> dict[str, Any]:
+    """The unit and the segmenter that a recipe leaves to a model to go on from, or to the texts."""
+    has_chinese = is_chinese(" ".join(texts))
+    if (unit := recipe.task.options["unit"]) == "auto":
+        unit = base.task.options["unit"] if base else unit_of_chinese if has_chinese else "token"
+    settings = {"task.unit": unit}
+    if not recipe.segmenter and (base or (has_chinese and unit == "token")):
+        settings["segmenter"] = base.segmenter if base else segmenter()
+    return settings
+
+
+def sample_of(items: Sequence[T], size: int) -> Sequence[T]:
+    return items[:: 1 + len(items) // size]
+
+
 def nearest_segmenter(sentences: Sequence[Labelled]) -> str:
     """The bundled one whose words are most like those of a sample."""
-    sample = [each.tokens for each in sentences[:: 1 + len(sentences) // 200] if each.tokens]
+    sample = [each.tokens for each in sample_of(sentences, 200) if each.tokens]
 
     def agreement(name: str) -> float:
         split = Words(bundled_contents(name), Choices()).split

@@ -22,12 +22,11 @@ from seqlabel.runtime.window import window_tagger
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base import Choices
-from seqlabel.tasks.cutting import Cutter, nearest_segmenter
+from seqlabel.tasks.cutting import Cutter, cutting_for, nearest_segmenter, sample_of
 from seqlabel.tasks.gold import TaggedUnits
 from seqlabel.tasks.rows import Row, batches, units_of
 from seqlabel.tasks.spanning import Spanning
 from seqlabel.text import marks
-from seqlabel.text.language import is_chinese
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.span import Span, spans_of
 from seqlabel.text.tags import GOES_ON, Segment, Tagset, bio_of, without_overlaps
@@ -112,17 +111,11 @@ class Tagging(Spanning):
                 f"the training data has {len(labels):,} labels, such as {excerpt(labels[-1])}; "
                 f"expected {MAX_LABELS} at most. Name the column of tags, as task.column."
             )
-        sample = sentences[:: 1 + len(sentences) // 1000]
-        has_chinese = is_chinese(" ".join(each.text for each in sample))
+        sample = sample_of(sentences, 1000)
         has_words = 2 * sum(isinstance(each.tokens, str) for each in sample) <= len(sample)
-        unit = options.unit
-        if unit == "auto":
-            of_chinese = cls.unit_of_chinese if has_words else "char"
-            unit = inherited.get("unit", of_chinese if has_chinese else "token")
-        settings: dict[str, Any] = {"task.unit": unit, "task.labels": labels}
-        if not recipe.segmenter and (base or (has_chinese and unit == "token")):
-            settings["segmenter"] = base.segmenter if base else nearest_segmenter(sentences)
-        return settings
+        texts, unit = (each.text for each in sample), cls.unit_of_chinese if has_words else "char"
+        cutting = cutting_for(recipe, base, texts, unit, lambda: nearest_segmenter(sentences))
+        return cutting | {"task.labels": labels}
 
     @classmethod
     def label(

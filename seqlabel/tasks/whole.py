@@ -16,9 +16,8 @@ from seqlabel.runtime.pooled import PooledWindow
 from seqlabel.store.contents import Contents
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base import Choices, Task
-from seqlabel.tasks.cutting import SEGMENTERS, Cutter
+from seqlabel.tasks.cutting import SEGMENTERS, Cutter, cutting_for, sample_of
 from seqlabel.tasks.rows import Row, batches, units_of
-from seqlabel.text.language import is_chinese
 from seqlabel.text.normalise import Normaliser
 
 STRETCH = 1 << 15  # the most units that are pooled at a time
@@ -44,15 +43,8 @@ class WholeText(Task):
     def settings_for(
         cls, recipe: Recipe, sentences: Sequence[Any], base: Recipe | None
     ) -> dict[str, Any]:
-        sample = sentences[:: 1 + len(sentences) // 1000]
-        has_chinese = is_chinese(" ".join(each.text for each in sample))
-        unit = cls.options_of(recipe).unit
-        if unit == "auto":
-            unit = base.task.options["unit"] if base else "char" if has_chinese else "token"
-        settings = {"task.unit": unit}
-        if not recipe.segmenter and (base or (has_chinese and unit == "token")):
-            settings["segmenter"] = base.segmenter if base else SEGMENTERS[0]
-        return settings
+        texts = (each.text for each in sample_of(sentences, 1000))
+        return cutting_for(recipe, base, texts, "char", lambda: SEGMENTERS[0])
 
     @classmethod
     def _training_text(
