@@ -15,8 +15,8 @@ from seqlabel.errors import OutputError
 def replacing(path: AnyPath) -> Iterator[BinaryIO]:
     """A stream whose content takes the place of `path` if the block ends well."""
     with reporting(path):
-        if os.path.exists(path) and not os.path.isfile(path):
-            with open(path, "wb") as stream:  # a pipe or a device has nothing to replace
+        if _is_special(path):
+            with open(path, "wb") as stream:
                 yield stream
             return
         target = Path(os.path.realpath(path))
@@ -35,8 +35,9 @@ def check_writable(path: AnyPath) -> None:
     with reporting(path):
         if os.path.isdir(path):
             raise IsADirectoryError(0, "it is a folder")
-        with _draft_beside(Path(os.path.realpath(path))):
-            pass
+        if not _is_special(path):
+            with _draft_beside(Path(os.path.realpath(path))):
+                pass
 
 
 def check_outputs(outputs: Sequence[AnyPath], inputs: Sequence[AnyPath]) -> None:
@@ -48,6 +49,11 @@ def check_outputs(outputs: Sequence[AnyPath], inputs: Sequence[AnyPath]) -> None
                 raise OutputError(
                     f"the output {os.fspath(output)} is also {role}. Name another file."
                 )
+
+
+def _is_special(path: AnyPath) -> bool:
+    """A pipe or a device has nothing to replace."""
+    return os.path.exists(path) and not os.path.isfile(path)
 
 
 def _is_same(first: AnyPath, second: AnyPath) -> bool:

@@ -77,7 +77,7 @@ def _ranks(values: Floats) -> Floats:
 
 
 def _lines(path: AnyPath, encoding: str | None) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(read_lines(path, encoding), 1):
+    for number, line in enumerate(read_lines(path, encoding, option=None), 1):
         if (line := line.strip()) and not line.startswith("#"):
             yield number, line
 

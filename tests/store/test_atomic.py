@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from seqlabel import OutputError
@@ -31,6 +33,16 @@ def test_a_link_and_the_permissions_stay(write, tmp_path):
         b"new",
         0o640,
     )
+
+
+def test_a_pipe_is_written_to_as_it_is():
+    reading, writing = os.pipe()
+    check_writable(path := f"/dev/fd/{writing}")
+    with replacing(path) as stream:
+        stream.write(b"new")
+    os.close(writing)
+    with open(reading, "rb") as stream:
+        assert stream.read() == b"new"
 
 
 def test_a_bad_place_is_named(tmp_path):
