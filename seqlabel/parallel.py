@@ -60,8 +60,7 @@ def _start_worker(function: Callable[[Any], Any]) -> None:
     _function = function
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C for all
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    # One thread each, or the processes would fight over the cores. After a fork, torch's pool of
-    # threads is also gone, and to wait for it would hang.
+    # One thread each, or the processes would fight over the cores.
     os.environ["OMP_NUM_THREADS"] = "1"
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)

@@ -38,7 +38,7 @@ def engine(request, monkeypatch):
 
 @pytest.fixture
 def one_thread():
-    """For a test that forks, after which torch's pool of threads is gone."""
+    """As a forked process has, so that its last digits are this one's."""
     import torch
 
     threads = torch.get_num_threads()

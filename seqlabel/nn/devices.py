@@ -1,12 +1,17 @@
 """Where a network runs, and how it repeats there."""
 
 import contextlib
+import os
 from collections.abc import Iterator
 
 import numpy as np
 import torch
 
 from seqlabel.errors import OptionError
+
+# After a fork, torch's pool of threads is gone, and to wait for it would hang.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 def choose_device(name: str | None) -> torch.device:

@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -44,6 +45,15 @@ def test_another_process_answers_as_this_one(models, method, one_thread):
     expected = list(map(answers, models))
     with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
         assert list(pool.map(answers, models, timeout=300)) == expected
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_fork_does_not_wait_for_the_threads_that_torch_had(one_thread):
+    torch.set_num_threads(2)
+    model, text = seqlabel.load("en-roles"), "She gave him a book, and left the old house. " * 20
+    expected = placed(model.spans(text))
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert placed(pool.apply_async(model.spans, [text]).get(60)) == expected
 
 
 def placed(spans, offset=0):
