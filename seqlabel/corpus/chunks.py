@@ -54,6 +54,10 @@ def chunks_of(path: AnyPath) -> Iterator[bytes]:
                 yield from _unpacked(file, opener)
             else:
                 yield from iter(lambda: file.read1(CHUNK), b"")
+    except UnicodeEncodeError:
+        raise InputError(
+            f"{name_of(path)}: no file can have this name in this locale. Set PYTHONUTF8=1."
+        ) from None
     except (EOFError, zlib.error, lzma.LZMAError, OSError) as error:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(

@@ -34,20 +34,31 @@ def guess(sample: bytes) -> str | None:
     Most Big5 also decodes as GB18030, so that it decodes proves nothing: the reading must be made
     of common characters, and be far likelier than any other.
     """
-    if b"\0" in sample and (wide := _likeliest(sample, _WIDE)):
+    if b"\0" in sample and (wide := _likeliest(sample, _WIDE) or _by_zeros(sample)):
         return wide
     if _decode(sample, "utf-8") is not None:
         return "utf-8"
+    # A damaged file gets its encoding too, so that the error names the line of the damage.
     if _is_damaged_utf8(sample):
-        return "utf-8"  # so that the error names the line of the damage
-    return _likeliest(sample, _LEGACY)
+        return "utf-8"
+    return _likeliest(sample, _LEGACY) or _likeliest(sample, _LEGACY, "replace")
 
 
-def _likeliest(sample: bytes, families: tuple[tuple[str, ...], ...]) -> str | None:
+def _by_zeros(sample: bytes) -> str | None:
+    """In UTF-16 of any language, the ASCII characters all have their zero on the same side."""
+    even, odd = sample[::2].count(0), sample[1::2].count(0)
+    if max(even, odd) >= max(8, len(sample) / 20, 10 * min(even, odd)):
+        return "utf-16-be" if even > odd else "utf-16-le"
+    return None
+
+
+def _likeliest(
+    sample: bytes, families: tuple[tuple[str, ...], ...], errors: str = "strict"
+) -> str | None:
     readings = []
     for family in families:
         for name in family:
-            if (text := _decode(sample, name)) is not None:
+            if (text := _decode(sample, name, errors)) is not None:
                 readings.append((*_cost(text), name))
                 break
     if not readings:
@@ -74,10 +85,10 @@ def _ranks() -> dict[str, int]:
     return ranks | dict.fromkeys(_PUNCTUATION, 30)
 
 
-def _decode(sample: bytes, encoding: str) -> str | None:
+def _decode(sample: bytes, encoding: str, errors: str = "strict") -> str | None:
     """The sample may stop in the middle of a character, but it must hold a whole one."""
     try:
-        text = codecs.getincrementaldecoder(encoding)().decode(sample)
+        text = codecs.getincrementaldecoder(encoding)(errors).decode(sample)
     except UnicodeError:
         return None
     return text or None

@@ -39,7 +39,7 @@ def _of_table(sample: list[tuple[int, str]]) -> str:
     format = tables.likely_format(sample)
     otherwise = "entities" if format == "jsonl" else "words"
     try:
-        table = tables.READERS[format](sample)
+        table = tables.READERS[format]([(number, line.rstrip()) for number, line in sample])
     except BadLine:
         return otherwise
     rows = [row.fields for row in table.rows]

@@ -18,7 +18,7 @@ WordSource = AnyPath | Iterable[str]
 _JIEBA_TAG = "eng|nrfg|nrt|[a-z]g|a[dn]|df|mq|n[rstwxz]|r[rz]|u[djlvz]|v[dinq]|[a-z]"
 _FIELDS = re.compile(
     rf"""(?P<word>.+?)
-    (?: \s+ (?P<frequency>[0-9]{{1,18}}) (?: \s+ (?P<tag>[A-Za-z_]+) )?
+    (?: \s+ (?P<frequency>[0-9]{{1,18}}) (?: \s+ (?P<tag>[A-Za-z_][A-Za-z0-9_-]*) )?
       | (?: (?<=[^\x00-\u2e7f]) \s+ (?=[a-z]+$) | \s*\t\s* | \s+ (?=(?:{_JIEBA_TAG})$) )
         (?P<lone_tag>[A-Za-z_]+)
     )?""",
@@ -74,4 +74,5 @@ def _parse(line: str) -> Entry:
     fields = _FIELDS.fullmatch(line)
     assert fields  # any line is at least a word
     word, frequency, tag, lone_tag = fields.groups()
+    word = word.partition("\t")[0].rstrip()  # a table may have further columns
     return Entry(word, int(frequency) if frequency else None, tag or lone_tag)

@@ -106,7 +106,7 @@ def _read_pairs(path: AnyPath, encoding: str | None) -> Iterator[tuple[str, str,
             score = math.nan
         if math.isfinite(score):
             yield fields[0], fields[1], score
-        elif index or not fields[2]:
+        elif index or not re.match(r"\D", fields[2]):
             raise InputError(
                 f"{name_of(path)}, line {number}: found {excerpt(line)}; expected two words and a "
                 "score, as in `tiger cat 7.35`."

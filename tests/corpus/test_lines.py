@@ -50,10 +50,22 @@ def test_doubt_names_the_line_and_the_option_which_then_decides(write):
     assert list(read_lines(path, "latin-1"))[1] == "déjà vu à Orléans"
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("line", ["Pages 3–5 are lost.", "Déjà vu.", "Это не китайский текст."])
+def test_utf16_of_any_language_needs_no_mark(write, line, encoding):
+    assert list(read_lines(write(f"{line}\n".encode(encoding) * 9))) == [line] * 9
+
+
+def test_zeros_alone_do_not_make_utf16(write):
+    text = "\0".join(["one", "three", "four", "a", "seventeen"] * 9)
+    assert list(read_lines(write(text))) == [text]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "cp950"])
 @pytest.mark.parametrize("line", [5, 20_000])
-def test_a_bad_byte_is_reported_at_its_line(write, line):
-    path = write("天气 很 好\n".encode() * (line - 1) + b"\xff\n")
-    with pytest.raises(InputError, match=f"line {line}: .*not valid utf-8"):
+def test_a_bad_byte_is_reported_at_its_line(write, line, encoding):
+    path = write("今天 很 好\n".encode(encoding) * (line - 1) + b"\xff\n")
+    with pytest.raises(InputError, match=f"line {line}: .*not valid {encoding}"):
         list(read_lines(path))
 
 

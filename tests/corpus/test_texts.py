@@ -159,4 +159,6 @@ def test_the_rows_of_a_query_are_gathered(write):
     ],
 )
 def test_the_task_of_a_table_is_told(rows, task):
-    assert likely_task(list(enumerate(("\t".join(map(str, row)) for row in rows), 1))) == task
+    for end in ("", "\t"):
+        lines = ("\t".join(map(str, row)) + end for row in rows)
+        assert likely_task(list(enumerate(lines, 1))) == task

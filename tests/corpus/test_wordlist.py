@@ -18,6 +18,8 @@ from seqlabel.corpus.wordlist import Entry, read_entries
         ("Blue Heron 20 nt", Entry("Blue Heron", 20, "nt")),
         ("machine learning", Entry("machine learning")),
         ("easy_install eng", Entry("easy_install", None, "eng")),
+        ("云计算 5 n1", Entry("云计算", 5, "n1")),
+        ("云计算\t名词\t0.8", Entry("云计算")),
         ("2046", Entry("2046")),
     ],
 )

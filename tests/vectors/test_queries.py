@@ -70,6 +70,8 @@ def test_bad_lines_are_named(pair, write):
         pair[0].score_analogies(write(": x\na b c"))
     with pytest.raises(InputError, match="line 2: found 'a b c'; expected two words and a score"):
         pair[0].score_similarity(write("a b 1\na b c"))
+    with pytest.raises(InputError, match="line 1"):  # no header
+        pair[0].score_similarity(write("a\tb\t5,5\na\tc\t1"))
 
 
 def test_a_plot_never_shows_boxes_for_characters(pair, tmp_path, monkeypatch):
