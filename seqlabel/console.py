@@ -17,6 +17,9 @@ _ESCAPE = "seqlabel.escape"
 @contextlib.contextmanager
 def as_program() -> Iterator[None]:
     """Results are UTF-8, a user's mistake gets one line, and Ctrl-C and a closed pipe get none."""
+    # A daemon may start us with these closed.
+    sys.stdin = sys.stdin or open(os.devnull, encoding="utf-8")  # noqa: SIM115
+    sys.stdout = sys.stdout or open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     codecs.register_error(_ESCAPE, _escape)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors=_ESCAPE)

@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 
+from seqlabel.corpus.chunks import name_of
 from seqlabel.corpus.decompositions import SOURCES
 from seqlabel.corpus.lines import AnyPath, listed
 from seqlabel.errors import InputError
@@ -51,9 +52,9 @@ def report_parts(
     for units in sequences(listed(corpus), encoding, lambda line: pattern.findall(line.lower())):
         counts.update(units)
     if not counts:
-        raise InputError(
-            f"the corpus has no {'word of letters' if is_trigram else 'Han character'}."
-        )
+        names = ", ".join(map(name_of, listed(corpus)))
+        wanted = "word of letters" if is_trigram else "Han character"
+        raise InputError(f"{names}: the corpus has no {wanted}. Name another corpus or source.")
 
     bags = {unit: tuple(sorted(feature.symbols(unit))) for unit in counts}
     covered = [unit for unit in counts if not isinstance(feature, Radical) or unit in feature]

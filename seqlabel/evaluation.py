@@ -40,7 +40,7 @@ def evaluate(
     beta: float | None = None,
     strict: bool = False,
     column: int | None = None,
-    fields: Sequence[str] | None = None,
+    fields: Sequence[str | int] | None = None,
     format: str | None = None,
     encoding: str | None = None,
 ) -> dict[str, Any]:
@@ -94,13 +94,13 @@ def read_gold(
     column: int | None,
     format: str | None,
     encoding: str | None,
-    fields: Sequence[str] = (),
+    fields: Sequence[str | int] = (),
 ) -> list[Any]:
     """The sentences of a corpus that is fit to be scored on."""
     if column is not None and column < 0:
         raise OptionError(f"column is {column}; expected a number from 1.")
     options = {**task.recipe.task.options, **({} if column is None else {"column": column})}
-    options |= {"fields": fields, "usual_fields": options.get("fields", ())}
+    options |= {"fields": [*map(str, fields)], "usual_fields": options.get("fields", ())}
     corpus = task.read(gold, format, encoding, options)
     task.check(corpus)
     task.check_complete(corpus)

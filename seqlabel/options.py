@@ -6,6 +6,8 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
+import numpy as np
+
 from seqlabel.errors import OptionError, suggest
 
 T = TypeVar("T")
@@ -85,11 +87,12 @@ def look_up(table: Mapping[str, T], name: object, what: str) -> T:
 
 def _read_value(field: "dataclasses.Field[Any]", value: Any) -> Any:
     kind: type[Any] = type(field.default)
-    value = os.fspath(value) if isinstance(value, os.PathLike) else value
-    expected = _NOUNS[kind]
+    value, expected = _plain(value), _NOUNS[kind]
     if isinstance(field.default, tuple):
         like = type(field.default[0]) if field.default else str
-        fits = isinstance(value, list | tuple) and all(_fits(item, like) for item in value)
+        if like is str and isinstance(value, list):  # a column or a label may be a number
+            value = [str(item) if type(item) is int else item for item in value]
+        fits = isinstance(value, list) and all(_fits(item, like) for item in value)
         expected += " of strings" if like is str else f" such as {list(field.default)}"
     else:
         fits = _fits(value, kind)
@@ -103,6 +106,15 @@ def _read_value(field: "dataclasses.Field[Any]", value: Any) -> Any:
     if choices and value not in choices:
         raise OptionError(f"{field.name} is {value!r}. {suggest(value, choices)}")
     return kind(value)
+
+
+def _plain(value: Any) -> Any:
+    """As TOML would give it."""
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    if isinstance(value, np.generic):
+        return value.item()
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
 def _fits(value: object, kind: type) -> bool:

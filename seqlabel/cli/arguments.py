@@ -1,5 +1,6 @@
 """The options that several commands take."""
 
+import re
 from typing import Annotated, Any
 
 import typer
@@ -118,10 +119,13 @@ def _setting(argument: str) -> tuple[str, Any]:
     key, equals, value = argument.partition("=")
     if not equals:
         raise OptionError(f"found --set {argument}; expected KEY=VALUE, such as training.epochs=4.")
+    key, value = key.strip(), value.strip()
+    if key.startswith(("task", "card")):  # the others may name files
+        value = as_typed(value)
     try:
-        return key.strip(), parse_toml(f"value = {value}")["value"]
+        return key, parse_toml(f"value = {value}")["value"]
     except ValueError:
-        return key.strip(), value.strip()
+        return key, float(value) if re.fullmatch(r"\.[0-9]+", value) else value
 
 
 def as_typed(argument: str) -> str:

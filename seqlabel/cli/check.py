@@ -3,12 +3,14 @@
 import dataclasses
 import itertools
 import json
-import os
+import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from seqlabel.cli.arguments import AsJson, Column, CorpusFormat, Encoding, Fields, Files, fields_of
+from seqlabel.corpus.chunks import name_of
 from seqlabel.corpus.guess import likely_task
 from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
 from seqlabel.corpus.report import at_lines, overlap
@@ -60,7 +62,10 @@ def check(
 
 def _likely_task(path: str, format: str | None, encoding: str | None) -> str:
     """By the first lines. A pipe cannot be read twice, so it is taken for words."""
-    if format in WORD_FORMATS or not os.path.isfile(path):
+    if format in WORD_FORMATS:
+        return "words"
+    if path == STANDARD_INPUT or Path(path).is_fifo() or Path(path).is_char_device():
+        print(f"{name_of(path)} is taken for words; --task names another.", file=sys.stderr)
         return "words"
     lines = (line for line in enumerate(read_lines(path, encoding), 1) if line[1].strip())
     return likely_task(list(itertools.islice(lines, 200)))

@@ -7,23 +7,25 @@ from typing import Annotated
 import typer
 
 from seqlabel.cli import arguments
-from seqlabel.cli.stream import write_by_line
+from seqlabel.cli.stream import checked_output, write_by_line
 from seqlabel.corpus.writing import json_of
 from seqlabel.options import look_up
-from seqlabel.tasks.classification import Prediction
+from seqlabel.tasks.classification import MAX_LABELS, Prediction
 
 
 def classify(
     model: arguments.ModelFile,
     files: arguments.Files = None,
     top: Annotated[
-        int | None, typer.Option(min=1, help="How many labels. Default: 1, and in JSON all.")
+        int | None,
+        typer.Option(min=1, max=MAX_LABELS, help="How many labels. Default: 1, and in JSON all."),
     ] = None,
     format: arguments.TextOrJson = "text",
     encoding: arguments.Encoding = None,
     output: arguments.Output = None,
 ) -> None:
     """Label each line, and give the label's probability."""
+    output = checked_output(output, model, *files or ())
     render, blank = look_up(_FORMATS, format, "format")
     classifier = arguments.load_for("classify", model)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from seqlabel.cli import arguments
-from seqlabel.cli.stream import write_by_line
+from seqlabel.cli.stream import checked_output, write_by_line
 from seqlabel.corpus.writing import json_of
 from seqlabel.options import look_up
 
@@ -21,6 +21,7 @@ def encode(
     output: arguments.Output = None,
 ) -> None:
     """Give the vector of each line, by a model of ranking."""
+    output = checked_output(output, model, *files or ())
     render, blank = look_up(_FORMATS, format, "format")
     ranker = arguments.load_for("rank", model)
 

@@ -6,11 +6,12 @@ from typing import Annotated
 import typer
 
 from seqlabel.cli import arguments
-from seqlabel.cli.stream import write_mapped
+from seqlabel.cli.stream import checked_output, write_mapped
 from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
 from seqlabel.corpus.texts import Query, read_queries
 from seqlabel.corpus.writing import as_field, json_of
+from seqlabel.errors import OptionError
 from seqlabel.options import look_up
 from seqlabel.tasks.ranking import Candidate
 
@@ -31,8 +32,11 @@ def rank(
     output: arguments.Output = None,
 ) -> None:
     """Print each query with its documents and their cosines, the best match first."""
+    output = checked_output(output, model, *files or ())
     render, ranker = look_up(_FORMATS, format, "format"), arguments.load_for("rank", model)
     paths = files or [STANDARD_INPUT]
+    if query is not None and fields:
+        raise OptionError("with --query each line is a document. Leave out --fields.")
     if query is None:
         naming = Naming(arguments.fields_of(fields) or (), ranker._task.options.fields)
         corpora = (read_queries(path, naming, None, encoding) for path in paths)

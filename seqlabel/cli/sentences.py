@@ -9,7 +9,7 @@ import typer
 
 from seqlabel.cli import arguments
 from seqlabel.cli.render import PARAGRAPH_RENDERERS, Part
-from seqlabel.cli.stream import write_mapped
+from seqlabel.cli.stream import checked_output, write_mapped
 from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
 from seqlabel.model import Model
 from seqlabel.options import look_up
@@ -31,6 +31,7 @@ def sentences(
     output: arguments.Output = None,
 ) -> None:
     """Split text into sentences: one a line, with a blank line between paragraphs."""
+    output = checked_output(output, model, abbreviations)
     render = look_up(PARAGRAPH_RENDERERS, format, "format")
     splitter = arguments.load_for("sentences", model)
     splitter = splitter.with_options(threshold=threshold, abbreviations=abbreviations)

@@ -13,7 +13,7 @@ from seqlabel.cli.render import Line
 from seqlabel.corpus.lines import STANDARD_INPUT, name_of, read_lines
 from seqlabel.errors import InputError
 from seqlabel.parallel import in_processes
-from seqlabel.store.atomic import replacing
+from seqlabel.store.atomic import check_outputs, replacing
 
 T = TypeVar("T", bound=Sized)
 Render = Callable[[T], Iterable[str]]
@@ -26,15 +26,22 @@ def lines_of(files: list[str] | None, encoding: str | None) -> Iterator[Line]:
     return map(Line, itertools.count(1), texts)
 
 
+def checked_output(output: str | None, *inputs: str | None) -> str | None:
+    """A file that can be written and is none of `inputs`, or None for standard output."""
+    if output is None or output in ("-", "/dev/stdout"):
+        return None
+    check_outputs([output], inputs)
+    return output
+
+
 def write_mapped(render: Render[T], lines: Iterable[T], output: str | None, jobs: int) -> None:
     if jobs == 1:
         pieces = _encoded(render, lines)
     else:
         pieces = in_processes(functools.partial(_render_batch, render), lines, jobs)
-    is_standard = output in (None, "-")
-    target = contextlib.nullcontext(sys.stdout.buffer) if is_standard else replacing(str(output))
+    target = contextlib.nullcontext(sys.stdout.buffer) if output is None else replacing(output)
     # Whoever reads a terminal or a pipe may be waiting for one answer before giving the next line.
-    is_awaited = is_standard and not stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    is_awaited = output is None and not stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
     with target as stream:
         for piece in pieces:
             stream.write(piece)

@@ -9,7 +9,7 @@ import typer
 from seqlabel.cli import arguments
 from seqlabel.cli.render import Line
 from seqlabel.cli.render_tags import DOCUMENT_RENDERERS, RENDERERS
-from seqlabel.cli.stream import Render, lines_of, write_mapped
+from seqlabel.cli.stream import Render, checked_output, lines_of, write_mapped
 from seqlabel.errors import OptionError
 from seqlabel.options import look_up
 from seqlabel.pipeline import analyze
@@ -34,6 +34,7 @@ def tag(
     output: arguments.Output = None,
 ) -> None:
     """Tag entities, parts of speech, chunks or semantic roles, a line at a time."""
+    output = checked_output(output, model, user_words)
     renderer = look_up(RENDERERS, format, "format")
     render: Render[Line] = functools.partial(_analysed, format)
     if model is not None:

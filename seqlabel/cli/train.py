@@ -86,7 +86,7 @@ def train(
     entry, chosen = entry_of(corpus), read_recipe(recipe, changes, INSTALLED)
     splits = _splits_for(chosen, entry)
     output = output or f"{Path(recipe).stem}-{corpus}.safetensors"
-    check_outputs([output], [*filter(None, [splits.test, splits.vocabulary])])
+    check_outputs([output], [splits.test, splits.vocabulary])
     changes["card.terms"] = f"{chosen.card.terms} Trained on {corpus}: {entry.full_terms}".strip()
     is_leader = "TORCHELASTIC_RUN_ID" not in os.environ or os.environ["RANK"] == "0"  # torchrun
     if is_leader:

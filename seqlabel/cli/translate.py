@@ -1,7 +1,7 @@
 """`seqlabel translate`"""
 
 from seqlabel.cli import arguments
-from seqlabel.cli.stream import write_by_line
+from seqlabel.cli.stream import checked_output, write_by_line
 from seqlabel.corpus.texts import MAX_SENTENCE
 
 
@@ -14,6 +14,7 @@ def translate(
     output: arguments.Output = None,
 ) -> None:
     """Translate each line, which should be one sentence."""
+    output = checked_output(output, model, *files or (), *ensemble or ())
     translator = arguments.load_for("translate", model)
     translator = translator.with_options(beam=beam, ensemble=arguments.load_all(ensemble))
     write_by_line(translator.translate, "", files, encoding, output, MAX_SENTENCE)

@@ -8,11 +8,12 @@ import typer
 from seqlabel import evaluation
 from seqlabel.cli import arguments
 from seqlabel.cli.evaluate import load_or_baseline
+from seqlabel.cli.stream import checked_output
 from seqlabel.corpus.lines import STANDARD_INPUT, name_of, read_lines
 from seqlabel.errors import InputError, OptionError
 from seqlabel.model import Model
 from seqlabel.pipeline import analyze
-from seqlabel.store.atomic import check_outputs, replacing
+from seqlabel.store.atomic import replacing
 
 if TYPE_CHECKING:
     from seqlabel.view.sheets import Sheet
@@ -53,8 +54,7 @@ def view(
     paths = [gold] if gold is not None else files or [STANDARD_INPUT]
     if output is None and sys.stdout.isatty():
         raise OptionError("the page is HTML, for a browser. Name its file, as in -o page.html.")
-    if output not in (None, "-"):
-        check_outputs([str(output)], [*paths, *filter(None, [model, user_words])])
+    output = checked_output(output, *paths, model, user_words)
 
     loaded = None if model is None else load_or_baseline(model, user_words=user_words)
     if loaded is not None and gold is not None:
@@ -72,10 +72,10 @@ def view(
                 for name, texts in _read(paths, encoding, split_lines)
             ]
         )
-    if output in (None, "-"):
+    if output is None:
         sys.stdout.write(html)
     else:
-        with replacing(str(output)) as stream:
+        with replacing(output) as stream:
             stream.write(html.encode())
 
 
@@ -102,6 +102,8 @@ def _labelled(text: str, model: Model | None, no_roles: bool) -> "Sheet":
     if model is None:
         return analyze(text, roles=False if no_roles else None)._sheet()
     task = model._contents.recipe.task.kind
+    if not model._spanning:
+        raise OptionError(f"a model of {task} finds no spans to show. Name one that does.")
     if task == "sentences":
         return Sheet(text, model.spans(text), {})
     return Sheet(text, [], {task: model.frames(text) if task == "roles" else model.spans(text)})

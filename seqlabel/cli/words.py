@@ -4,7 +4,7 @@ import functools
 
 from seqlabel.cli import arguments
 from seqlabel.cli.render import LINE_RENDERERS
-from seqlabel.cli.stream import lines_of, write_mapped
+from seqlabel.cli.stream import checked_output, lines_of, write_mapped
 from seqlabel.options import look_up
 
 
@@ -19,6 +19,7 @@ def words(
     output: arguments.Output = None,
 ) -> None:
     """Segment Chinese text: a line out for each line in, with spaces between the words."""
+    output = checked_output(output, model, user_words, preferred_words)
     render = look_up(LINE_RENDERERS, format, "format")
     segmenter = arguments.load_for("words", model)
     segmenter = segmenter.with_options(user_words=user_words, preferred_words=preferred_words)

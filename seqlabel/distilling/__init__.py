@@ -50,7 +50,7 @@ def distill(
         raise OptionError("teacher or raw is empty. Name at least one model, and one file of text.")
     teachers = [loaded(each, parts) for each in named]
     gold, dev_paths = listed(train or []), listed(dev or [])
-    start = Start.of(init, parts, Outputs.of(output), resume, device, progress)
+    start = Start.of(recipe, init, parts, Outputs.of(output), resume, device, progress)
     if start.team.size > 1:
         raise OptionError("distill runs in one process. Train on its labelled file with torchrun.")
     labelling = Labelling(
@@ -58,10 +58,9 @@ def distill(
     )
 
     def read(recipe: Recipe) -> Data:
-        inputs = [*gold, *dev_paths, *texts, *(e for e in named if not isinstance(e, Model))]
-        start.outputs.check(recipe, inputs, labelling.files)
+        start.check_outputs(recipe, [*gold, *dev_paths, *texts, *named], labelling.files)
         data = Data.read(recipe, gold, dev_paths, format, encoding)
         corpus = labelling.run(recipe, start.team.device, start.progress)
         return data.taught(corpus, labelling.cards)
 
-    return start.train(recipe, settings or {}, parts, read)
+    return start.train(settings or {}, parts, read)

@@ -16,7 +16,7 @@ import torch
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath, name_of, read_lines
 from seqlabel.distilling.votes import LESSONS, Lesson
-from seqlabel.errors import InputError, OptionError
+from seqlabel.errors import InputError, OptionError, OutputError
 from seqlabel.model import Model
 from seqlabel.store.atomic import replacing, reporting
 from seqlabel.store.recipe import Recipe
@@ -66,6 +66,7 @@ class Labelling:
     def run(self, recipe: Recipe, device: torch.device, progress: Progress) -> Corpus[Any]:
         lesson = self._lesson(recipe.task.kind)
         texts = [text for path in self._raw for text in self._texts(path, lesson)]
+        self._claim()
         mark, sums = self._resumed(texts)
         if mark.texts:
             progress.note(f"{self._path} has {mark.texts:,} of {len(texts):,} texts already")
@@ -86,8 +87,7 @@ class Labelling:
                 sums.add(part, content)
                 done, left_out = mark.texts + len(part), mark.left_out + len(part) - len(entries)
                 mark = Bookmark(*sums.digests, done, left_out, stream.tell())
-                with replacing(self._bookmark_path) as draft:
-                    draft.write(json.dumps(dataclasses.asdict(mark)).encode())
+                self._keep(mark)
                 advance(len(part))
         if mark.left_out:
             progress.note(f"left out {mark.left_out:,} texts, for which there was no one answer")
@@ -106,6 +106,21 @@ class Labelling:
         if not (texts := [text for line in lines for text in lesson.cut(line)]):
             raise InputError(f"{name_of(path)}: found no text. Expected a paragraph a line.")
         return texts
+
+    def _claim(self) -> None:
+        """The bookmark tells a corpus of ours from a file of the user's."""
+        if self._bookmark_path.exists():
+            return
+        if self._path.exists() and self._path.stat().st_size:
+            raise OutputError(
+                f"{self._path} has no bookmark, so no teacher wrote it, and it would be lost. Name "
+                "a new file for the teachers' labels. Gold data goes to --train."
+            )
+        self._keep(Bookmark())
+
+    def _keep(self, mark: Bookmark) -> None:
+        with replacing(self._bookmark_path) as stream:
+            stream.write(json.dumps(dataclasses.asdict(mark)).encode())
 
     def _resumed(self, texts: list[str]) -> tuple[Bookmark, _Sums]:
         """The stored bookmark, if these teachers wrote the corpus up to it from the first of these

@@ -92,6 +92,11 @@ class Feature(ABC):
         """Of a unit's vector."""
         return self.options.width * (self.options.slots if self.options.pooling == "slots" else 1)
 
+    @staticmethod
+    def files(options: Any) -> list[str]:
+        """Those of the user's text files that `fit` reads."""
+        return []
+
     def names(self) -> list[str] | None:
         """What the ids stand for, from 1 on, if that is known."""
         return None

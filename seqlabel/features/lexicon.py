@@ -62,6 +62,10 @@ class Lexicon(Feature):
         # No bag holds these. The first of them is UNKNOWN.
         self.ids_of_grade_zero = (self.first_ids[:, None] + np.arange(_BANDS * _PLACES)).ravel()
 
+    @staticmethod
+    def files(options: LexiconOptions) -> list[str]:
+        return [source for source in options.sources if source not in (TRAINING, "jieba")]
+
     @classmethod
     def fit(
         cls, options: LexiconOptions, text: TrainingText, base: "Lexicon | None" = None

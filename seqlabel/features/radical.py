@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from seqlabel.arrays import Ints
-from seqlabel.corpus.decompositions import MAX_PARTS, read_table
+from seqlabel.corpus.decompositions import MAX_PARTS, SOURCES, read_table
 from seqlabel.features.symbols import SymbolOptions, Symbols
 from seqlabel.options import between
 from seqlabel.text.units import Units
@@ -29,6 +29,10 @@ class Radical(Symbols):
     def __init__(self, options: Any, vocabulary: Iterable[str] = (), source: bytes = b"") -> None:
         super().__init__(options, vocabulary, source)
         self._table = {line[0]: line[1:] for line in source.decode().split("\n") if line}
+
+    @staticmethod
+    def files(options: RadicalOptions) -> list[str]:
+        return [] if options.source in SOURCES else [options.source]
 
     @classmethod
     def prepare(cls, options: RadicalOptions, counts: dict[str, int]) -> bytes:

@@ -18,7 +18,7 @@ from seqlabel.pretraining.spool import spooled
 from seqlabel.pretraining.units import UNITS, cutter_of, sequences
 from seqlabel.store.atomic import check_outputs
 from seqlabel.training.progress import Progress
-from seqlabel.vectors.vectors import COMPOSED, Composed, Vectors, format_of
+from seqlabel.vectors.vectors import COMPOSED, Composed, Vectors
 
 
 def run(
@@ -46,8 +46,8 @@ def run(
 
         chosen = choose_device(device)
     if output is not None:
-        format_of(output)
-        check_outputs([output], paths)
+        files = FEATURES[unit].files(feature_options)
+        check_outputs([output], [*paths, options.segmenter, *files])
 
     progress, began = Progress(is_shown), time.monotonic()
     with contextlib.ExitStack() as stack:

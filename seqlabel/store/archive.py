@@ -63,7 +63,8 @@ class Archive:
                 raise ValueError("it is a safetensors file of another program")
             envelope = json.loads(metadata[_KEY])
             if envelope["kind"] != kind:
-                raise ValueError(f"it is a {envelope['kind'].removesuffix(' file')} file")
+                found = envelope["kind"].removesuffix(" file")
+                raise ModelError(f"{name}: it is a {found} file. Expected a {kind}: name another.")
             check_format(path, kind, envelope["format"], FORMATS[kind])
             arrays = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
             archive = cls(kind, envelope["header"], arrays)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from seqlabel.corpus.lines import AnyPath
-from seqlabel.errors import OutputError
+from seqlabel.errors import OptionError, OutputError
 
 
 @contextlib.contextmanager
@@ -33,19 +33,30 @@ def replacing(path: AnyPath) -> Iterator[BinaryIO]:
 def check_writable(path: AnyPath) -> None:
     """Fail now, rather than after the work that is to be saved."""
     with reporting(path):
-        if os.path.isdir(path):
+        if os.path.isdir(path) or os.fspath(path).endswith(os.sep):
             raise IsADirectoryError(0, "it is a folder")
         if not _is_special(path):
             with _draft_beside(Path(os.path.realpath(path))):
                 pass
 
 
-def check_outputs(outputs: Sequence[AnyPath], inputs: Sequence[AnyPath]) -> None:
+def check_name(path: AnyPath) -> None:
+    """A user may expect more of some names than a plain file."""
+    if path == "-":
+        raise OptionError("cannot write this to standard output. Name a file.")
+    if (suffix := Path(path).suffix.lower()) in (".gz", ".xz", ".bz2", ".zip"):
+        raise OptionError(
+            f"cannot write {os.fspath(path)} packed. Drop {suffix}, and pack it afterwards."
+        )
+
+
+def check_outputs(outputs: Sequence[AnyPath], inputs: Sequence[AnyPath | None]) -> None:
     """Each output can be written, and is neither an input nor another output."""
     for index, output in enumerate(outputs):
+        check_name(output)
         check_writable(output)
         for role, others in (("an input", inputs), ("another output", outputs[:index])):
-            if any(_is_same(output, other) for other in others):
+            if any(_is_same(output, other) for other in others if other):
                 raise OutputError(
                     f"the output {os.fspath(output)} is also {role}. Name another file."
                 )

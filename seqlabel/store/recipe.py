@@ -124,7 +124,7 @@ class Recipe:
 
     def table(self) -> dict[str, Any]:
         return {
-            "task": self.task.table() if self.task.options else self.task.kind,
+            "task": self.task.table(),
             "embedders": {name: part.table() for name, part in self.embedders.items()},
             "encoder": self.encoder.table(),
             **({"head": dict(self.head)} if self.head else {}),

@@ -54,10 +54,11 @@ def train(
     if not paths:
         raise OptionError("train is empty. Name at least one corpus file.")
     dev_paths = listed(dev or [])
-    start = Start.of(init, parts, Outputs.of(output, curve, plot), resume, device, progress)
+    outputs = Outputs.of(output, curve, plot)
+    start = Start.of(recipe, init, parts, outputs, resume, device, progress)
 
     def read(recipe: Recipe) -> Data:
-        start.outputs.check(recipe, [*paths, *dev_paths])
+        start.check_outputs(recipe, [*paths, *dev_paths])
         return Data.read(recipe, paths, dev_paths, format, encoding)
 
-    return start.train(recipe, settings or {}, parts, read)
+    return start.train(settings or {}, parts, read)

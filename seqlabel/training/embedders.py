@@ -2,13 +2,15 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from seqlabel.arrays import Floats, Ints
+from seqlabel.corpus.lines import read_lines
+from seqlabel.corpus.report import digest
 from seqlabel.errors import OptionError
 from seqlabel.features import FEATURES, Feature
 from seqlabel.features.base import UNKNOWN, Bags, TrainingText
@@ -30,6 +32,7 @@ class Given:
     vectors: Mapping[str, Vectors]  # by embedder
     segmenter: Contents | None
     segment: Segmenter | None
+    digests: Sequence[str] = ()  # of the word lists and the tables
 
     @classmethod
     def read(cls, recipe: Recipe, base: Contents | None) -> "Given":
@@ -43,12 +46,16 @@ class Given:
                     )
             return cls(base, {}, base.segmenter, base.segment)
         segmenter = read_segmenter(recipe.segmenter) if recipe.segmenter else (None, None)
-        return cls(None, dict(_read_vectors(recipe)), *segmenter)
+        files = filter(os.path.isfile, files_of(recipe))  # a pipe can be read only once
+        digests = [digest(read_lines(path, option=None)) for path in files]
+        return cls(None, dict(_read_vectors(recipe)), *segmenter, digests)
 
     def checksums(self) -> dict[str, Any]:
         sums: dict[str, Any] = {"starting model": self.base and self.base.fingerprint()}
         if self.segmenter:
             sums["segmenter"] = self.segmenter.fingerprint()
+        if self.digests:
+            sums["word list or table"] = self.digests
         if self.vectors:
             matrices = (np.ascontiguousarray(each.matrix).data for each in self.vectors.values())
             sums["file of vectors"] = [hashlib.sha256(each).hexdigest() for each in matrices]
@@ -79,6 +86,13 @@ class Fitted:
             "used": int((counts[has_vector] > 0).sum()),
             "unseen": int((counts[has_vector] == 0).sum()),
         }
+
+
+def files_of(recipe: Recipe) -> Iterator[str]:
+    """The word lists and the tables that its embedders read."""
+    for name, part in recipe.embedders.items():
+        kind, options = part.resolve(FEATURES, f"embedders.{name}")
+        yield from kind.files(options)
 
 
 def read_segmenter(name: str) -> tuple[Contents | None, Segmenter | None]:

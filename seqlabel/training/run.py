@@ -12,9 +12,7 @@ from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
 from seqlabel.model import Model
 from seqlabel.store.archive import checking
-from seqlabel.store.atomic import check_outputs
 from seqlabel.store.contents import Contents
-from seqlabel.store.pictures import check_drawable
 from seqlabel.store.recipe import Part, Recipe
 from seqlabel.tasks import task_of
 from seqlabel.training import checkpoint, curve
@@ -41,17 +39,6 @@ class Outputs(NamedTuple):
             return cls(None, None, curve_path, plot)
         return cls(
             model, checkpoint.path_beside(model), curve_path or curve.path_beside(model), plot
-        )
-
-    def check(
-        self, recipe: Recipe, inputs: Sequence[AnyPath], further: Sequence[AnyPath] = ()
-    ) -> None:
-        if self.plot:
-            check_drawable(self.plot)
-        vectors = [part.options["vectors"] for part in recipe.embedders.values()]
-        check_outputs(
-            [path for path in (*self, *further) if path is not None],
-            [*inputs, *filter(None, vectors)],
         )
 
 

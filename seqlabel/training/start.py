@@ -1,16 +1,20 @@
 """What a caller chooses for a run, besides its recipe and its data."""
 
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, loaded
+from seqlabel.store.atomic import check_outputs
 from seqlabel.store.contents import Contents
+from seqlabel.store.pictures import check_drawable
 from seqlabel.store.recipe import Parts, Recipe
 from seqlabel.training import preparing
 from seqlabel.training.data import Data
+from seqlabel.training.embedders import files_of
 from seqlabel.training.progress import Progress
 from seqlabel.training.run import Outputs, Run
 from seqlabel.training.team import Team
@@ -18,7 +22,9 @@ from seqlabel.training.team import Team
 
 @dataclass(frozen=True)
 class Start:
-    base: Contents | None
+    recipe: AnyPath | Mapping[str, Any]
+    init: Model | AnyPath | None
+    base: Contents | None  # that model's
     outputs: Outputs
     resume: bool
     team: Team
@@ -27,6 +33,7 @@ class Start:
     @classmethod
     def of(
         cls,
+        recipe: AnyPath | Mapping[str, Any],
         init: Model | AnyPath | None,
         parts: Parts | None,
         outputs: Outputs,
@@ -39,15 +46,29 @@ class Start:
             raise OptionError("resume needs output: the checkpoint lies beside that file.")
         base, team = None if init is None else loaded(init, parts)._contents, Team(device)
         own = outputs if team.is_leader else Outputs.of(None)
-        return cls(base, own, resume, team, Progress(progress and team.is_leader))
+        return cls(recipe, init, base, own, resume, team, Progress(progress and team.is_leader))
+
+    def check_outputs(
+        self, recipe: Recipe, inputs: Sequence[object], further: Sequence[AnyPath] = ()
+    ) -> None:
+        """Of the inputs, only the model to go on from may be replaced, and only by the new one."""
+        if self.outputs.plot:
+            check_drawable(self.outputs.plot)
+        vectors = [part.options["vectors"] for part in recipe.embedders.values()]
+        read = [*inputs, self.recipe, recipe.segmenter, *vectors, *files_of(recipe)]
+        check_outputs(_paths([*self.outputs, *further]), _paths(read))
+        check_outputs(_paths([*self.outputs[1:], *further]), _paths([self.init]))
 
     def train(
         self,
-        recipe: AnyPath | Mapping[str, Any],
         settings: Mapping[str, Any],
         parts: Parts | None,
         read: Callable[[Recipe], Data],
     ) -> Model:
-        prepared, data = preparing.prepare(recipe, settings, parts, self.base, read)
+        prepared, data = preparing.prepare(self.recipe, settings, parts, self.base, read)
         run = Run(prepared, self.base, self.outputs, self.team, self.progress)
         return run.train(data, self.resume)
+
+
+def _paths(items: Sequence[object]) -> list[AnyPath]:
+    return [each for each in items if isinstance(each, str | os.PathLike)]

@@ -14,7 +14,7 @@ from seqlabel.errors import OptionError, excerpt
 from seqlabel.features.base import UNKNOWN, Bags
 from seqlabel.features.symbols import Symbols
 from seqlabel.options import look_up
-from seqlabel.store.atomic import replacing
+from seqlabel.store.atomic import check_name, replacing
 from seqlabel.store.contents import Contents
 
 COMPOSED = ("trigram", "radical", "subword")  # the embedders whose vectors are those of parts
@@ -189,9 +189,5 @@ def vectors_of_embedder(contents: Contents, name: str | None) -> Vectors:
 
 def format_of(path: AnyPath) -> str:
     """The format that a file of this name is written in."""
-    suffix = Path(path).suffix.lower()
-    if suffix in (".gz", ".xz", ".bz2", ".zip"):
-        raise OptionError(
-            f"cannot write {os.fspath(path)} packed. Drop {suffix}, and pack it afterwards."
-        )
-    return {".txt": "text", ".vec": "text", ".bin": "binary"}.get(suffix, "own")
+    check_name(path)
+    return {".txt": "text", ".vec": "text", ".bin": "binary"}.get(Path(path).suffix.lower(), "own")

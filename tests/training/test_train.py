@@ -64,6 +64,24 @@ def test_a_killed_run_resumes_to_the_same_model(toy_train, write, kill_after, ep
     assert len(written) == 3 + expected.card["epochs"]  # no epoch ran twice
 
 
+@pytest.mark.parametrize("key", ["lexicon.sources", "radical.source"])
+def test_a_run_does_not_resume_on_a_changed_list(toy_train, write, tmp_path, kill_after, key):
+    path = write("好 女 子\n")
+    settings = {f"embedders.{key}": [path] if key.endswith("s") else path}
+    kill_after(1)
+    with pytest.raises(Killed):
+        toy.train(toy_train, settings, output=tmp_path / "model")
+    write("明 日 月\n")
+    with pytest.raises(OptionError, match="another word list or table"):
+        toy.train(toy_train, settings, output=tmp_path / "model", resume=True)
+
+
+def test_settings_may_be_numpys_numbers(toy_train):
+    settings = {"training.epochs": np.int64(1), "training.learning_rate": np.float64(0.02)}
+    training = toy.train(toy_train, settings).card["recipe"]["training"]
+    assert (training["epochs"], training["learning_rate"]) == (1, 0.02)
+
+
 def test_only_the_same_run_may_resume(toy_train, toy_test, tmp_path, kill_after):
     output = tmp_path / "model"
     kill_after(1)
