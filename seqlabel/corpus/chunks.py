@@ -19,6 +19,7 @@ STANDARD_INPUT = "-"
 CHUNK = 1 << 16
 # A file unpacks to at most so many times its size, and so many bytes more. Text reaches about 10.
 MAX_RATIO, MAX_EXCESS = 200, 1 << 27
+_READ_AHEAD = 1 << 14  # packed bytes that a decompressor may have taken and not yet used
 
 _COMPRESSED: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b\x08": gzip.open,
@@ -94,7 +95,7 @@ def _unpacked(file: Any, opener: Callable[[Any], Any]) -> Iterator[bytes]:
         while chunk := stream.read(CHUNK):
             held.append(chunk)
             size += len(chunk)
-            if size <= MAX_RATIO * packed.size:
+            if size <= MAX_RATIO * (packed.size - _READ_AHEAD):
                 yield from held
                 held = []
             elif len(held) * CHUNK > MAX_EXCESS:

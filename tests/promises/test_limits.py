@@ -31,9 +31,9 @@ def under_a_cap(*arguments, megabytes=800):
 
 
 @pytest.mark.parametrize("pack", [gzip, lzma, bz2], ids=["gzip", "xz", "bzip2"])
-def test_a_bomb_of_short_lines_is_refused(write, pack):
+def test_a_bomb_is_refused_before_any_line_of_it_is_read(write, pack):
     bomb = write(pack.compress("好 人\n".encode() * (1 << 17)) * 4096)  # 4 GB
-    assert "over 200 times its size" in under_a_cap("check", bomb)
+    assert "line 1: the file unpacks to over 200 times its size" in under_a_cap("check", bomb)
 
 
 @pytest.mark.parametrize("name", READERS)
