@@ -50,20 +50,32 @@ def parts(lines: Iterable[str], model: Model) -> Iterator[Part]:
     pending: list[str] = []
     size, limit = 0, LONG
     numbers, opens = itertools.count(1), True
-    for line in lines:
-        if line.strip():
-            pending.append(line)
-            size += len(line) + 1
+    for piece in _pieces(lines):
+        if piece:
+            pending.append(piece)
+            size += len(piece)
         elif pending:
-            yield Part(next(numbers), "\n".join(pending), opens)
+            yield Part(next(numbers), "".join(pending), opens)
             pending, size, limit, opens = [], 0, LONG, True
         if size > limit:
-            text = "\n".join(pending)
+            text = "".join(pending)
             if cut := _safest_cut(text, model):
                 yield Part(next(numbers), text[:cut], opens)
                 opens = False
             pending, size = [text[cut:]], len(text) - cut
             limit = max(LONG, 2 * size)
+
+
+def _pieces(lines: Iterable[str]) -> Iterator[str]:
+    """The text of paragraphs, a line or a stretch of one at a time, and "" for a blank line."""
+    joint = ""
+    for line in lines:
+        if not line or line.isspace():
+            yield (joint := "")
+            continue
+        yield joint + line[:LONG]
+        yield from (line[start : start + LONG] for start in range(LONG, len(line), LONG))
+        joint = "\n"
 
 
 def _safest_cut(text: str, model: Model) -> int:

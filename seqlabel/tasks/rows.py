@@ -40,8 +40,9 @@ class Row:
         marks = bytes(protect(text))
         if _SPACE not in marks:
             return cls(text, range(offset, offset + len(text)), marks)
-        starts = np.flatnonzero(np.frombuffer(marks, np.uint8) != marking.SPACE) + offset
-        return cls("".join(text.split()), starts.tolist(), marks.replace(_SPACE, b""))
+        starts = np.flatnonzero(np.frombuffer(marks, np.uint8) != marking.SPACE)
+        starts += offset
+        return cls("".join(text.split()), starts.data, marks.replace(_SPACE, b""))
 
     @classmethod
     def of_tokens(cls, tokens: Sequence[str], text: str, offset: int = 0) -> "Row":

@@ -85,10 +85,10 @@ def test_words_do_not_depend_on_where_a_stream_is_cut(zh_words, monkeypatch, tex
 
 
 @settings(max_examples=30)
-@given(st.integers(0, 999), st.integers(1000, 3000))
-def test_sentences_do_not_depend_on_where_a_stream_is_cut(monkeypatch, seed, long):
+@given(st.integers(0, 999), st.integers(1000, 3000), st.sampled_from(" \n"))
+def test_sentences_do_not_depend_on_where_a_stream_is_cut(monkeypatch, seed, long, space):
     model = seqlabel.load(FROZEN / "sentences-1.safetensors")
-    lines = " ".join(map(" ".join, toy.paragraphs(40, seed))).split()
+    lines = " ".join(map(" ".join, toy.paragraphs(40, seed))).replace(" ", space).split("\n")
     monkeypatch.setattr(sentences, "LONG", long)
     parts = list(sentences.parts([*lines, ""], model))
     assert len(parts) > 1
