@@ -49,6 +49,12 @@ MODELS = {
         f"{_OPEN} Holds {_OPENCC}.",
     ),
 }
+# The corpus, and changes to the recipe: with twice the text, zh-words keeps as many bigrams.
+SEGMENTERS = {
+    "zh-words": ("pku", {"embedders.bigram.min_count": 25}),
+    "zh-words-open": ("gsdsimp", {}),
+}
+SPLITTERS = {"sentences": (data.GOLD, data.RAW), "sentences-open": (data.OPEN_GOLD, data.OPEN_RAW)}
 
 
 class Tagger(NamedTuple):
@@ -171,7 +177,7 @@ def trained(name: str, recipe: str, folder: Path, **arguments: Any) -> seqlabel.
 
 def build_tagger(name: str, folder: Path) -> None:
     tagger = TAGGERS[name]
-    settings: dict[str, Any] = {"card.description": tagger.description, "card.terms": tagger.terms}
+    settings = card_of(tagger.description, tagger.terms)
     settings |= pretrained(tagger.recipe, name[:2], tagger.pretrained) | dict(tagger.changes)
     model = trained(
         name,
@@ -184,26 +190,25 @@ def build_tagger(name: str, folder: Path) -> None:
     save(name, model, overall(seqlabel.evaluate(model, splits(tagger.test).test)))
 
 
-def build(name: str, folder: Path) -> None:
-    if name.startswith("zh-words"):
-        corpus = corpora.segmented("pku" if name == "zh-words" else "gsdsimp")
-        recipe, train, dev = "words-fast", [corpus.train], [corpus.dev] if corpus.dev else []
-        test, vocabulary = corpus.test, corpus.vocabulary
-    else:
-        gold, raw = (
-            (data.GOLD, data.RAW) if name == "sentences" else (data.OPEN_GOLD, data.OPEN_RAW)
-        )
-        train, dev = ([data.gold(each, split) for each in gold] for split in ("train", "dev"))
-        recipe, train = "sentences-fast", train + data.raw(raw, folder)
-        test, vocabulary = data.gold("wsj", "test"), None
-
-    settings: dict[str, Any] = dict(
-        zip(("card.description", "card.terms"), MODELS[name], strict=True)
+def build_segmenter(name: str, folder: Path) -> None:
+    corpus_name, changes = SEGMENTERS[name]
+    corpus, settings = corpora.segmented(corpus_name), card_of(*MODELS[name]) | changes
+    model = trained(
+        name, "words-fast", folder, train=corpus.train, dev=corpus.dev, settings=settings
     )
-    if name == "zh-words":  # with twice the text, as many bigrams
-        settings["embedders.bigram.min_count"] = 25
-    model = trained(name, recipe, folder, train=train, dev=dev, settings=settings)
-    save(name, model, seqlabel.evaluate(model, test, vocabulary=vocabulary))
+    save(name, model, seqlabel.evaluate(model, corpus.test, vocabulary=corpus.vocabulary))
+
+
+def build_splitter(name: str, folder: Path) -> None:
+    gold, raw = SPLITTERS[name]
+    train, dev = ([data.gold(each, split) for each in gold] for split in ("train", "dev"))
+    train, settings = train + data.raw(raw, folder), card_of(*MODELS[name])
+    model = trained(name, "sentences-fast", folder, train=train, dev=dev, settings=settings)
+    save(name, model, seqlabel.evaluate(model, data.gold("wsj", "test")))
+
+
+def card_of(description: str, terms: str) -> dict[str, Any]:
+    return {"card.description": description, "card.terms": terms}
 
 
 def save(name: str, model: seqlabel.Model, scores: dict[str, float]) -> None:
@@ -218,9 +223,15 @@ def save(name: str, model: seqlabel.Model, scores: dict[str, float]) -> None:
     print(f"{name}: test F1 {scores['f1']:.2f}")
 
 
+BUILDERS = {
+    **dict.fromkeys(SEGMENTERS, build_segmenter),
+    **dict.fromkeys(SPLITTERS, build_splitter),
+    **dict.fromkeys(TAGGERS, build_tagger),
+}
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="+", choices=MODELS | TAGGERS)
+    parser.add_argument("names", nargs="+", choices=BUILDERS)
     for name in parser.parse_args().names:
         with tempfile.TemporaryDirectory() as folder:
-            (build_tagger if name in TAGGERS else build)(name, Path(folder))
+            BUILDERS[name](name, Path(folder))

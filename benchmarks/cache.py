@@ -13,10 +13,13 @@ from typing import Any
 import seqlabel
 from benchmarks import corpora, measure
 from seqlabel import bundled
+from seqlabel.corpus.lines import listed
 from seqlabel.store.atomic import replacing
 from seqlabel.store.recipe import parse_toml, read_recipe
 
 FOLDER = (Path(__file__).parent / ".cache").resolve()
+
+Paths = Path | list[Path]
 
 
 def path_for(name: str, key: object, suffix: str) -> Path:
@@ -59,7 +62,7 @@ def pretrained(recipe: str, text: str, names: Iterable[str], **settings: Any) ->
 
 def trained(
     recipe: str,
-    train: Path,
+    train: Paths,
     dev: Path | None,
     settings: Mapping[str, Any],
     score: Callable[[seqlabel.Model], dict[str, Any]],
@@ -76,7 +79,7 @@ def trained(
 
 
 def kept(
-    recipe: str, train: Path, dev: Path | None, settings: Mapping[str, Any]
+    recipe: str, train: Paths, dev: Path | None, settings: Mapping[str, Any]
 ) -> tuple[seqlabel.Model, measure.Cost]:
     """A model that a new process trains, and that stays in the cache to be scored in many ways."""
     key = _key(recipe, train, settings)
@@ -86,14 +89,14 @@ def kept(
 
 
 def _train(
-    recipe: str, train: Path, dev: Path | None, settings: Mapping[str, Any], output: Path
+    recipe: str, train: Paths, dev: Path | None, settings: Mapping[str, Any], output: Path
 ) -> measure.Cost:
-    options = [f"--train={train}", *[f"--dev={dev}"] * bool(dev)]
+    options = [f"--train={path}" for path in listed(train)] + [f"--dev={dev}"] * bool(dev)
     options += [f"--set={key}={value}" for key, value in settings.items()]
     return measure.python("-m", "seqlabel", "train", recipe, "--output", output, *options)
 
 
-def _key(recipe: str, train: Path, settings: Mapping[str, Any]) -> list[Any]:
+def _key(recipe: str, train: Paths, settings: Mapping[str, Any]) -> list[Any]:
     table = parse_toml(bundled.recipes()[recipe].read_text(encoding="utf-8"))
     names = {key: Path(str(value)).name for key, value in settings.items()}
-    return [table, train.parts[-2:], names]
+    return [table, *(Path(path).parts[-2:] for path in listed(train)), names]

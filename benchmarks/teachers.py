@@ -37,16 +37,13 @@ def _english() -> seqlabel.Model:
     """The encoder knows names already, so only a CRF on it is trained, and on few tweets."""
     settings = {
         "embedders.transformer.model": "dslim/bert-base-NER",
-        "embedders.transformer.frozen": True,
+        "embedders.transformer.frozen": "true",
         "training.epochs": 1,
         "training.epoch_examples": 2500,
         "training.batch_units": 256,
     }
-    path = cache.path_for("entities-transformer", settings, ".safetensors")
-    if not path.exists():
-        train, dev = [splits("btc").train, splits("wnut17-shared").train], splits("uner").dev
-        seqlabel.train("entities-transformer", train=train, dev=dev, settings=settings, output=path)
-    return seqlabel.load(path)
+    train, dev = [splits("btc").train, splits("wnut17-shared").train], splits("uner").dev
+    return cache.kept("entities-transformer", train, dev, settings)[0]
 
 
 def _sample(lines: Iterable[str], characters: int) -> list[str]:
