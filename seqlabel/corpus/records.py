@@ -23,7 +23,7 @@ def read(lines: Lines, task: str) -> Iterator[Labelled | Tagged]:
         if not line.strip():
             continue
         try:
-            record = json.loads(line)
+            record = json.loads(line.strip())
             if not isinstance(record, dict):
                 raise ValueError("it is not an object")
             sentence = _sentence(record, number, task)
@@ -71,7 +71,8 @@ def _segment(text: str, item: Any) -> Segment:
         keys = (("start", "start_offset"), ("end", "end_offset"), ("label", "type"))
         fields, stated = [_first(item, each) for each in keys], item.get("text")
     shown = excerpt(str(item), 80)
-    if not isinstance(fields, list) or list(map(type, fields)) != [int, int, str] or not fields[2]:
+    is_typed = isinstance(fields, list) and list(map(type, fields)) == [int, int, str]
+    if not (is_typed and fields[2].strip()):
         raise ValueError(f"the span {shown} lacks a start, an end or a label")
     start, end, label = fields
     if not 0 <= start < end <= len(text) or not text[start:end].strip():
@@ -81,4 +82,4 @@ def _segment(text: str, item: Any) -> Segment:
             f"the span {shown} covers {excerpt(text[start:end])}. Offsets count characters from "
             "0, and the end is not included"
         )
-    return trimmed(text, start, end, label)
+    return trimmed(text, start, end, label.strip())

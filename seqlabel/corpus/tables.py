@@ -58,7 +58,7 @@ def read_jsonl(lines: Lines) -> Table:
     for number, line in lines:
         if line.strip():
             try:
-                record = json.loads(line)
+                record = json.loads(line.strip())
             except (ValueError, RecursionError) as error:
                 raise BadLine(number, f"{error}. Expected a JSON object on each line.") from None
             if not isinstance(record, dict):
@@ -72,7 +72,7 @@ READERS = {"tsv": read_tsv, "csv": read_csv, "jsonl": read_jsonl}
 
 
 def _quoted(lines: Sequence[tuple[int, str]], delimiter: str) -> Iterator[Row]:
-    padded = re.compile(r'" +$' if delimiter == "\t" else r'"[ \t]+$')  # which csv would refuse
+    padded = re.compile(r'"[^\S\t]+$' if delimiter == "\t" else r'"\s+$')  # csv would refuse it
     texts = (padded.sub('"', line) + "\n" for _, line in lines)
     reader = csv.reader(texts, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
     done = 0

@@ -173,7 +173,7 @@ def _read_file(source: AnyPath) -> dict[str, Any]:
     if not os.path.exists(path):
         raise OptionError(f"no such file or bundled recipe. {suggest(os.fspath(source), recipes)}")
     try:
-        return parse_toml("".join(line + "\n" for line in read_lines(path, option=None)))
+        return parse_toml("".join(line.rstrip() + "\n" for line in read_lines(path, option=None)))
     except InputError as error:
         raise OptionError(str(error).removeprefix(os.fspath(path)).lstrip(":, ")) from None
     except (ValueError, RecursionError) as error:

@@ -77,7 +77,7 @@ def _is_binary(head: bytes) -> bool:
 def _read_text(path: AnyPath, encoding: str | None) -> Iterator[Record]:
     name = name_of(path)
     every = enumerate(read_lines(path, encoding, exact=True), 1)
-    lines = (each for each in every if each[1].strip(" \t"))
+    lines = ((number, line.rstrip()) for number, line in every if line.strip())
     first = list(itertools.islice(lines, 1))
     header = re.fullmatch(_HEADER, first[0][1]) if first else None
     count, width = map(int, header.groups()) if header else (None, 0)

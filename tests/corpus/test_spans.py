@@ -181,3 +181,9 @@ def test_stand_off_roles_say_where_their_words_belong(tmp_path):
 )
 def test_public_corpora_have_their_published_sizes(corpora, task, path, counts):
     assert counts.items() <= TASKS[task].check(read(corpora / path, task)).counts.items()
+
+
+def test_spaces_round_a_label_are_no_part_of_it(write):
+    path = write('{"text": "In Oslo", "spans": [[3, 7, " LOC "]]}')
+    (sentence,) = read(path).sentences
+    assert sentence.segments == [(3, 7, "LOC")]

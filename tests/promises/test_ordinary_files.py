@@ -20,6 +20,7 @@ VARIANTS = {
     "big5": lambda text: text.encode("big5"),
     "trailing spaces": lambda text: text.replace("\n", "  \n"),
     "trailing tabs": lambda text: text.replace("\n", "\t\n"),
+    "trailing wide spaces": lambda text: text.replace("\n", "\u3000\n"),
     "blank lines": lambda text: "\n \n" + text.replace("\n\n", "\n\n\n") + "\n\n",
     "no last newline": str.rstrip,
     "gzip": lambda text: gzip.compress(text.encode()),
