@@ -35,6 +35,8 @@ def in_processes(function: Callable[[list[T]], R], texts: Iterable[T], jobs: int
         while pending:
             yield pending.popleft().result()
     except BrokenExecutor as error:
+        if sys.version_info < (3, 11, 5):  # would go on for ever sending a batch to the dead
+            pool._call_queue._reader.close()  # type: ignore[attr-defined]
         raise SeqlabelError(
             "a worker process died, perhaps for lack of memory. Try fewer jobs. A script must "
             "start them under `if __name__ == '__main__':`."
