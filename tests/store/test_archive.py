@@ -40,11 +40,11 @@ def test_another_kind_of_file_is_refused(write, content):
 def test_a_later_format_asks_for_an_upgrade(write):
     envelope = json.dumps({"kind": "model", "format": 999})
     with pytest.raises(ModelError, match=r"format 999.*Upgrade"):
-        seqlabel.load(write(safetensors.numpy.save({}, {"seqlabel": envelope})))
+        seqlabel.load(write(safetensors.numpy.save({"x": np.zeros(1)}, {"seqlabel": envelope})))
 
 
 def test_a_checkpoint_is_not_a_model(tmp_path):
-    Archive("checkpoint", {}, {}).write(tmp_path / "file")
+    Archive("checkpoint", {}, {"x": np.zeros(1)}).write(tmp_path / "file")
     with pytest.raises(ModelError, match="it is a checkpoint"):
         seqlabel.load(tmp_path / "file")
 
