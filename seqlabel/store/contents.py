@@ -64,8 +64,11 @@ class Contents:
         return set(self.vocabulary.decode().split())
 
     def fingerprint(self) -> str:
-        """Of the arrays alone: a later release may write more defaults into the header."""
-        return Archive("model", {}, self.archive().arrays).checksum
+        """Of what the answers depend on. Not of the whole header: a later release may write more
+        defaults into that."""
+        task = self.recipe.task.options
+        header = {key: task[key] for key in ("labels", "threshold", "temperature") if key in task}
+        return Archive("model", header, self.archive().arrays).checksum
 
     def archive(self) -> Archive:
         arrays = nest("normaliser", self.normaliser.arrays()) | nest("weights", self.weights)

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 
 import pytest
@@ -108,6 +109,18 @@ def test_labelling_goes_on_where_it_stopped(distill, tmp_path, monkeypatch):
     assert asked[count:] == [["我们在上海"]]
     distill(teacher="zh-words")
     assert sum(map(len, asked[count + 1 :])) == len(CHINESE.split())
+
+
+def test_a_teacher_whose_labels_are_renamed_labels_afresh(distill, text_model):
+    teacher = seqlabel.load(text_model("classify-fnn"))
+    recipe = teacher._contents.recipe
+    labels = [label.upper() for label in recipe.task.options["labels"]]
+    task = dataclasses.replace(recipe.task, options={**recipe.task.options, "labels": labels})
+    renamed = dataclasses.replace(teacher._contents, recipe=dataclasses.replace(recipe, task=task))
+    text = "".join(row[-1] + "\n" for row in toy_texts.classify(90, seed=1))
+    distill("classify-fnn", text, teacher=teacher)
+    student = distill("classify-fnn", text, teacher=seqlabel.Model(renamed))
+    assert sorted(student.classify("足球").probabilities) == sorted(labels)
 
 
 def test_mistakes_are_found_before_any_labelling(distill, tmp_path, write):
