@@ -13,17 +13,19 @@ from seqlabel.text.forced import MAX_LENGTH
 
 WordSource = AnyPath | Iterable[str]
 
-# After a word in Latin letters, only one of jieba's own tags is taken for a tag: the last part of
-# `machine learning` is not one.
+_FREQUENCY, _TAG = "[0-9]{1,18}", "[A-Za-z_][A-Za-z0-9_-]*"
+# After a word in Latin letters, less passes for a tag: the last parts of `machine learning` and
+# `Windows 10 x64` are not tags.
 _JIEBA_TAG = "eng|nrfg|nrt|[a-z]g|a[dn]|df|mq|n[rstwxz]|r[rz]|u[djlvz]|v[dinq]|[a-z]"
-_FIELDS = re.compile(
-    rf"""(?P<word>.+?)
-    (?: \s+ (?P<frequency>[0-9]{{1,18}}) (?: \s+ (?P<tag>[A-Za-z_][A-Za-z0-9_-]*) )?
-      | (?: (?<=[^\x00-\u2e7f]) \s+ (?=[a-z]+$) | \s*\t\s* | \s+ (?=(?:{_JIEBA_TAG})$) )
-        (?P<lone_tag>[A-Za-z_]+)
+_SPACED = re.compile(
+    rf"""(?P<word> .+? (?P<is_chinese>(?<=[^\x00-\u2e7f]))? )
+    (?: \s+ (?P<frequency>{_FREQUENCY}) (?: \s+ (?P<tag>(?(is_chinese){_TAG}|[A-Za-z_]+)) )?
+      | \s+ (?P<lone_tag>(?(is_chinese)[a-z]+|(?:{_JIEBA_TAG})))
     )?""",
     re.VERBOSE | re.DOTALL,
 )
+# A table may have further columns.
+_COLUMNS = re.compile(rf"\s*(?:({_FREQUENCY})(?:\s+|$))?(?:({_TAG})(?:\s|$))?")
 
 
 class Entry(NamedTuple):
@@ -71,8 +73,12 @@ def _checked(word: object, where: str, number: int) -> str:
 
 
 def _parse(line: str) -> Entry:
-    fields = _FIELDS.fullmatch(line)
+    word, tab, rest = line.partition("\t")
+    fields = _COLUMNS.match(rest) if tab else _SPACED.fullmatch(line)
     assert fields  # any line is at least a word
-    word, frequency, tag, lone_tag = fields.groups()
-    word = word.partition("\t")[0].rstrip()  # a table may have further columns
-    return Entry(word, int(frequency) if frequency else None, tag or lone_tag)
+    if tab:
+        frequency, tag = fields.groups()
+    else:
+        word, frequency = fields.group("word", "frequency")
+        tag = fields["tag"] or fields["lone_tag"]
+    return Entry(word.rstrip(), int(frequency) if frequency else None, tag)

@@ -20,6 +20,11 @@ from seqlabel.corpus.wordlist import Entry, read_entries
         ("easy_install eng", Entry("easy_install", None, "eng")),
         ("云计算 5 n1", Entry("云计算", 5, "n1")),
         ("云计算\t名词\t0.8", Entry("云计算")),
+        ("Windows 10 x64", Entry("Windows 10 x64")),
+        ("iPhone 15\tnz", Entry("iPhone 15", None, "nz")),
+        ("iPhone 15 \t 7 nz", Entry("iPhone 15", 7, "nz")),
+        ("和服\t1000\tn\t注释", Entry("和服", 1000, "n")),
+        ("和服\t0.8", Entry("和服")),
         ("2046", Entry("2046")),
     ],
 )
