@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import TypeVar
 
+from seqlabel import bundled
 from seqlabel.cli.render import Line
 from seqlabel.corpus.lines import STANDARD_INPUT, name_of, read_lines
 from seqlabel.errors import InputError
@@ -26,11 +27,11 @@ def lines_of(files: list[str] | None, encoding: str | None) -> Iterator[Line]:
     return map(Line, itertools.count(1), texts)
 
 
-def checked_output(output: str | None, *inputs: str | None) -> str | None:
-    """A file that can be written and is none of `inputs`, or None for standard output."""
+def checked_output(output: str | None, model: str | None, *inputs: str | None) -> str | None:
+    """A file that can be written and is not read too, or None for standard output."""
     if output is None or output in ("-", "/dev/stdout"):
         return None
-    check_outputs([output], inputs)
+    check_outputs([output], [None if model in bundled.models() else model, *inputs])
     return output
 
 

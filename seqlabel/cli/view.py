@@ -54,7 +54,7 @@ def view(
     paths = [gold] if gold is not None else files or [STANDARD_INPUT]
     if output is None and sys.stdout.isatty():
         raise OptionError("the page is HTML, for a browser. Name its file, as in -o page.html.")
-    output = checked_output(output, *paths, model, user_words)
+    output = checked_output(output, model, user_words, *paths)
 
     loaded = None if model is None else load_or_baseline(model, user_words=user_words)
     if loaded is not None and gold is not None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from seqlabel import bundled
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, loaded
@@ -55,9 +56,11 @@ class Start:
         if self.outputs.plot:
             check_drawable(self.outputs.plot)
         vectors = [part.options["vectors"] for part in recipe.embedders.values()]
-        read = [*inputs, self.recipe, recipe.segmenter, *vectors, *files_of(recipe)]
-        check_outputs(_paths([*self.outputs, *further]), _paths(read))
-        check_outputs(_paths([*self.outputs[1:], *further]), _paths([self.init]))
+        read = [*inputs, recipe.segmenter, *vectors, *files_of(recipe)]
+        read += (path for path in _paths([self.recipe]) if path not in bundled.recipes())
+        others = _paths([*self.outputs._replace(model=None), *further])
+        check_outputs(_paths([self.outputs.model, *others]), _paths(read))
+        check_outputs(others, _paths([self.init]))
 
     def train(
         self,

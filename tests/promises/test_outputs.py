@@ -56,6 +56,21 @@ def test_a_command_refuses_it_and_changes_nothing(tmp_path, monkeypatch, command
     }
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sentences text -o sentences",
+        "train words-crf --train text --set training.epochs=1 -o words-crf",
+    ],
+)
+def test_an_output_may_have_the_name_of_something_bundled(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(FROZEN / "words.txt", "text")
+    (output := tmp_path / command.split()[-1]).touch()
+    CliRunner().invoke(application(), command.split(), catch_exceptions=False)
+    assert output.stat().st_size > 0
+
+
 def test_standard_output_by_its_name_is_added_to_and_input_may_be_closed(write):
     log, text = write("earlier\n", "log"), write("我们在北京\n")
     command = ["sh", "-c", f'"$@" <&- >> {log}', "sh", *COMMAND, "words", text, "-o", "/dev/stdout"]
