@@ -1,6 +1,5 @@
 """`seqlabel classify`"""
 
-import itertools
 from collections.abc import Callable
 from typing import Annotated
 
@@ -10,15 +9,14 @@ from seqlabel.cli import arguments
 from seqlabel.cli.stream import checked_output, write_by_line
 from seqlabel.corpus.writing import json_of
 from seqlabel.options import look_up
-from seqlabel.tasks.classification import MAX_LABELS, Prediction
+from seqlabel.tasks.classification import Prediction
 
 
 def classify(
     model: arguments.ModelFile,
     files: arguments.Files = None,
     top: Annotated[
-        int | None,
-        typer.Option(min=1, max=MAX_LABELS, help="How many labels. Default: 1, and in JSON all."),
+        int | None, typer.Option(min=1, help="How many labels. Default: 1, and in JSON all.")
     ] = None,
     format: arguments.TextOrJson = "text",
     encoding: arguments.Encoding = None,
@@ -37,12 +35,12 @@ def classify(
 
 
 def _as_text(text: str, prediction: Prediction, top: int | None) -> str:
-    best = itertools.islice(prediction.probabilities.items(), top or 1)
+    best = list(prediction.probabilities.items())[: top or 1]
     return "\t".join(f"{label}\t{score:.4f}" for label, score in best)
 
 
 def _as_json(text: str, prediction: Prediction, top: int | None) -> str:
-    best = itertools.islice(prediction.probabilities.items(), top)
+    best = list(prediction.probabilities.items())[:top]
     rounded = {label: round(score, 4) for label, score in best}
     label = prediction.label
     return json_of(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from seqlabel.cli.arguments import AsJson, Encoding, as_typed
+from seqlabel.cli.arguments import AsJson, as_typed
 from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.cli.scores import print_scores
 from seqlabel.model import load
@@ -15,6 +15,9 @@ from seqlabel.vectors.files import load_vectors
 app = typer.Typer(no_args_is_help=True, help="Query, score, draw and export vectors.")
 
 File = Annotated[str, typer.Argument(help="word2vec's, GloVe's, fastText's .vec, or seqlabel's.")]
+Encoding = Annotated[
+    str | None, typer.Option(help="Encoding of the vectors' names, such as gb18030.")
+]
 Limit = Annotated[int | None, typer.Option(help="Read only the first so many vectors.")]
 Count = Annotated[int, typer.Option("--count", "-n", help="How many to list.")]
 Output = Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")]

@@ -30,8 +30,8 @@ def load_vectors(
     `zh-chars` names the bundled vectors of Chinese characters.
     With a `limit`, only the first so many are read: files list the commonest first.
     """
-    if limit is not None and not 1 <= limit <= 10**12:
-        raise OptionError(f"limit is {limit}; expected 1 or more, up to 10^12.")
+    if limit is not None and limit < 1:
+        raise OptionError(f"limit is {limit}; expected 1 or more.")
     if isinstance(path, str):
         path = bundled.vectors().get(path, path)
     if path == STANDARD_INPUT or (os.path.exists(path) and not os.path.isfile(path)):

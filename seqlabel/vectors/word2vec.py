@@ -7,6 +7,7 @@ a space, and its numbers: as text, or as little-endian float32. GloVe's text lac
 import codecs
 import itertools
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
@@ -47,7 +48,7 @@ def read(path: AnyPath, limit: int | None, encoding: str | None) -> tuple[list[s
     records = _read_binary(path, encoding) if _is_binary(head) else _read_text(path, encoding)
     names: list[str] = []
     blocks = []
-    records = itertools.islice(records, limit)
+    records = itertools.islice(records, limit and min(limit, sys.maxsize))
     while block := list(itertools.islice(records, _BLOCK)):
         names += (name for name, _ in block)
         blocks.append(np.stack([row for _, row in block]))
@@ -65,7 +66,7 @@ def read(path: AnyPath, limit: int | None, encoding: str | None) -> tuple[list[s
 
 def _is_binary(head: bytes) -> bool:
     """Whether something other than a line of numbers follows the header and the first name."""
-    start = re.match(_HEADER.encode() + rb"\n[^ \t]* ([^\r\n]*)", head)
+    start = re.match(_HEADER.encode() + rb"\n[ \t]*[^ \t]* ([^\r\n]*)", head)
     if not start:
         return False
     if not re.fullmatch(rb"[ \t]*[!-~][ -~\t]*", start[3]):

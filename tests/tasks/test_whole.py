@@ -113,6 +113,11 @@ def test_an_unknown_label_is_named_with_its_line(text_model, write, tmp_path):
         toy_texts.train("classify-fnn", tmp_path, dev=gold)
 
 
+def test_the_golds_fields_may_be_numbered(text_model, write):
+    gold = write("a\t足球比赛冠军\tsport\nb\t冠军球队比赛\tsport\n")
+    assert seqlabel.evaluate(text_model("classify-fnn"), gold, fields=[3, 2])["accuracy"] == 100
+
+
 def test_a_file_sorted_by_label_holds_out_some_of_each(tmp_path):
     rows = sorted(toy_texts.classify(200, seed=0))
     model = toy_texts.train("classify-fnn", tmp_path, {"training.holdout": 0.4}, rows)

@@ -62,6 +62,11 @@ def test_binary_that_begins_like_a_line_of_text(write):
     )
 
 
+def test_text_may_be_indented_and_a_limit_may_be_vast(write):
+    vectors = seqlabel.load_vectors(write("2 2\n 你 1 2\n 好 3 4\n"), limit=10**30)
+    assert_same(vectors, ["你", "好"], [[1, 2], [3, 4]])
+
+
 def test_a_name_of_gloves_may_have_spaces(write, tmp_path):
     vectors = seqlabel.load_vectors(write("a 1 2\n. . . 3 4\n"))
     vectors.save(tmp_path / "v.txt")
