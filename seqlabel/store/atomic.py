@@ -54,13 +54,13 @@ def check_outputs(outputs: Sequence[AnyPath], inputs: Sequence[AnyPath | None]) 
     """Each output can be written, and is neither an input nor another output."""
     present = [each for each in inputs if each and os.path.exists(each)]
     for index, output in enumerate(outputs):
-        check_name(output)
-        check_writable(output)
         for role, others in (("an input", present), ("another output", outputs[:index])):
             if any(_is_same(output, other) for other in others):
                 raise OutputError(
                     f"the output {os.fspath(output)} is also {role}. Name another file."
                 )
+        check_name(output)
+        check_writable(output)
 
 
 def _is_special(path: AnyPath) -> bool:
