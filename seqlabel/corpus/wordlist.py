@@ -24,8 +24,8 @@ _SPACED = re.compile(
     )?""",
     re.VERBOSE | re.DOTALL,
 )
-# A table may have further columns.
-_COLUMNS = re.compile(rf"\s*(?:({_FREQUENCY})(?:\s+|$))?(?:({_TAG})(?:\s|$))?")
+# A table may have further columns, and may write 5 as 5.0.
+_COLUMNS = re.compile(rf"\s*(?:({_FREQUENCY})(?:\.0+)?(?:\s+|$))?(?:({_TAG})(?:\s|$))?")
 
 
 class Entry(NamedTuple):

@@ -46,5 +46,5 @@ def test_a_model_is_sent_to_its_own_command():
 
 @pytest.mark.parametrize("command", [["words"], ["tag", "--model", "zh-pos"]], ids=["words", "tag"])
 def test_white_space_in_a_user_word_breaks_no_column(write, command):
-    words, text = write("北京\t大学\n", "words.txt"), write("在北京\t大学\n")
+    words, text = write("北京\u3000大学\n", "words.txt"), write("在北京\u3000大学\n")
     assert "北京 大学\t" in run(*command, text, "--user-words", words, "--format", "conll")

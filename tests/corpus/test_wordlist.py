@@ -25,6 +25,7 @@ from seqlabel.corpus.wordlist import Entry, read_entries
         ("iPhone 15 \t 7 nz", Entry("iPhone 15", 7, "nz")),
         ("和服\t1000\tn\t注释", Entry("和服", 1000, "n")),
         ("和服\t0.8", Entry("和服")),
+        ("和服\t5.0\tn", Entry("和服", 5, "n")),
         ("2046", Entry("2046")),
     ],
 )
