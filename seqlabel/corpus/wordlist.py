@@ -49,7 +49,7 @@ def parse_entries(lines: Iterable[str], name: str) -> Iterator[Entry]:
     where = f"{name}, line"
     for number, line in enumerate(lines, 1):
         if line := _checked(line, where, number):
-            yield _parse(line)
+            yield _parse_columns(line) if "\t" in line else _parse_spaced(line)
 
 
 def jieba_entries() -> Iterator[Entry]:
@@ -72,13 +72,18 @@ def _checked(word: object, where: str, number: int) -> str:
     return word
 
 
-def _parse(line: str) -> Entry:
-    word, tab, rest = line.partition("\t")
-    fields = _COLUMNS.match(rest) if tab else _SPACED.fullmatch(line)
+def _parse_spaced(line: str) -> Entry:
+    fields = _SPACED.fullmatch(line)
     assert fields  # any line is at least a word
-    if tab:
-        frequency, tag = fields.groups()
-    else:
-        word, frequency = fields.group("word", "frequency")
-        tag = fields["tag"] or fields["lone_tag"]
+    return _entry(fields["word"], fields["frequency"], fields["tag"] or fields["lone_tag"])
+
+
+def _parse_columns(line: str) -> Entry:
+    word, _, rest = line.partition("\t")
+    fields = _COLUMNS.match(rest)
+    assert fields  # both are optional
+    return _entry(word, *fields.groups())
+
+
+def _entry(word: str, frequency: str | None, tag: str | None) -> Entry:
     return Entry(word.rstrip(), int(frequency) if frequency else None, tag)
