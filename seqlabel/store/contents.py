@@ -64,8 +64,8 @@ class Contents:
         return set(self.vocabulary.decode().split())
 
     def fingerprint(self) -> str:
-        """Of what the answers depend on. Not of the whole header: a later release may write more
-        defaults into that."""
+        """Of the arrays, and the options that turn scores into labels. Not of the whole header: a
+        later release may write more defaults into that."""
         task = self.recipe.task.options
         header = {key: task[key] for key in ("labels", "threshold", "temperature") if key in task}
         return Archive("model", header, self.archive().arrays).checksum
