@@ -213,12 +213,12 @@ def card_of(description: str, terms: str) -> dict[str, Any]:
 
 def save(name: str, model: seqlabel.Model, scores: dict[str, float]) -> None:
     """A file of vectors keeps its name in the recipe, without the folder that it lay in."""
-    contents = model._contents
-    table = contents.recipe.table()
+    model_data = model.data
+    table = model_data.recipe.table()
     for options in table["embedders"].values():
         options["vectors"] = Path(options["vectors"]).name
-    card = {**contents.card, "scores": contents.card["scores"] | {"test": scores}}
-    final = dataclasses.replace(contents, recipe=Recipe.of(table), card=card)
+    card = {**model_data.card, "scores": model_data.card["scores"] | {"test": scores}}
+    final = dataclasses.replace(model_data, recipe=Recipe.of(table), card=card)
     final.archive().write(FOLDER / f"{name}.safetensors")
     print(f"{name}: test F1 {scores['f1']:.2f}")
 

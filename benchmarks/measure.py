@@ -36,7 +36,7 @@ def python(*arguments: str | os.PathLike[str]) -> Cost:
 
 
 def parameters(model: seqlabel.Model) -> dict[str, int]:
-    sizes = {name: array.size for name, array in model._contents.weights.items()}
+    sizes = {name: array.size for name, array in model.data.weights.items()}
     embedding = sum(size for name, size in sizes.items() if name.startswith("embedders."))
     return {"parameters": sum(sizes.values()), "embedding_parameters": embedding}
 

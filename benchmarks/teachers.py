@@ -24,9 +24,9 @@ class Teacher(NamedTuple):
     lines: Callable[[], list[str]]
 
     def model(self) -> seqlabel.Model:
-        contents = self.trained()._contents
-        card = {**contents.card, "description": self.description, "terms": self.terms}
-        return seqlabel.Model(dataclasses.replace(contents, card=card))
+        model_data = self.trained().data
+        card = {**model_data.card, "description": self.description, "terms": self.terms}
+        return seqlabel.Model(dataclasses.replace(model_data, card=card))
 
     def raw(self, folder: Path) -> Path:
         (path := folder / "raw.txt").write_text("\n".join(self.lines()), encoding="utf-8")

@@ -38,7 +38,7 @@ def user_words() -> None:
     model, test = seqlabel.load("zh-words"), corpora.segmented("pku").test
     by_frequency = sorted(jieba_entries(), key=lambda entry: -(entry.frequency or 0))
     gold_words = {word for sentence in read_segmented(test).sentences for word in sentence.words}
-    unseen = gold_words - model._contents.training_words()
+    unseen = gold_words - model.data.training_words()
     lists = {
         "jieba's 100,000 commonest words": [entry.word for entry in by_frequency[:100_000]],
         "the test set's unseen words": sorted(unseen),

@@ -64,7 +64,7 @@ def evaluate(
     `fields` names the gold's columns, where neither its header nor the model's `task.fields` does.
     """
     own = model_of(model)
-    task = own._task if own else None
+    task = own.predictor if own else None
     refuse_unless(isinstance(task, Words | PartsOfSpeech), "words or pos", vocabulary=vocabulary)
     refuse_unless(isinstance(task, Tagging), "labelled spans", strict=strict or None, column=column)
     refuse_unless(isinstance(task, WholeText), "whole texts", fields=fields)
@@ -80,7 +80,7 @@ def evaluate(
     if isinstance(task, WholeText):
         return task.score(sentences)
     if vocabulary is None:
-        known = own._contents.training_words()
+        known = own.data.training_words()
     else:
         known = {entry.word for entry in read_entries(vocabulary)}
     if isinstance(task, Tagging):
@@ -138,7 +138,7 @@ def boundaries(
     model: Model | None, gold: AnyPath, format: str | None, encoding: str | None
 ) -> Iterator[tuple[Paragraph, list[int]]]:
     """Each gold paragraph, with the inner ends that the model finds in it."""
-    if model and not isinstance(model._task, Sentences):
+    if model and not isinstance(model.predictor, Sentences):
         raise OptionError(f"{model!r} does not find sentences. Name a model that does.")
     corpus = read_passages(gold, format, encoding)
     if corpus.format == RAW:
@@ -147,6 +147,6 @@ def boundaries(
             "line, or CoNLL-U. If that is what it is, pass --format sentences."
         )
     paragraphs = paragraphs_of(corpus.sentences)
-    if model and isinstance(model._task, Sentences):
-        return zip(paragraphs, model._task.ends(paragraphs), strict=True)
+    if model and isinstance(model.predictor, Sentences):
+        return zip(paragraphs, model.predictor.ends(paragraphs), strict=True)
     return ((each, baseline_ends(each.text)) for each in paragraphs)

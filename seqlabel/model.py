@@ -15,10 +15,10 @@ from seqlabel.corpus.wordlist import WordSource, read_entries
 from seqlabel.errors import ModelError, OptionError, excerpt, suggest
 from seqlabel.parallel import in_processes
 from seqlabel.store.archive import Archive, checking
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Parts
 from seqlabel.tasks import task_of
-from seqlabel.tasks.base import Choices
+from seqlabel.tasks.base import PredictOptions
 from seqlabel.tasks.classification import Classification, Prediction
 from seqlabel.tasks.ranking import Candidate, Ranking
 from seqlabel.tasks.roles import Roles
@@ -35,13 +35,13 @@ T = TypeVar("T")
 class Model:
     """Comes from `load` or `train`. It never changes, so threads and processes may share it."""
 
-    __slots__ = ("_choices", "_contents", "_spanning", "_task")
+    __slots__ = ("_spanning", "data", "overrides", "predictor")
 
-    def __init__(self, contents: Contents, choices: Choices | None = None) -> None:
-        self._contents = contents = with_segmenter(contents)
-        self._choices = choices or Choices()
-        self._task = task_of(contents.recipe)(contents, self._choices)
-        self._spanning = self._task if isinstance(self._task, Spanning) else None
+    def __init__(self, data: ModelData, overrides: PredictOptions | None = None) -> None:
+        self.data = data = with_segmenter(data)
+        self.overrides = overrides or PredictOptions()
+        self.predictor = task_of(data.recipe)(data, self.overrides)
+        self._spanning = self.predictor if isinstance(self.predictor, Spanning) else None
 
     def split(self, text: str) -> list[str]:
         """The text of each span."""
@@ -65,7 +65,7 @@ class Model:
             predicate: for roles, the index of its token. Without, the predicates are tagged V.
             columns: for a `column` embedder, a value for each token, by the column's number.
         """
-        if isinstance(tokens, str) and getattr(self._task.options, "unit", "char") != "char":
+        if isinstance(tokens, str) and getattr(self.predictor.options, "unit", "char") != "char":
             raise TypeError("tag takes a list of tokens; for raw text, use spans")
         tokens = list(map(_checked, tokens))
         if predicate is not None:
@@ -91,18 +91,18 @@ class Model:
         return self._roles().frames(_checked(text), None if predicates is None else [*predicates])
 
     def _roles(self) -> Roles:
-        if not isinstance(self._task, Roles):
+        if not isinstance(self.predictor, Roles):
             raise OptionError(f"{self!r} knows no predicates. Load a model of roles.")
-        return self._task
+        return self.predictor
 
     @property
     def _finder(self) -> Spanning:
         return self._spanning or self._as(Spanning, "finds no spans")  # type: ignore[type-abstract]
 
     def _as(self, kind: type[T], lack: str) -> T:
-        if not isinstance(self._task, kind):
-            raise OptionError(f"{self!r} {lack}. Use its method {self._task.call}.")
-        return self._task
+        if not isinstance(self.predictor, kind):
+            raise OptionError(f"{self!r} {lack}. Use its method {self.predictor.call}.")
+        return self.predictor
 
     @overload
     def classify(self, texts: str) -> Prediction: ...  # type: ignore[overload-overlap]
@@ -195,26 +195,26 @@ class Model:
         }
         if not (changes := {name: value for name, value in given.items() if value is not None}):
             return self
-        return Model(self._contents, dataclasses.replace(self._choices, **changes))
+        return Model(self.data, dataclasses.replace(self.overrides, **changes))
 
     @property
     def card(self) -> dict[str, Any]:
         """What the model was trained on, its terms, its scores, and its recipe."""
-        return copy.deepcopy({**self._contents.card, "recipe": self._contents.recipe.table()})
+        return copy.deepcopy({**self.data.card, "recipe": self.data.recipe.table()})
 
     def vectors(self, embedder: str | None = None) -> Vectors:
         """The trained vectors of an embedder. The default is the first whose ids have names."""
-        return vectors_of_embedder(self._contents, embedder)
+        return vectors_of_embedder(self.data, embedder)
 
     def save(self, path: AnyPath) -> None:
         """Write the model's file. User words and other options are not part of it."""
-        self._contents.archive().write(path)
+        self.data.archive().write(path)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self._contents, self._choices)
+        return Model, (self.data, self.overrides)
 
     def __repr__(self) -> str:
-        recipe = self._contents.recipe
+        recipe = self.data.recipe
         parts = f"{', '.join(recipe.embedders)} > {recipe.encoder.kind} > {recipe.objective.kind}"
         return f"<seqlabel.Model for {recipe.task.kind}: {parts}>"
 
@@ -248,7 +248,7 @@ def load(
                     f"{name}: the model needs the plug-in {excerpt(kind)}. Pass its class to load, "
                     "in parts; for the command line, install the package that offers it."
                 )
-        model = Model(Contents.of(archive, parts))
+        model = Model(ModelData.of(archive, parts))
     return model.with_options(user_words=user_words, preferred_words=preferred_words)
 
 
@@ -257,7 +257,7 @@ def loaded(model: Model | AnyPath, parts: Parts | None = None) -> Model:
 
 
 def load_of(task: str, name_or_path: AnyPath) -> Model:
-    if (model := load(name_or_path))._contents.recipe.task.kind != task:
+    if (model := load(name_or_path)).data.recipe.task.kind != task:
         raise OptionError(f"{os.fspath(name_or_path)} is {model!r}; expected a model of {task}.")
     return model
 
@@ -266,8 +266,8 @@ def several(models: Model | AnyPath | Iterable[Model | AnyPath]) -> list[Model |
     return [models] if isinstance(models, Model | str | os.PathLike) else list(models)
 
 
-def _members(ensemble: Iterable[Model | AnyPath]) -> tuple[Contents, ...]:
-    return tuple(loaded(each)._contents for each in several(ensemble))
+def _members(ensemble: Iterable[Model | AnyPath]) -> tuple[ModelData, ...]:
+    return tuple(loaded(each).data for each in several(ensemble))
 
 
 def _one_or_each(function: Callable[[Iterable[str]], Any], texts: str | Iterable[str]) -> Any:

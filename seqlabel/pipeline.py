@@ -54,7 +54,7 @@ def analyze(text: str, *, language: str | None = None, roles: bool | None = None
 
 
 def _spans(name: str, text: str, sentences: Sequence[Span]) -> list[Span]:
-    task = shared(name)._task
+    task = shared(name).predictor
     assert isinstance(task, Tagging)
     return task.spans_in(text, (task.cutter.row(each.text, each.start) for each in sentences))
 

@@ -7,5 +7,5 @@ MODELS = sorted(FROZEN.rglob("*.safetensors"))
 
 
 def answer(model, text):
-    call = model._task.call
+    call = model.predictor.call
     return model.rank(text, [text, "我们"]) if call == "rank" else getattr(model, call)(text)

@@ -96,7 +96,7 @@ def test_a_span_takes_in_the_words_that_it_touches():
 
 @pytest.mark.parametrize("name", ["zh-pos", "en-pos", "zh-entities", "en-entities"])
 def test_the_window_taggers_run_on_the_kernel(native, name):
-    assert type(seqlabel.load(name)._task.tagger) is CompiledWindow
+    assert type(seqlabel.load(name).predictor.tagger) is CompiledWindow
 
 
 def test_without_torch_there_are_no_roles():

@@ -94,8 +94,8 @@ _COMMANDS = {
 
 def load_for(command: str, name: str) -> Model:
     model = load(name, parts=INSTALLED)
-    task = model._contents.recipe.task.kind
-    own = "tag" if isinstance(model._task, Tagging) else _COMMANDS.get(task, task)
+    task = model.data.recipe.task.kind
+    own = "tag" if isinstance(model.predictor, Tagging) else _COMMANDS.get(task, task)
     if own != command:
         wanted = next((kind for kind in _COMMANDS if _COMMANDS[kind] == command), command)
         raise OptionError(f"{name} is a model of {task}, not {wanted}. Use `seqlabel {own}`.")

@@ -38,7 +38,7 @@ def rank(
     if query is not None and fields:
         raise OptionError("with --query each line is a document. Leave out --fields.")
     if query is None:
-        naming = Naming(arguments.fields_of(fields) or (), ranker._task.options.fields)
+        naming = Naming(arguments.fields_of(fields) or (), ranker.predictor.options.fields)
         corpora = (read_queries(path, naming, None, encoding) for path in paths)
         queries = [each for corpus in corpora for each in corpus.sentences]
     else:

@@ -16,9 +16,9 @@ from seqlabel.text.tags import Segment, bio_of
 
 def as_text(model: Model, line: Line) -> Iterator[str]:
     text = line.text
-    if isinstance(model._task, PartsOfSpeech):
+    if isinstance(model.predictor, PartsOfSpeech):
         yield _slashed(model.spans(text))
-    elif isinstance(model._task, Roles):
+    elif isinstance(model.predictor, Roles):
         yield "\t".join(" ".join(map(_bracketed, _in_order(each))) for each in model.frames(text))
     else:
         end = 0
@@ -31,7 +31,7 @@ def as_text(model: Model, line: Line) -> Iterator[str]:
 
 
 def as_json(model: Model, line: Line) -> Iterator[str]:
-    if isinstance(model._task, Roles):
+    if isinstance(model.predictor, Roles):
         return iter([json_of({"text": line.text, "roles": model.frames(line.text)}) + "\n"])
     return as_jsonl(model, line)
 

@@ -101,7 +101,7 @@ def _labelled(text: str, model: Model | None, no_roles: bool) -> "Sheet":
 
     if model is None:
         return analyze(text, roles=False if no_roles else None)._sheet()
-    task = model._contents.recipe.task.kind
+    task = model.data.recipe.task.kind
     if not model._spanning:
         raise OptionError(f"a model of {task} finds no spans to show. Name one that does.")
     if task == "sentences":

@@ -19,7 +19,7 @@ from seqlabel.corpus.wordlist import Entry
 from seqlabel.errors import MissingExtraError, OptionError
 from seqlabel.model import Model, load, load_of
 from seqlabel.store.archive import check_format, checking
-from seqlabel.tasks.base import Choices
+from seqlabel.tasks.base import PredictOptions
 
 try:
     from spacy.language import Language
@@ -54,19 +54,19 @@ class _Component:
         folder = Path(path)
         folder.mkdir(exist_ok=True)
         self._model.save(folder / _MODEL_FILE)
-        options = {name: getattr(self._model._choices, name) for name in self._options}
+        options = {name: getattr(self._model.overrides, name) for name in self._options}
         (folder / _OPTIONS_FILE).write_text(json.dumps({"format": _FORMAT} | options))
 
     def from_disk(self: _Self, path: AnyPath, *, exclude: Iterable[str] = ()) -> _Self:
         folder = Path(path)
-        contents = load(folder / _MODEL_FILE)._contents
+        data = load(folder / _MODEL_FILE).data
         with checking(str(folder / _OPTIONS_FILE), "spaCy component"):
             options: dict[str, Any] = {
                 name: tuple(Entry(*each) for each in value) if isinstance(value, list) else value
                 for name, value in json.loads((folder / _OPTIONS_FILE).read_text()).items()
             }
             check_format(folder, "spaCy component", options.pop("format", 1), _FORMAT)
-            self._model = Model(contents, Choices(**options))
+            self._model = Model(data, PredictOptions(**options))
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

@@ -51,7 +51,7 @@ def distill(
     teachers = [loaded(each, parts) for each in named]
     gold, dev_paths = listed(train or []), listed(dev or [])
     start = Start.of(recipe, init, parts, Outputs.of(output), resume, device, progress)
-    if start.team.size > 1:
+    if start.processes.size > 1:
         raise OptionError("distill runs in one process. Train on its labelled file with torchrun.")
     labelling = Labelling(
         teachers, texts, encoding, labelled or f"{os.fspath(output)}.labelled.txt"
@@ -60,7 +60,7 @@ def distill(
     def read(recipe: Recipe) -> Data:
         start.check_outputs(recipe, [*gold, *dev_paths, *texts, *named], labelling.files)
         data = Data.read(recipe, gold, dev_paths, format, encoding)
-        corpus = labelling.run(recipe, start.team.device, start.progress)
+        corpus = labelling.run(recipe, start.processes.device, start.progress)
         return data.taught(corpus, labelling.cards)
 
     return start.train(settings or {}, parts, read)

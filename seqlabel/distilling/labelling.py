@@ -15,7 +15,7 @@ import torch
 
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath, name_of, read_lines
-from seqlabel.distilling.votes import LESSONS, Lesson
+from seqlabel.distilling.votes import LESSONS, DistillSpec
 from seqlabel.errors import InputError, OptionError, OutputError
 from seqlabel.model import Model
 from seqlabel.store.atomic import replacing, reporting
@@ -93,15 +93,15 @@ class Labelling:
             progress.note(f"left out {mark.left_out:,} texts, for which there was no one answer")
         return task_of(recipe).read(self._path, lesson.format, "utf-8", {})
 
-    def _lesson(self, task: str) -> Lesson:
+    def _lesson(self, task: str) -> DistillSpec:
         if task not in LESSONS:
             raise OptionError(f"raw text cannot teach {task}. It can teach {', '.join(LESSONS)}.")
         for teacher in self._teachers:
-            if teacher._contents.recipe.task.kind != task:
+            if teacher.data.recipe.task.kind != task:
                 raise OptionError(f"{teacher!r} cannot teach {task}. Name a teacher of that task.")
         return LESSONS[task]
 
-    def _texts(self, path: AnyPath, lesson: Lesson) -> list[str]:
+    def _texts(self, path: AnyPath, lesson: DistillSpec) -> list[str]:
         lines = filter(str.strip, read_lines(path, self._encoding))
         if not (texts := [text for line in lines for text in lesson.cut(line)]):
             raise InputError(f"{name_of(path)}: found no text. Expected a paragraph a line.")
@@ -150,13 +150,13 @@ def _parts(texts: list[str]) -> Iterator[list[str]]:
 
 def _at_work(teachers: Sequence[Model], device: torch.device) -> Sequence[Model]:
     """Translators work as one ensemble. A window network is quicker without torch."""
-    if isinstance(teachers[0]._task, Translation):
+    if isinstance(teachers[0].predictor, Translation):
         teachers = [teachers[0].with_options(ensemble=teachers[1:] or None)]
     is_cuda = device.type == "cuda"
     return [
         each.with_options(
-            device=str(device) if is_cuda and not each._contents.runs_without_torch else None,
-            split_lines=isinstance(each._task, Tagging) or None,
+            device=str(device) if is_cuda and not each.data.runs_without_torch else None,
+            split_lines=isinstance(each.predictor, Tagging) or None,
         )
         for each in teachers
     ]
@@ -164,9 +164,9 @@ def _at_work(teachers: Sequence[Model], device: torch.device) -> Sequence[Model]
 
 def _identity_of(teacher: Model) -> str:
     """What its answers depend on. Options that are not set are left out, as more may come."""
-    members = [teacher._contents, *(teacher._choices.ensemble or ())]
-    choices = vars(dataclasses.replace(teacher._choices, device=None, ensemble=None))
-    given = {name: value for name, value in choices.items() if value is not None}
+    members = [teacher.data, *(teacher.overrides.ensemble or ())]
+    overrides = vars(dataclasses.replace(teacher.overrides, device=None, ensemble=None))
+    given = {name: value for name, value in overrides.items() if value is not None}
     fingerprints = [each.fingerprint() for each in members]
     return json.dumps([fingerprints, given], sort_keys=True, default=str)
 
@@ -179,5 +179,5 @@ def _card_of(teacher: Model) -> dict[str, Any]:
         "description": card.get("description", ""),
         "transformers": [each["model"] for each in embedders if each["kind"] == "transformer"],
         "terms": card.get("terms", ""),
-        "sha256": teacher._contents.archive().checksum,
+        "sha256": teacher.data.archive().checksum,
     }

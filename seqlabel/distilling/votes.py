@@ -15,7 +15,7 @@ from seqlabel.tasks.cutting import splitter
 from seqlabel.text.span import Frame, Span
 
 
-class Lesson(NamedTuple):
+class DistillSpec(NamedTuple):
     format: str  # of the corpus
     cut: Callable[[str], list[str]]  # a line of raw text, into the texts to label
     # An entry for each text, in order, or None where the teachers give no one answer.
@@ -106,12 +106,12 @@ def _in_runs(line: str) -> list[str]:
 
 
 LESSONS = {
-    "words": Lesson("partial", _in_runs, _words),
-    "sentences": Lesson("sentences", _whole, _sentences),
-    "entities": Lesson("jsonl", _in_sentences, _spans),
-    "chunks": Lesson("jsonl", _in_sentences, _spans),
-    "pos": Lesson("jsonl", _in_sentences, _spans),
-    "roles": Lesson("jsonl", _in_sentences, _roles),
-    "classification": Lesson("jsonl", _whole, _labels),
-    "translation": Lesson("jsonl", _in_sentences, _translations),
+    "words": DistillSpec("partial", _in_runs, _words),
+    "sentences": DistillSpec("sentences", _whole, _sentences),
+    "entities": DistillSpec("jsonl", _in_sentences, _spans),
+    "chunks": DistillSpec("jsonl", _in_sentences, _spans),
+    "pos": DistillSpec("jsonl", _in_sentences, _spans),
+    "roles": DistillSpec("jsonl", _in_sentences, _roles),
+    "classification": DistillSpec("jsonl", _whole, _labels),
+    "translation": DistillSpec("jsonl", _in_sentences, _translations),
 }

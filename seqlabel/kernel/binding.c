@@ -31,12 +31,12 @@ void *borrow(Loans *loans, PyObject *array, Element element, bool writable, int 
     return require(fits, "an array has the wrong type or shape") ? view->buf : NULL;
 }
 
-void give_back(Loans *loans) {
+void release_buffers(Loans *loans) {
     while (loans->count) PyBuffer_Release(loans->views + --loans->count);
 }
 
 PyObject *finish(Loans *loans) {
-    give_back(loans);
+    release_buffers(loans);
     return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
 }
 

@@ -42,7 +42,7 @@ bool reads_only(const Network *network, bool tokens);
 #define ANY SIZE_MAX
 void *borrow(Loans *loans, PyObject *array, Element element, bool writable, int axes,
              size_t *shape);
-void give_back(Loans *loans);
+void release_buffers(Loans *loans);
 /* Gives them back, and returns None unless an exception is set. */
 PyObject *finish(Loans *loans);
 

@@ -184,7 +184,7 @@ static PyObject *segments(PyObject *Py_UNUSED(module), PyObject *arguments) {
     }
     free(path);
     free(memory);
-    give_back(&batch.loans);
+    release_buffers(&batch.loans);
     return found;
 }
 

@@ -99,7 +99,7 @@ static PyObject *network_new(PyTypeObject *type, PyObject *arguments,
 }
 
 static void network_dealloc(PyObject *self) {
-    give_back(&((NetworkObject *)self)->loans);
+    release_buffers(&((NetworkObject *)self)->loans);
     Py_XDECREF(((NetworkObject *)self)->templates);
     Py_TYPE(self)->tp_free(self);
 }
@@ -143,7 +143,7 @@ static PyObject *score(PyObject *self, PyObject *arguments) {
         PyEval_RestoreThread(thread);
         if (!is_done) PyErr_NoMemory();
     }
-    give_back(&loans);
+    release_buffers(&loans);
     return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
 }
 

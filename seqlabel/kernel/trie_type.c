@@ -17,7 +17,7 @@ static PyObject *trie_new(PyTypeObject *type, PyObject *arguments, PyObject *Py_
         require(status != TRIE_NOT_A_TREE, "the nodes are not a tree of characters");
         if (status != TRIE_OK) Py_CLEAR(self);
     }
-    give_back(&loans);
+    release_buffers(&loans);
     return (PyObject *)self;
 }
 

@@ -14,23 +14,23 @@ from seqlabel.nn.networks import Network
 from seqlabel.nn.networks.labeller import Labeller
 from seqlabel.runtime.classifier import Classifier, own_scores
 from seqlabel.runtime.tagger import Tagger
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.text.units import Units
 from seqlabel.text.windows import WindowOptions
 
 N = TypeVar("N", bound=Network)
 
 
-def restored(kind: type[N], contents: Contents, outputs: Any, device: torch.device) -> N:
+def restored(kind: type[N], data: ModelData, outputs: Any, device: torch.device) -> N:
     """Ready to predict. Raises ValueError where the weights do not fit the recipe."""
     # Shapes alone, until the file's weights prove to have them. A plug-in may need values.
-    with torch.device("cpu" if contents.recipe.plug_ins else "meta"), torch.random.fork_rng([]):
-        network = kind(contents.recipe, contents.features, outputs)
-    if shapes_of(network.state_dict()) != shapes_of(contents.weights):
+    with torch.device("cpu" if data.recipe.plug_ins else "meta"), torch.random.fork_rng([]):
+        network = kind(data.recipe, data.features, outputs)
+    if shapes_of(network.state_dict()) != shapes_of(data.weights):
         raise ValueError("its weights do not fit its recipe")
     with torch.random.fork_rng([]):  # the first weights are drawn only to be replaced
-        network = kind(contents.recipe, contents.features, outputs)
-    network.load_weights(contents.weights)
+        network = kind(data.recipe, data.features, outputs)
+    network.load_weights(data.weights)
     for embedder in network.to(device).embedders:
         embedder.settle()
     return network.eval()
@@ -45,10 +45,10 @@ def alike_in_length(lengths: Ints) -> list[Ints]:
 class TorchNetwork:
     """One that labels units."""
 
-    def __init__(self, contents: Contents, allowed_transitions: Bools, device: str) -> None:
-        self.contents = contents
+    def __init__(self, data: ModelData, allowed_transitions: Bools, device: str) -> None:
+        self.data = data
         self.device = choose_device(device)
-        self.module = restored(Labeller, contents, allowed_transitions, self.device)
+        self.module = restored(Labeller, data, allowed_transitions, self.device)
         transitions = self.module.objective.legal_transitions()
         self.transitions = transitions.detach().cpu().double().numpy()
 
@@ -62,12 +62,12 @@ class TorchNetwork:
 class _Tagger(Tagger):
     def __init__(self, network: TorchNetwork) -> None:
         self.network = network
-        self.contents = network.contents
+        self.data = network.data
         self.transitions = network.transitions
         self.has_probabilities = network.module.objective.is_likelihood
 
     def scores(self, units: Units) -> Floats:
-        bags, starts, lengths = self.contents.bags(units), units.offsets[:-1], units.lengths
+        bags, starts, lengths = self.data.bags(units), units.offsets[:-1], units.lengths
         batches = alike_in_length(lengths)
         members = [ranges(starts[chosen], lengths[chosen]) for chosen in batches]
         scores = [
@@ -85,7 +85,7 @@ class _Tagger(Tagger):
 
 class _Classifier(Classifier):
     def __init__(self, network: TorchNetwork, options: WindowOptions) -> None:
-        super().__init__(network.contents, options)
+        super().__init__(network.data, options)
         self.network = network
         self.has_probabilities = network.module.objective.is_likelihood
 

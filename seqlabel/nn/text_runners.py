@@ -13,21 +13,21 @@ from seqlabel.nn.networks import network_of
 from seqlabel.nn.networks.pooled import Pooled
 from seqlabel.nn.networks.translator import Translator
 from seqlabel.nn.runners import alike_in_length, restored
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.text.units import Units
 
 
 class PooledTorch:
-    def __init__(self, contents: Contents, outputs: int, device: str) -> None:
-        self._contents, self._device = contents, choose_device(device)
-        network = restored(network_of(contents.recipe), contents, outputs, self._device)
+    def __init__(self, data: ModelData, outputs: int, device: str) -> None:
+        self.data, self._device = data, choose_device(device)
+        network = restored(network_of(data.recipe), data, outputs, self._device)
         assert isinstance(network, Pooled)
         self._network = network
         self.width = network.width
 
     def __call__(self, units: Units) -> Floats:
         """[sequence, width]"""
-        bags, vectors = self._contents.bags(units), np.empty((len(units.lengths), self.width))
+        bags, vectors = self.data.bags(units), np.empty((len(units.lengths), self.width))
         with torch.inference_mode():
             for chosen in alike_in_length(units.lengths):
                 batch = Batch.of_some(bags, units.offsets, chosen, self._device)
@@ -38,7 +38,7 @@ class PooledTorch:
 class Ensemble:
     """One translator or several, which write the same `pieces`."""
 
-    def __init__(self, members: Sequence[Contents], pieces: int, device: str) -> None:
+    def __init__(self, members: Sequence[ModelData], pieces: int, device: str) -> None:
         self._members, self._device = members, choose_device(device)
         self._networks = [restored(Translator, each, pieces, self._device) for each in members]
 

@@ -12,7 +12,7 @@ from seqlabel.features.base import Bags
 from seqlabel.runtime.compiled import compile_network, is_foldable
 from seqlabel.runtime.dense import Dense
 from seqlabel.runtime.folding import fold
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.text import gaps
 from seqlabel.text.units import code_points
 from seqlabel.text.windows import WindowOptions, Windows
@@ -25,10 +25,10 @@ _PIECE = np.dtype([("start", np.int64), ("end", np.int64), ("odds", np.float64)]
 
 
 class Classifier(ABC):
-    def __init__(self, contents: Contents, options: WindowOptions) -> None:
-        self.contents = contents
+    def __init__(self, data: ModelData, options: WindowOptions) -> None:
+        self.data = data
         self.options = options
-        self.has_probabilities = contents.has_probabilities
+        self.has_probabilities = data.has_probabilities
 
     @abstractmethod
     def scores(self, bags: Mapping[str, Bags], windows: int) -> Floats:
@@ -40,7 +40,7 @@ class Classifier(ABC):
         if not found:
             return np.zeros(0, np.int64), np.zeros(0)
         starts, ends = np.array(found).T
-        windows = Windows.of([text[a:b] for a, b in found], self.options, self.contents.normaliser)
+        windows = Windows.of([text[a:b] for a, b in found], self.options, self.data.normaliser)
         owners = np.searchsorted(windows.starts, windows.gaps, side="right") - 1
         places = np.append(windows.gaps + (starts - windows.starts)[owners], ends)
         odds = np.append(self._odds(windows), np.full(len(ends), np.inf))
@@ -49,7 +49,7 @@ class Classifier(ABC):
 
     def _odds(self, windows: Windows) -> Floats:
         odds = np.empty(len(windows.gaps))
-        bags = self.contents.bags(windows.units)
+        bags = self.data.bags(windows.units)
         step = _BATCH // self.options.size
         for start in range(0, len(odds), step):
             chosen = np.arange(start, min(start + step, len(odds)))
@@ -59,11 +59,11 @@ class Classifier(ABC):
         return odds
 
 
-def window_classifier(contents: Contents, options: WindowOptions) -> Classifier:
-    if not is_foldable(contents, options.unit):
-        return DenseClassifier(contents, options)
+def window_classifier(data: ModelData, options: WindowOptions) -> Classifier:
+    if not is_foldable(data, options.unit):
+        return DenseClassifier(data, options)
     is_compiled = kernel.native and (options.unit, options.at) == ("token", "ends")
-    return (CompiledClassifier if is_compiled else NumpyClassifier)(contents, options)
+    return (CompiledClassifier if is_compiled else NumpyClassifier)(data, options)
 
 
 def own_scores(transitions: Floats) -> Floats:
@@ -72,10 +72,10 @@ def own_scores(transitions: Floats) -> Floats:
 
 
 class DenseClassifier(Classifier):
-    def __init__(self, contents: Contents, options: WindowOptions) -> None:
-        super().__init__(contents, options)
-        self.dense = Dense(contents, TAGS)
-        self.own = own_scores(contents.transitions(ALLOWED_TRANSITIONS))
+    def __init__(self, data: ModelData, options: WindowOptions) -> None:
+        super().__init__(data, options)
+        self.dense = Dense(data, TAGS)
+        self.own = own_scores(data.transitions(ALLOWED_TRANSITIONS))
 
     def scores(self, bags: Mapping[str, Bags], windows: int) -> Floats:
         vectors = self.dense.embed(bags)
@@ -83,9 +83,9 @@ class DenseClassifier(Classifier):
 
 
 class NumpyClassifier(Classifier):
-    def __init__(self, contents: Contents, options: WindowOptions) -> None:
-        super().__init__(contents, options)
-        folded, own = fold(contents, TAGS), own_scores(contents.transitions(ALLOWED_TRANSITIONS))
+    def __init__(self, data: ModelData, options: WindowOptions) -> None:
+        super().__init__(data, options)
+        folded, own = fold(data, TAGS), own_scores(data.transitions(ALLOWED_TRANSITIONS))
         self.folded = dataclasses.replace(folded, output_bias=folded.output_bias + own)
 
     def scores(self, bags: Mapping[str, Bags], windows: int) -> Floats:
@@ -97,10 +97,10 @@ class NumpyClassifier(Classifier):
 
 
 class CompiledClassifier(NumpyClassifier):
-    def __init__(self, contents: Contents, options: WindowOptions) -> None:
+    def __init__(self, data: ModelData, options: WindowOptions) -> None:
         assert kernel.native
-        super().__init__(contents, options)
-        network = compile_network(contents, self.folded, np.zeros((TAGS + 1, TAGS + 1)))
+        super().__init__(data, options)
+        network = compile_network(data, self.folded, np.zeros((TAGS + 1, TAGS + 1)))
         classes = gaps.character_classes()
         self.splitter = kernel.native.Splitter(network, classes, options.before, options.opener)
 

@@ -10,8 +10,8 @@ from seqlabel.features.lexicon import Lexicon
 from seqlabel.features.ngram import Ngram
 from seqlabel.features.token import Hashed, Shape
 from seqlabel.runtime.dense import FeedForward
-from seqlabel.runtime.folding import Folded, Table
-from seqlabel.store.contents import Contents
+from seqlabel.runtime.folding import Folded, FoldedTable
+from seqlabel.store.model_data import ModelData
 
 if TYPE_CHECKING:
     from seqlabel.kernel import interface
@@ -21,27 +21,27 @@ NGRAM, LEXICON, RAW_LEXICON, HASHED, PREFIX, SHAPE = range(6)  # the kernel's ki
 _MAX_EMBEDDERS = 16
 
 
-def is_foldable(contents: Contents, unit: str) -> bool:
+def is_foldable(data: ModelData, unit: str) -> bool:
     """Whether the kernel can run a window network, for a task with this unit."""
-    options, features = FeedForward.of(contents), contents.features.values()
+    options, features = FeedForward.of(data), data.features.values()
     return (
         (options.layers, options.activation) == (1, "relu")
-        and not contents.recipe.plug_ins
+        and not data.recipe.plug_ins
         and len(features) <= _MAX_EMBEDDERS
         and all(isinstance(each, Ngram | Lexicon | Hashed | Shape) for each in features)
         and all((each.unit, each.options.pooling) == (unit, "sum") for each in features)
     )
 
 
-def compile_network(contents: Contents, folded: Folded, transitions: Floats) -> "interface.Network":
+def compile_network(data: ModelData, folded: Folded, transitions: Floats) -> "interface.Network":
     assert kernel.native
     templates = [
         template
-        for name, feature in contents.features.items()
+        for name, feature in data.features.items()
         for template in _templates(feature, folded.tables[name])
     ]
     return kernel.native.Network(
-        contents.normaliser.table,
+        data.normaliser.table,
         templates,
         folded.size,
         folded.bias,
@@ -52,7 +52,7 @@ def compile_network(contents: Contents, folded: Folded, transitions: Floats) -> 
     )
 
 
-def _templates(feature: Feature, table: Table) -> "Iterator[interface.Template]":
+def _templates(feature: Feature, table: FoldedTable) -> "Iterator[interface.Template]":
     if isinstance(feature, Ngram):
         yield NGRAM, feature.vocabulary.compiled, feature.order, table.rows, table.projection, None
     elif isinstance(feature, Hashed):

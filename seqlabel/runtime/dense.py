@@ -8,7 +8,7 @@ import numpy as np
 from seqlabel.arrays import Floats, Ints
 from seqlabel.features.base import Bags
 from seqlabel.options import between, one_of, read_options
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.text.units import Units
 
 ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
@@ -34,8 +34,8 @@ class FeedForward:
     dropout: float = between(0.0, 0.95, default=0.0)  # on the input
 
     @classmethod
-    def of(cls, contents: Contents) -> "FeedForward":
-        return read_options(cls, contents.recipe.encoder.options, "encoder")
+    def of(cls, data: ModelData) -> "FeedForward":
+        return read_options(cls, data.recipe.encoder.options, "encoder")
 
 
 class Layers:
@@ -43,7 +43,7 @@ class Layers:
 
     def __init__(
         self,
-        contents: Contents,
+        data: ModelData,
         inputs: int,
         hidden: Sequence[tuple[str, int]],
         activation: str,
@@ -53,8 +53,8 @@ class Layers:
         self.width = inputs
         steps = [(name, width, activation) for name, width in hidden]
         for name, width, function in steps + [("output", outputs, "identity")] * bool(outputs):
-            weights = contents.weight(f"{name}.weight", width, self.width).T.astype(np.float32)
-            bias = contents.weight(f"{name}.bias", width).astype(np.float32)
+            weights = data.weight(f"{name}.weight", width, self.width).T.astype(np.float32)
+            bias = data.weight(f"{name}.bias", width).astype(np.float32)
             self._steps.append((weights, bias, ACTIVATIONS[function]))
             self.width = width
 
@@ -71,21 +71,21 @@ class Dense:
     """Raises ValueError where the weights do not fit the recipe. With no `tags`, it is the encoder
     alone, and its scores are the encoder's vectors."""
 
-    def __init__(self, contents: Contents, tags: int) -> None:
-        self.contents = contents
-        self.options = options = FeedForward.of(contents)
+    def __init__(self, data: ModelData, tags: int) -> None:
+        self.data = data
+        self.options = options = FeedForward.of(data)
         self.tables = {
-            name: contents.weight(
+            name: data.weight(
                 f"embedders.{index}.vectors", feature.size, feature.options.width
             ).astype(np.float32)
-            for index, (name, feature) in enumerate(contents.features.items())
+            for index, (name, feature) in enumerate(data.features.items())
         }
         names = ["encoder.layer", *(f"encoder.deeper.{depth}" for depth in range(options.layers))]
         hidden = [(name, options.hidden) for name in names[: options.layers]]
-        inputs = options.size * sum(feature.width for feature in contents.features.values())
-        self.layers = Layers(contents, inputs, hidden, options.activation, tags)
+        inputs = options.size * sum(feature.width for feature in data.features.values())
+        self.layers = Layers(data, inputs, hidden, options.activation, tags)
         others = ("objective.",) if tags else ("head.", "output.")
-        own = sum(not name.startswith(others) for name in contents.weights)
+        own = sum(not name.startswith(others) for name in data.weights)
         if own != len(self.tables) + 2 * len(self.layers):
             raise ValueError("its weights are not those of a window network")
 
@@ -94,7 +94,7 @@ class Dense:
         return np.hstack(
             [
                 bags[name].pooled(self.tables[name], each.options.pooling, each.options.slots)
-                for name, each in self.contents.features.items()
+                for name, each in self.data.features.items()
             ]
         )
 
@@ -108,7 +108,7 @@ class Dense:
 
     def scores_of(self, units: Units) -> Floats:
         """[unit, tag], from the window round each."""
-        size, own = self.options.size, self.embed(self.contents.bags(units))
+        size, own = self.options.size, self.embed(self.data.bags(units))
         if size == 1:
             return self.layers(own).astype(np.float64)
         # With zeros between the sequences, no window reaches from one into the next.

@@ -17,7 +17,7 @@ from seqlabel.arrays import Floats, Ints, aligned_zeros
 from seqlabel.features import Feature
 from seqlabel.features.base import Bags
 from seqlabel.features.lexicon import Lexicon
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 
 _LANES, _GROUP = 32, 4  # the kernel's
 _INT16 = 32767
@@ -31,7 +31,7 @@ _BAG = 4
 
 
 @dataclass(frozen=True)
-class Table:
+class FoldedTable:
     rows: Ints  # [id, size * hidden], or [id, width] with a projection
     projection: Ints | None  # [width, size * hidden]; each product keeps its upper 16 bits
 
@@ -51,7 +51,7 @@ class Folded:
     """scores = relu(bias + rows) @ output.T * scale + output_bias"""
 
     size: int
-    tables: dict[str, Table]  # by embedder
+    tables: dict[str, FoldedTable]  # by embedder
     bias: Ints  # [hidden]
     output: Ints  # [tag, hidden]
     output_bias: Floats  # [tag]
@@ -73,36 +73,36 @@ class Folded:
         return totals * self.scale + self.output_bias
 
 
-def fold(contents: Contents, tags: int) -> Folded:
+def fold(data: ModelData, tags: int) -> Folded:
     """Raises ValueError where the weights do not fit the recipe."""
-    size, hidden = (contents.recipe.encoder.options[key] for key in ("size", "hidden"))
-    widths = [feature.options.width for feature in contents.features.values()]
-    layer = contents.weight("encoder.layer.weight", hidden, size * sum(widths))
+    size, hidden = (data.recipe.encoder.options[key] for key in ("size", "hidden"))
+    widths = [feature.options.width for feature in data.features.values()]
+    layer = data.weight("encoder.layer.weight", hidden, size * sum(widths))
     padding = -hidden % _LANES
-    if sum(not name.startswith("objective.") for name in contents.weights) != len(widths) + 4:
+    if sum(not name.startswith("objective.") for name in data.weights) != len(widths) + 4:
         raise ValueError("its weights are not those of a window network")
 
     # [width, position * hidden]: the last offset of a window is seen from the earliest position.
     layer = np.pad(layer.reshape(hidden, size, -1), ((0, padding), (0, 0), (0, 0)))
     layer = layer[:, ::-1].transpose(2, 1, 0).reshape(sum(widths), -1)
-    bias = np.pad(contents.weight("encoder.layer.bias", hidden), (0, padding))
+    bias = np.pad(data.weight("encoder.layer.bias", hidden), (0, padding))
     parts = {}
     shares = np.split(layer, np.cumsum(widths)[:-1])
-    for index, (name, feature) in enumerate(contents.features.items()):
-        vectors = contents.weight(f"embedders.{index}.vectors", feature.size, widths[index])
+    for index, (name, feature) in enumerate(data.features.items()):
+        vectors = data.weight(f"embedders.{index}.vectors", feature.size, widths[index])
         parts[name] = _Embedder(feature, vectors, shares[index])
     reach = np.abs(bias) + sum(part.reach.reshape(size, -1).sum(axis=0) for part in parts.values())
     hidden_scale = _scale(0.99 * _INT16, reach.max())
 
     # No sum of products with these can overflow 32 bits.
-    output = np.pad(contents.weight("output.weight", tags, hidden), ((0, 0), (0, padding)))
+    output = np.pad(data.weight("output.weight", tags, hidden), ((0, 0), (0, padding)))
     output_scale = _scale(_INT16, np.abs(output).sum(axis=1).max())
     return Folded(
         size,
         {name: part.table(hidden_scale) for name, part in parts.items()},
         _rounded(bias, hidden_scale),
         _rounded(output, output_scale),
-        contents.weight("output.bias", tags),
+        data.weight("output.bias", tags),
         1 / (hidden_scale * output_scale),
     )
 
@@ -124,12 +124,12 @@ class _Embedder:
                 self.rows[feature.ids_of_grade_zero] = 0  # the kernel adds them for absent words
             self.reach = np.abs(self.rows).max(axis=0) * (1 if is_single else _BAG)
 
-    def table(self, scale: float) -> Table:
+    def table(self, scale: float) -> FoldedTable:
         if self.rows is not None:
-            return Table(_rounded(self.rows, scale), None)
+            return FoldedTable(_rounded(self.rows, scale), None)
         padding = -len(self.layer) % _GROUP
         vector_scale = _scale(_INT16, np.abs(self.vectors).max())
-        return Table(
+        return FoldedTable(
             _rounded(np.pad(self.vectors, ((0, 0), (0, padding))), vector_scale),
             _rounded(np.pad(self.layer, ((0, padding), (0, 0))), scale * 65536 / vector_scale),
         )

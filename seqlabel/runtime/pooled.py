@@ -8,7 +8,7 @@ from seqlabel.arrays import Floats
 from seqlabel.errors import OptionError
 from seqlabel.options import between, one_of, read_options
 from seqlabel.runtime.dense import ACTIVATIONS, Dense, Layers
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.text.units import Units
 
 
@@ -31,14 +31,14 @@ class Pooling:
 class PooledWindow:
     """Raises ValueError where the weights do not fit the recipe."""
 
-    def __init__(self, contents: Contents, outputs: int) -> None:
-        options = read_options(Pooling, contents.recipe.head, "head")
+    def __init__(self, data: ModelData, outputs: int) -> None:
+        options = read_options(Pooling, data.recipe.head, "head")
         self._pooling = options.pooling
-        self._encoder = Dense(contents, 0)
+        self._encoder = Dense(data, 0)
         hidden = [(f"head.{depth}", width) for depth, width in enumerate(options.layers)]
         inputs = self._encoder.layers.width
-        self._head = Layers(contents, inputs, hidden, options.activation, outputs)
-        own = sum(name.startswith(("head.", "output.")) for name in contents.weights)
+        self._head = Layers(data, inputs, hidden, options.activation, outputs)
+        own = sum(name.startswith(("head.", "output.")) for name in data.weights)
         if own != 2 * len(self._head):
             raise ValueError("its weights are not those of its head")
         self.width = self._head.width

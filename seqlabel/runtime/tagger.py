@@ -7,14 +7,14 @@ import numpy as np
 
 from seqlabel.arrays import Bools, Floats, Ints, offsets_of
 from seqlabel.chain import Chain, Posterior, viterbi
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.text import marks as marking
 from seqlabel.text import scheme
 from seqlabel.text.units import Units, code_points
 
 
 class Tagger(ABC):
-    contents: Contents
+    data: ModelData
     transitions: Floats  # as `chain` takes them, with the scheme's constraints
     has_probabilities: bool
 
@@ -22,10 +22,10 @@ class Tagger(ABC):
     def scores(self, units: Units) -> Floats:
         """[unit, tag] or [unit, previous tag, tag]"""
 
-    def preferring(self, contents: Contents) -> "Tagger":
-        """A copy that shares the weights, for contents that differ only in preferred words."""
+    def preferring(self, data: ModelData) -> "Tagger":
+        """A copy that shares the weights, for data that differ only in preferred words."""
         other = copy.copy(self)
-        other.contents = contents
+        other.data = data
         return other
 
     def resolve(self, text: str, marks: bytearray) -> None:
@@ -46,7 +46,7 @@ class Tagger(ABC):
             return None
         settled = marking.view(marks)[is_unit]
         settled[offsets_of(lengths)[:-1]] = marking.CUT  # a window may open inside a protected run
-        scores = self.scores(self.contents.normaliser.units(code_points(text)[is_unit], lengths))
+        scores = self.scores(self.data.normaliser.units(code_points(text)[is_unit], lengths))
         allowed = scheme.allowed_tags(settled)
         scores = np.where(allowed[:, None] if scores.ndim == 3 else allowed, scores, -np.inf)
         chain = Chain(scores, self.transitions, lengths)

@@ -10,42 +10,42 @@ from seqlabel.runtime.compiled import compile_network, is_foldable
 from seqlabel.runtime.dense import Dense, spaced
 from seqlabel.runtime.folding import fold
 from seqlabel.runtime.tagger import Tagger
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.text.units import Units, text_of
 
 
-def window_tagger(contents: Contents, allowed: Bools, unit: str) -> Tagger:
+def window_tagger(data: ModelData, allowed: Bools, unit: str) -> Tagger:
     """`allowed` are the task's transitions."""
-    if not is_foldable(contents, unit):
-        return DenseWindow(contents, allowed)
-    return (CompiledWindow if kernel.native else NumpyWindow)(contents, allowed)
+    if not is_foldable(data, unit):
+        return DenseWindow(data, allowed)
+    return (CompiledWindow if kernel.native else NumpyWindow)(data, allowed)
 
 
 class _Window(Tagger):
-    def __init__(self, contents: Contents, allowed: Bools) -> None:
-        self.contents = contents
+    def __init__(self, data: ModelData, allowed: Bools) -> None:
+        self.data = data
         self.tags = len(allowed) - 1
-        self.transitions = contents.transitions(allowed)
-        self.has_probabilities = contents.has_probabilities
+        self.transitions = data.transitions(allowed)
+        self.has_probabilities = data.has_probabilities
 
 
 class DenseWindow(_Window):
-    def __init__(self, contents: Contents, allowed: Bools) -> None:
-        super().__init__(contents, allowed)
-        self.dense = Dense(contents, self.tags)
+    def __init__(self, data: ModelData, allowed: Bools) -> None:
+        super().__init__(data, allowed)
+        self.dense = Dense(data, self.tags)
 
     def scores(self, units: Units) -> Floats:
         return self.dense.scores_of(units)
 
 
 class NumpyWindow(_Window):
-    def __init__(self, contents: Contents, allowed: Bools) -> None:
-        super().__init__(contents, allowed)
-        self.folded = fold(contents, self.tags)
+    def __init__(self, data: ModelData, allowed: Bools) -> None:
+        super().__init__(data, allowed)
+        self.folded = fold(data, self.tags)
 
     def scores(self, units: Units) -> Floats:
         folded = self.folded
-        rows = folded.rows_of(self.contents.bags(units))
+        rows = folded.rows_of(self.data.bags(units))
         places = spaced(units.lengths, folded.size)  # no row reaches into the next sequence
         sums = np.tile(folded.bias, (places[-1] + folded.size, 1))
         for position, shares in enumerate(np.split(rows, folded.size, axis=1)):
@@ -54,15 +54,15 @@ class NumpyWindow(_Window):
 
 
 class CompiledWindow(_Window):
-    def __init__(self, contents: Contents, allowed: Bools) -> None:
-        super().__init__(contents, allowed)
-        self._folded = fold(contents, self.tags)
-        self._network = compile_network(contents, self._folded, self.transitions)
+    def __init__(self, data: ModelData, allowed: Bools) -> None:
+        super().__init__(data, allowed)
+        self._folded = fold(data, self.tags)
+        self._network = compile_network(data, self._folded, self.transitions)
 
-    def preferring(self, contents: Contents) -> Tagger:
+    def preferring(self, data: ModelData) -> Tagger:
         other = copy.copy(self)
-        other.contents = contents
-        other._network = compile_network(contents, self._folded, self.transitions)
+        other.data = data
+        other._network = compile_network(data, self._folded, self.transitions)
         return other
 
     def scores(self, units: Units) -> Floats:

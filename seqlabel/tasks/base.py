@@ -14,7 +14,7 @@ from seqlabel.corpus.report import Report
 from seqlabel.corpus.wordlist import Entry
 from seqlabel.errors import InputError, OptionError
 from seqlabel.features import FEATURES
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.gold import Gold
 
@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Choices:
+class PredictOptions:
     """What a user may choose once a model is trained. See `Model.with_options`."""
 
     device: str | None = None
@@ -33,29 +33,32 @@ class Choices:
     split_lines: bool | None = None
     tokenised: bool | None = None
     beam: int | None = None
-    ensemble: tuple[Contents, ...] | None = None
+    ensemble: tuple[ModelData, ...] | None = None
+
+
+Choices = PredictOptions  # its name in the pickles of earlier releases
 
 
 class Task(ABC):
     """The class deals with gold data. An instance predicts, with a trained network."""
 
     Options: ClassVar[type]
-    choices: ClassVar[tuple[str, ...]]  # those that it heeds, besides the device
+    overridable: ClassVar[tuple[str, ...]]  # those that it heeds, besides the device
     main_scores: ClassVar[tuple[str, ...]]  # the best epoch is chosen by the first that it has
     call: ClassVar[str] = "spans"  # the method of `Model` that puts it to use
     examples_are: ClassVar[str] = "sentences"
     is_cut_by_segmenter: ClassVar[bool] = False  # into tokens, where the recipe names one
 
-    def __init__(self, contents: Contents, choices: Choices) -> None:
-        self.recipe = contents.recipe
-        self.options = self.options_of(contents.recipe)
-        if self._needs_words(contents.recipe) and not contents.segment:
+    def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
+        self.recipe = data.recipe
+        self.options = self.options_of(data.recipe)
+        if self._needs_words(data.recipe) and not data.segment:
             raise ValueError("its embedders need a segmenter, and it has none")
-        for name in (field.name for field in dataclasses.fields(choices)):
-            if getattr(choices, name) is not None and name not in ("device", *self.choices):
+        for name in (field.name for field in dataclasses.fields(overrides)):
+            if getattr(overrides, name) is not None and name not in ("device", *self.overridable):
                 raise OptionError(
-                    f"a model for {contents.recipe.task.kind} has no option {name}. "
-                    f"It has: {', '.join([*self.choices, 'device'])}."
+                    f"a model for {data.recipe.task.kind} has no option {name}. "
+                    f"It has: {', '.join([*self.overridable, 'device'])}."
                 )
 
     @classmethod
@@ -109,9 +112,9 @@ class Task(ABC):
         cls,
         recipe: Recipe,
         sentences: Sequence[Any],
-        base: Contents | None,
+        base: ModelData | None,
         random: "np.random.Generator",
-        segmenter: Contents | None,
+        segmenter: ModelData | None,
     ) -> Gold:
         """What to train on. Without a model to go on from, the task makes a normaliser."""
 

@@ -16,7 +16,7 @@ from seqlabel.corpus.texts import Classified, read_classified
 from seqlabel.errors import InputError, excerpt, suggest
 from seqlabel.metrics.texts import score_labels
 from seqlabel.options import between, check_distinct
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.gold import ClassifiedTexts
 from seqlabel.tasks.whole import PooledText, TextOptions
@@ -105,9 +105,9 @@ class Classification(PooledText):
         cls,
         recipe: Recipe,
         sentences: Sequence[Classified],
-        base: Contents | None,
+        base: ModelData | None,
         random: "np.random.Generator",
-        segmenter: Contents | None,
+        segmenter: ModelData | None,
     ) -> ClassifiedTexts:
         numbers = {label: number for number, label in enumerate(cls.options_of(recipe).labels)}
         text = cls._training_text(recipe, (each.text for each in sentences), base, segmenter)

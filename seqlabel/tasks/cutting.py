@@ -10,9 +10,9 @@ from seqlabel.corpus.labelled import Labelled
 from seqlabel.errors import OptionError
 from seqlabel.metrics.segmentation import score_words
 from seqlabel.store.archive import Archive
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
-from seqlabel.tasks.base import Choices
+from seqlabel.tasks.base import PredictOptions
 from seqlabel.tasks.rows import Row
 from seqlabel.tasks.segmenters import JIEBA, jieba_words, with_segmenter
 from seqlabel.tasks.sentences import Sentences
@@ -31,15 +31,22 @@ class Cutter:
     """Tokens come from the model's segmenter if it has one, and are English if it has none."""
 
     def __init__(
-        self, unit: str, segmenter: str, model: Contents | None, choices: Choices, by_line: bool
+        self,
+        unit: str,
+        segmenter: str,
+        model: ModelData | None,
+        overrides: PredictOptions,
+        by_line: bool,
     ) -> None:
         """`by_line` is for a network that needs no sentences."""
         self.unit = unit
-        self._is_tokenised = bool(choices.tokenised)
+        self._is_tokenised = bool(overrides.tokenised)
         self._by_line = self._is_tokenised or by_line
-        self._split_lines = bool(choices.split_lines)
-        words = Choices(user_words=choices.user_words, preferred_words=choices.preferred_words)
-        if words != Choices() and not (model and unit == "token"):
+        self._split_lines = bool(overrides.split_lines)
+        words = PredictOptions(
+            user_words=overrides.user_words, preferred_words=overrides.preferred_words
+        )
+        if words != PredictOptions() and not (model and unit == "token"):
             raise OptionError("this model has no segmenter to give words to. Leave them out.")
         self._tokens: Callable[[str], list[str]] = _english_tokens
         if segmenter == JIEBA:
@@ -119,19 +126,19 @@ def nearest_segmenter(sentences: Sequence[Labelled]) -> str:
     sample = [each.tokens for each in sample_of(sentences, 200) if each.tokens]
 
     def agreement(name: str) -> float:
-        split = Words(bundled_contents(name), Choices()).split
+        split = Words(bundled_data(name), PredictOptions()).split
         return score_words(((each, split("".join(each))) for each in sample), ()).get("f1", 0)
 
     return max(SEGMENTERS, key=agreement)
 
 
-def bundled_contents(name: str) -> Contents:
-    return Contents.of(Archive.read(bundled.models()[name], "model"), {})
+def bundled_data(name: str) -> ModelData:
+    return ModelData.of(Archive.read(bundled.models()[name], "model"), {})
 
 
 @functools.cache
 def splitter(split_lines: bool) -> Sentences:
-    return Sentences(bundled_contents(_SPLITTER), Choices(split_lines=split_lines))
+    return Sentences(bundled_data(_SPLITTER), PredictOptions(split_lines=split_lines))
 
 
 def _english_tokens(sentence: str) -> list[str]:

@@ -10,7 +10,7 @@ from seqlabel.text.windows import Windows
 @dataclass(frozen=True)
 class Gold:
     text: TrainingText
-    pieces: bytes = field(default=b"", kw_only=True)  # for `Contents.pieces`
+    pieces: bytes = field(default=b"", kw_only=True)  # for `ModelData.pieces`
     warnings: tuple[str, ...] = field(default=(), kw_only=True)
 
 

@@ -67,7 +67,7 @@ class PartsOfSpeech(Tagging):
     @functools.cached_property
     def _is_local(self) -> bool:
         """Whether no token's tag depends on its neighbour's, so that a chain would be wasted."""
-        recipe = self.tagger.contents.recipe
+        recipe = self.tagger.data.recipe
         return (
             self.tagset.scheme == PLAIN
             and recipe.objective.is_built_in("softmax")
@@ -75,7 +75,7 @@ class PartsOfSpeech(Tagging):
         )
 
     def _one_by_one(self, rows: Sequence[Row]) -> list[Span]:
-        scores = self.tagger.scores(units_of(rows, self.tagger.contents.normaliser))
+        scores = self.tagger.scores(units_of(rows, self.tagger.data.normaliser))
         tags = scores.argmax(axis=1)
         odds = scores.astype(np.float32)
         odds -= odds[np.arange(len(tags)), tags, None]

@@ -15,7 +15,7 @@ from seqlabel.corpus.texts import Query, read_queries
 from seqlabel.errors import InputError
 from seqlabel.features.base import Bags
 from seqlabel.metrics.texts import score_rankings
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.gold import JudgedTexts
 from seqlabel.tasks.whole import PooledText
@@ -69,9 +69,9 @@ class Ranking(PooledText):
         cls,
         recipe: Recipe,
         sentences: Sequence[Query],
-        base: Contents | None,
+        base: ModelData | None,
         random: "np.random.Generator",
-        segmenter: Contents | None,
+        segmenter: ModelData | None,
     ) -> JudgedTexts:
         sentences = [group for query in sentences for group in _groups(query)]
         numbers = _numbered(sentences)

@@ -14,8 +14,8 @@ from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.propositions import read_propositions
 from seqlabel.errors import OptionError, excerpt
 from seqlabel.metrics.spans import overall, score_segments
-from seqlabel.store.contents import Contents
-from seqlabel.tasks.base import Choices
+from seqlabel.store.model_data import ModelData
+from seqlabel.tasks.base import PredictOptions
 from seqlabel.tasks.rows import NO_PREDICATE, Row
 from seqlabel.tasks.tagging import Example, Tagging, counted, longest_first
 from seqlabel.text.span import Frame, Span
@@ -30,8 +30,8 @@ class Roles(Tagging):
     name = "roles"
     needs_sentences = True
 
-    def __init__(self, contents: Contents, choices: Choices) -> None:
-        super().__init__(contents, choices)
+    def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
+        super().__init__(data, overrides)
         if PREDICATE not in self.options.labels:
             raise ValueError("it has no label for predicates")
 

@@ -10,14 +10,14 @@ import numpy as np
 from seqlabel.arrays import Ints, offsets_of
 from seqlabel.errors import MissingExtraError
 from seqlabel.features.views import Segmenter
-from seqlabel.store.contents import Contents
-from seqlabel.tasks.base import Choices
+from seqlabel.store.model_data import ModelData
+from seqlabel.tasks.base import PredictOptions
 from seqlabel.tasks.words import Words
 
 JIEBA = "jieba"
 
 
-def segmenter_of(name: str, model: Contents | None) -> Segmenter | None:
+def segmenter_of(name: str, model: ModelData | None) -> Segmenter | None:
     """What a recipe's `segmenter` names. Unless that is jieba, `model` is the model of words."""
     if not name:
         return None
@@ -25,15 +25,15 @@ def segmenter_of(name: str, model: Contents | None) -> Segmenter | None:
         return functools.partial(_starts, _jieba())
     if model is None or model.recipe.task.kind != "words":
         raise ValueError("its segmenter is not a model of words")
-    return Words(with_segmenter(model), Choices()).starts
+    return Words(with_segmenter(model), PredictOptions()).starts
 
 
-def with_segmenter(contents: Contents) -> Contents:
+def with_segmenter(data: ModelData) -> ModelData:
     """Ready to encode."""
-    if contents.segment or not contents.recipe.segmenter:
-        return contents
-    segment = segmenter_of(contents.recipe.segmenter, contents.segmenter)
-    return dataclasses.replace(contents, segment=segment)
+    if data.segment or not data.recipe.segmenter:
+        return data
+    segment = segmenter_of(data.recipe.segmenter, data.segmenter)
+    return dataclasses.replace(data, segment=segment)
 
 
 def jieba_words(text: str) -> list[str]:

@@ -25,9 +25,9 @@ from seqlabel.features.base import TrainingText
 from seqlabel.metrics.boundaries import best_threshold, score_boundaries
 from seqlabel.options import between
 from seqlabel.runtime.classifier import ALLOWED_TRANSITIONS, CompiledClassifier, window_classifier
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Part, Recipe
-from seqlabel.tasks.base import Choices
+from seqlabel.tasks.base import PredictOptions
 from seqlabel.tasks.gold import TaggedGaps
 from seqlabel.tasks.spanning import Spanning
 from seqlabel.text.normalise import Normaliser
@@ -48,27 +48,27 @@ class SentenceOptions(WindowOptions):
 
 class Sentences(Spanning):
     Options = SentenceOptions
-    choices = ("threshold", "abbreviations", "split_lines")
+    overridable = ("threshold", "abbreviations", "split_lines")
     main_scores = ("f_beta", "f1")
 
     check = staticmethod(check_passages)
 
-    def __init__(self, contents: Contents, choices: Choices) -> None:
-        super().__init__(contents, choices)
-        if self.complete(contents.recipe).encoder != contents.recipe.encoder:
+    def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
+        super().__init__(data, overrides)
+        if self.complete(data.recipe).encoder != data.recipe.encoder:
             raise ValueError("its windows do not fit its network")
-        network = self._in_torch(contents, choices.device)
+        network = self._in_torch(data, overrides.device)
         self.classifier = (
-            network.classifier(self.options)
-            if network
-            else window_classifier(contents, self.options)
+            network.classifier(self.options) if network else window_classifier(data, self.options)
         )
-        self._split_lines = bool(choices.split_lines)
-        self._threshold = self.options.threshold if choices.threshold is None else choices.threshold
+        self._split_lines = bool(overrides.split_lines)
+        self._threshold = (
+            self.options.threshold if overrides.threshold is None else overrides.threshold
+        )
         self._least_odds = _odds_of(self._threshold)
         self._abbreviations = {
             spelling.rstrip(".") + "."
-            for word, *_ in choices.abbreviations or ()
+            for word, *_ in overrides.abbreviations or ()
             for spelling in (word, word[0].upper() + word[1:])
         }
         self._splitter = None
@@ -97,9 +97,9 @@ class Sentences(Spanning):
         cls,
         recipe: Recipe,
         sentences: Sequence[Passage],
-        base: Contents | None,
+        base: ModelData | None,
         random: "np.random.Generator",
-        segmenter: Contents | None,
+        segmenter: ModelData | None,
     ) -> TaggedGaps:
         from seqlabel.tasks import sentence_noise, weak_labels  # prediction needs neither
 
@@ -167,7 +167,7 @@ class Sentences(Spanning):
                 np.concatenate([np.isin(gaps, each.ends) for each, (gaps, _) in weighed]),
                 sum(len(each.ends) for each in gold),
                 self.options.beta,
-                self.classifier.contents.recipe.training.tolerance,
+                self.classifier.data.recipe.training.tolerance,
             )
         pairs = (
             (each.ends, sorted({*gaps[odds >= _odds_of(threshold)].tolist()} - {*each.unsure}))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 
 from seqlabel.arrays import Bools, offsets_of
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base import Task
 from seqlabel.text.packed import Columns
@@ -55,10 +55,10 @@ class Spanning(Task):
     def columns_lazily(self, text: str) -> Iterator[Columns]:
         return map(Columns.of, self.spans_lazily(text))
 
-    def _in_torch(self, contents: Contents, device: str | None) -> "TorchNetwork | None":
+    def _in_torch(self, data: ModelData, device: str | None) -> "TorchNetwork | None":
         """None for a window network, unless a device is asked for."""
-        if device is None and contents.runs_without_torch:
+        if device is None and data.runs_without_torch:
             return None
         from seqlabel.nn.runners import TorchNetwork
 
-        return TorchNetwork(contents, self.allowed_transitions(contents.recipe), device or "cpu")
+        return TorchNetwork(data, self.allowed_transitions(data.recipe), device or "cpu")

@@ -19,9 +19,9 @@ from seqlabel.features.base import TrainingText
 from seqlabel.metrics.spans import overall, score_segments
 from seqlabel.options import between, check_distinct, one_of
 from seqlabel.runtime.window import window_tagger
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
-from seqlabel.tasks.base import Choices
+from seqlabel.tasks.base import PredictOptions
 from seqlabel.tasks.cutting import Cutter, cutting_for, nearest_segmenter, sample_of
 from seqlabel.tasks.gold import TaggedUnits
 from seqlabel.tasks.rows import Row, batches, units_of
@@ -56,7 +56,7 @@ class SpanOptions(TaggingOptions):
 
 class Tagging(Spanning):
     Options: ClassVar[type] = SpanOptions
-    choices = ("user_words", "preferred_words", "split_lines", "tokenised")
+    overridable = ("user_words", "preferred_words", "split_lines", "tokenised")
     main_scores: ClassVar[tuple[str, ...]] = ("f1",)
     is_cut_by_segmenter = True
     name: ClassVar[str]
@@ -65,16 +65,16 @@ class Tagging(Spanning):
 
     check = staticmethod(check_labels)
 
-    def __init__(self, contents: Contents, choices: Choices) -> None:
-        super().__init__(contents, choices)
+    def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
+        super().__init__(data, overrides)
         unit = self.options.unit
         if unit == "auto" or not self.options.labels:
             raise ValueError("its recipe lacks a unit or labels")
         self.tagset = self.tagset_of(self.options)
-        self.cutter = self._cutter(contents.recipe, contents.segmenter, choices)
-        network = self._in_torch(contents, choices.device)
+        self.cutter = self._cutter(data.recipe, data.segmenter, overrides)
+        network = self._in_torch(data, overrides.device)
         allowed = self.tagset.allowed_transitions
-        self.tagger = network.tagger() if network else window_tagger(contents, allowed, unit)
+        self.tagger = network.tagger() if network else window_tagger(data, allowed, unit)
 
     @classmethod
     def tagset_of(cls, options: Any) -> Tagset:
@@ -85,10 +85,12 @@ class Tagging(Spanning):
         return cls.tagset_of(cls.options_of(recipe)).allowed_transitions
 
     @classmethod
-    def _cutter(cls, recipe: Recipe, segmenter: Contents | None, choices: Choices) -> Cutter:
+    def _cutter(
+        cls, recipe: Recipe, segmenter: ModelData | None, overrides: PredictOptions
+    ) -> Cutter:
         unit = cls.options_of(recipe).unit
         by_line = unit == "char" and not cls.needs_sentences
-        return Cutter(unit, recipe.segmenter, segmenter, choices, by_line)
+        return Cutter(unit, recipe.segmenter, segmenter, overrides, by_line)
 
     @classmethod
     def read(
@@ -122,12 +124,12 @@ class Tagging(Spanning):
         cls,
         recipe: Recipe,
         sentences: Sequence[Labelled],
-        base: Contents | None,
+        base: ModelData | None,
         random: "np.random.Generator",
-        segmenter: Contents | None,
+        segmenter: ModelData | None,
     ) -> TaggedUnits:
         cutter, tagset = (
-            cls._cutter(recipe, segmenter, Choices()),
+            cls._cutter(recipe, segmenter, PredictOptions()),
             cls.tagset_of(cls.options_of(recipe)),
         )
         rows, tags, is_first = [], [], []
@@ -199,7 +201,7 @@ class Tagging(Spanning):
 
     def _decode(self, rows: Sequence[Row]) -> list[list[Found]]:
         tagger = self.tagger
-        units = units_of(rows, tagger.contents.normaliser)
+        units = units_of(rows, tagger.data.normaliser)
         scores = tagger.scores(units)
         if (allowed := self.allowed_tags(self.tagset, rows)) is not None:
             scores = np.where(allowed[:, None] if scores.ndim == 3 else allowed, scores, -np.inf)

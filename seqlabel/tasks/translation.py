@@ -17,9 +17,9 @@ from seqlabel.errors import InputError, OptionError, excerpt
 from seqlabel.features.base import Bags
 from seqlabel.metrics.texts import score_translations
 from seqlabel.options import between
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
-from seqlabel.tasks.base import Choices
+from seqlabel.tasks.base import PredictOptions
 from seqlabel.tasks.gold import TranslatedTexts
 from seqlabel.tasks.rows import units_of
 from seqlabel.tasks.segmenters import with_segmenter
@@ -39,27 +39,27 @@ class TranslationOptions(TextOptions):
 
 class Translation(WholeText):
     Options = TranslationOptions
-    choices = ("beam", "ensemble")
+    overridable = ("beam", "ensemble")
     main_scores = ("bleu",)
     examples_are = "pairs"
     call = "translate"
 
     check = staticmethod(check_translated)
 
-    def __init__(self, contents: Contents, choices: Choices) -> None:
+    def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
         from seqlabel.nn.text_runners import Ensemble
 
-        super().__init__(contents, choices)
-        self._members = [contents, *map(with_segmenter, choices.ensemble or ())]
-        if any(each.pieces != contents.pieces for each in self._members):
+        super().__init__(data, overrides)
+        self._members = [data, *map(with_segmenter, overrides.ensemble or ())]
+        if any(each.pieces != data.pieces for each in self._members):
             raise OptionError(
                 "the models of an ensemble must be translators that write the same pieces. Train "
                 "them with the same --train, --dev and task.pieces."
             )
         self._cutters = [cutter_of(each.recipe, each.segmenter) for each in self._members]
-        self._pieces = Pieces(contents.pieces)
-        self._beam = choices.beam or self.options.beam
-        self._ensemble = Ensemble(self._members, len(self._pieces), choices.device or "cpu")
+        self._pieces = Pieces(data.pieces)
+        self._beam = overrides.beam or self.options.beam
+        self._ensemble = Ensemble(self._members, len(self._pieces), overrides.device or "cpu")
 
     @classmethod
     def outputs(cls, recipe: Recipe, pieces: bytes) -> int:
@@ -76,9 +76,9 @@ class Translation(WholeText):
         cls,
         recipe: Recipe,
         sentences: Sequence[Translated],
-        base: Contents | None,
+        base: ModelData | None,
         random: "np.random.Generator",
-        segmenter: Contents | None,
+        segmenter: ModelData | None,
     ) -> TranslatedTexts:
         lines = [printable(each.translation) for each in sentences]
         size = cls.options_of(recipe).pieces

@@ -13,9 +13,9 @@ from seqlabel.errors import InputError
 from seqlabel.features.base import TrainingText
 from seqlabel.options import one_of
 from seqlabel.runtime.pooled import PooledWindow
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
-from seqlabel.tasks.base import Choices, Task
+from seqlabel.tasks.base import PredictOptions, Task
 from seqlabel.tasks.cutting import SEGMENTERS, Cutter, cutting_for, sample_of
 from seqlabel.tasks.rows import Row, batches, units_of
 from seqlabel.text.normalise import Normaliser
@@ -31,11 +31,11 @@ class TextOptions:
 
 class WholeText(Task):
     Options: ClassVar[type] = TextOptions
-    choices: ClassVar[tuple[str, ...]] = ()
+    overridable: ClassVar[tuple[str, ...]] = ()
     is_cut_by_segmenter = True
 
-    def __init__(self, contents: Contents, choices: Choices) -> None:
-        super().__init__(contents, choices)
+    def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
+        super().__init__(data, overrides)
         if self.options.unit == "auto":
             raise ValueError("its recipe lacks a unit")
 
@@ -48,7 +48,11 @@ class WholeText(Task):
 
     @classmethod
     def _training_text(
-        cls, recipe: Recipe, texts: Iterable[str], base: Contents | None, segmenter: Contents | None
+        cls,
+        recipe: Recipe,
+        texts: Iterable[str],
+        base: ModelData | None,
+        segmenter: ModelData | None,
     ) -> TrainingText:
         cutter = cutter_of(recipe, segmenter)
         normaliser = base.normaliser if base else Normaliser.keeping_letters(cutter.unit == "char")
@@ -66,18 +70,18 @@ class WholeText(Task):
 class PooledText(WholeText):
     """Its network makes a vector of each text."""
 
-    def __init__(self, contents: Contents, choices: Choices) -> None:
-        super().__init__(contents, choices)
-        self._normaliser = contents.normaliser
-        self._cutter = cutter_of(contents.recipe, contents.segmenter)
+    def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
+        super().__init__(data, overrides)
+        self._normaliser = data.normaliser
+        self._cutter = cutter_of(data.recipe, data.segmenter)
         self._network: Any
-        outputs = self.outputs(contents.recipe, b"")
-        if choices.device is None and contents.runs_without_torch:
-            self._network = PooledWindow(contents, outputs)
+        outputs = self.outputs(data.recipe, b"")
+        if overrides.device is None and data.runs_without_torch:
+            self._network = PooledWindow(data, outputs)
         else:
             from seqlabel.nn.text_runners import PooledTorch
 
-            self._network = PooledTorch(contents, outputs, choices.device or "cpu")
+            self._network = PooledTorch(data, outputs, overrides.device or "cpu")
 
     def _vectors(self, texts: Iterable[str]) -> Floats:
         """[text, width]"""
@@ -100,5 +104,5 @@ class PooledText(WholeText):
             yield row
 
 
-def cutter_of(recipe: Recipe, segmenter: Contents | None) -> Cutter:
-    return Cutter(recipe.task.options["unit"], recipe.segmenter, segmenter, Choices(), True)
+def cutter_of(recipe: Recipe, segmenter: ModelData | None) -> Cutter:
+    return Cutter(recipe.task.options["unit"], recipe.segmenter, segmenter, PredictOptions(), True)

@@ -21,9 +21,9 @@ from seqlabel.metrics.segmentation import score_words
 from seqlabel.options import NoOptions
 from seqlabel.runtime.tagger import Tagger
 from seqlabel.runtime.window import window_tagger
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
-from seqlabel.tasks.base import Choices
+from seqlabel.tasks.base import PredictOptions
 from seqlabel.tasks.gold import TaggedUnits
 from seqlabel.tasks.spanning import Spanning
 from seqlabel.tasks.swapped_marks import swap_punctuation
@@ -43,33 +43,35 @@ STRETCH, MARGIN = 1 << 15, 1 << 9
 
 class Words(Spanning):
     Options = NoOptions
-    choices = ("user_words", "preferred_words")
+    overridable = ("user_words", "preferred_words")
     main_scores = ("f1",)
     joiner = ""
 
     check = staticmethod(check_words)
     vocabulary = staticmethod(vocabulary_of)
 
-    def __init__(self, contents: Contents, choices: Choices, tagger: Tagger | None = None) -> None:
+    def __init__(
+        self, data: ModelData, overrides: PredictOptions, tagger: Tagger | None = None
+    ) -> None:
         """Given the `tagger` of the same model with other words, only the words take any time."""
-        super().__init__(contents, choices)
+        super().__init__(data, overrides)
         # The network has learnt nothing about words with spaces or symbols, so those are forced.
-        forced = {entry.word for entry in choices.user_words or ()}
+        forced = {entry.word for entry in overrides.user_words or ()}
         preferred = []
-        for entry in choices.preferred_words or ():
+        for entry in overrides.preferred_words or ():
             if not entry.word.isalnum() or len(entry.word) > lexicon.LENGTHS[-1]:
                 forced.add(entry.word)
             elif len(entry.word) in lexicon.LENGTHS:
                 preferred.append(entry)
-        if choices.preferred_words:
-            contents = _preferring(contents, preferred)
+        if overrides.preferred_words:
+            data = _preferring(data, preferred)
         self.forced = ForcedWords(forced) if forced else None
         if tagger:
-            self.tagger = tagger.preferring(contents)
-        elif network := self._in_torch(contents, choices.device):
+            self.tagger = tagger.preferring(data)
+        elif network := self._in_torch(data, overrides.device):
             self.tagger = network.tagger()
         else:
-            self.tagger = window_tagger(contents, scheme.ALLOWED_TRANSITIONS, "char")
+            self.tagger = window_tagger(data, scheme.ALLOWED_TRANSITIONS, "char")
 
     @classmethod
     def allowed_transitions(cls, recipe: Recipe) -> Bools:
@@ -86,9 +88,9 @@ class Words(Spanning):
         cls,
         recipe: Recipe,
         sentences: Sequence[Sentence],
-        base: Contents | None,
+        base: ModelData | None,
         random: "np.random.Generator",
-        segmenter: Contents | None,
+        segmenter: ModelData | None,
     ) -> TaggedUnits:
         gold = align(sentences)
         raw = swap_punctuation(gold.raw, gold.starts, recipe.training.swapped_marks, random)
@@ -163,10 +165,10 @@ class Words(Spanning):
         return marks
 
 
-def _preferring(contents: Contents, entries: list[Entry]) -> Contents:
+def _preferring(data: ModelData, entries: list[Entry]) -> ModelData:
     lexicons = {
-        name: feature.preferring(entries, contents.normaliser)
-        for name, feature in contents.features.items()
+        name: feature.preferring(entries, data.normaliser)
+        for name, feature in data.features.items()
         if isinstance(feature, lexicon.Lexicon)
     }
     if not lexicons:
@@ -174,7 +176,7 @@ def _preferring(contents: Contents, entries: list[Entry]) -> Contents:
             "preferred words need a model with a lexicon embedder, and this one has none. "
             "Give them as user words, which are forced."
         )
-    return dataclasses.replace(contents, features={**contents.features, **lexicons})
+    return dataclasses.replace(data, features={**data.features, **lexicons})
 
 
 def _resolve_in_stretches(

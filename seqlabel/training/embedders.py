@@ -17,7 +17,7 @@ from seqlabel.features.base import UNKNOWN, Bags, TrainingText
 from seqlabel.features.radical import Radical
 from seqlabel.features.views import Segmenter, Views
 from seqlabel.model import load
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.segmenters import JIEBA, segmenter_of
 from seqlabel.vectors.files import load_vectors
@@ -28,14 +28,14 @@ from seqlabel.vectors.vectors import COMPOSED, Composed, Vectors
 class Given:
     """What a run starts from, besides its corpora."""
 
-    base: Contents | None
+    base: ModelData | None
     vectors: Mapping[str, Vectors]  # by embedder
-    segmenter: Contents | None
+    segmenter: ModelData | None
     segment: Segmenter | None
     digests: Sequence[str] = ()  # of the word lists and the tables
 
     @classmethod
-    def read(cls, recipe: Recipe, base: Contents | None) -> "Given":
+    def read(cls, recipe: Recipe, base: ModelData | None) -> "Given":
         """A base model has its vectors and its segmenter within it."""
         if base:
             for name, part in recipe.embedders.items():
@@ -95,9 +95,9 @@ def files_of(recipe: Recipe) -> Iterator[str]:
         yield from kind.files(options)
 
 
-def read_segmenter(name: str) -> tuple[Contents | None, Segmenter | None]:
+def read_segmenter(name: str) -> tuple[ModelData | None, Segmenter | None]:
     """The model of that name, unless it is jieba, and what finds words with it."""
-    model = None if name == JIEBA else load(name)._contents
+    model = None if name == JIEBA else load(name).data
     if model and model.recipe.task.kind != "words":
         raise OptionError(f"segmenter is {name!r}; expected a model of words, or {JIEBA!r}.")
     return model, segmenter_of(name, model)

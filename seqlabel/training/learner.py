@@ -12,15 +12,15 @@ from seqlabel.arrays import Arrays, nest, shapes_of, unnest
 from seqlabel.errors import OptionError, TrainingError
 from seqlabel.features.base import UNKNOWN
 from seqlabel.nn.devices import has_bfloat16, seeded
-from seqlabel.nn.embedders.table import Table
+from seqlabel.nn.embedders.table import TableEmbedder
 from seqlabel.nn.networks import Network, network_of
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks import task_of
+from seqlabel.training.batching import BATCHERS
 from seqlabel.training.embedders import Given, fit_features
-from seqlabel.training.examples import EXAMPLES
 from seqlabel.training.optimisers import MOMENTS, optimiser_of, share_of_peak
-from seqlabel.training.team import Team
+from seqlabel.training.process_group import ProcessGroup
 
 
 class Learner:
@@ -33,10 +33,10 @@ class Learner:
         sentences: Sequence[Any],
         words: Set[str],
         given: Given,
-        team: Team,
+        processes: ProcessGroup,
     ) -> None:
         self.recipe = recipe
-        self.team, device = team, team.device
+        self.processes, device = processes, processes.device
         self.given, base = given, given.base
         task = task_of(recipe)
         with seeded(device, recipe.training.seed, 0) as random:
@@ -47,7 +47,7 @@ class Learner:
         self.features = {name: each.feature for name, each in fitted.items()}
         self.coverage = {name: fitted[name].coverage() for name in given.vectors}
         bags = {name: each.bags for name, each in fitted.items()}
-        self.examples = EXAMPLES[type(gold)](gold, bags, recipe.training, device)
+        self.batcher = BATCHERS[type(gold)](gold, bags, recipe.training, device)
         self.words = frozenset(words | (base.training_words() if base else set()))
 
         outputs = task.outputs(recipe, self.pieces)
@@ -62,12 +62,12 @@ class Learner:
         if base:
             self.network.load_weights(_grown(base.weights, self.network.weights()))
         for embedder, each in zip(self.network.embedders, fitted.values(), strict=True):
-            if isinstance(embedder, Table) and each.start is not None:
+            if isinstance(embedder, TableEmbedder) and each.start is not None:
                 embedder.start_from(each.start, each.tuned)
             elif not base:
                 embedder.load_pretrained()
         self.network.to(device)
-        self.loss = team.loss_of(self.examples, self.network, bool(recipe.plug_ins))
+        self.loss = processes.loss_of(self.batcher, self.network, bool(recipe.plug_ins))
         self.peak_rate = (
             recipe.training.init_learning_rate if base else recipe.training.learning_rate
         )
@@ -77,24 +77,24 @@ class Learner:
 
     def run_epoch(self, epoch: int, epochs: int, advance: Callable[[float], None]) -> float:
         """Train epoch `epoch` (from 1) of `epochs`. Returns the mean loss per unit."""
-        options, team = self.recipe.training, self.team
+        options, processes = self.recipe.training, self.processes
         total_loss, total_units = 0.0, 0.0
         self.averaged = AveragedModel(self.network) if options.averaged else None
-        with seeded(team.device, options.seed, epoch, offset=team.rank) as random:
-            batches = self.examples.deal(random)
+        with seeded(processes.device, options.seed, epoch, offset=processes.rank) as random:
+            batches = self.batcher.deal(random)
             for index, pieces in enumerate(batches):
                 done = (epoch - 1 + (index + 0.5) / len(batches)) / epochs
                 for group in self.optimiser.param_groups:
                     group["lr"] = self.peak_rate * share_of_peak(done, options) * group["factor"]
-                with torch.autocast(team.device.type, torch.bfloat16, enabled=self.is_halved):
+                with torch.autocast(processes.device.type, torch.bfloat16, enabled=self.is_halved):
                     loss, own_units = self.loss(pieces)
-                batch_loss, units = team.total(loss.item(), own_units)
+                batch_loss, units = processes.total(loss.item(), own_units)
                 total_loss += batch_loss
                 total_units += units
                 if not math.isfinite(total_loss):
                     raise _diverged(f"the loss became {total_loss} in epoch {epoch}")
                 self.optimiser.zero_grad()
-                (loss / (units / team.size)).backward()  # type: ignore[no-untyped-call]
+                (loss / (units / processes.size)).backward()  # type: ignore[no-untyped-call]
                 if options.clip:
                     torch.nn.utils.clip_grad_norm_(self.network.parameters(), options.clip)
                 self.optimiser.step()
@@ -110,10 +110,12 @@ class Learner:
             raise _diverged("the weights grew past what a model file can hold")
         return weights
 
-    def contents(self, weights: Arrays) -> Contents:
+    def model_data(self, weights: Arrays) -> ModelData:
         vocabulary = "\n".join(sorted(self.words)).encode(errors="replace")
         rest = self.given.segmenter, self.given.segment, self.pieces
-        return Contents(self.recipe, self.normaliser, self.features, weights, vocabulary, {}, *rest)
+        return ModelData(
+            self.recipe, self.normaliser, self.features, weights, vocabulary, {}, *rest
+        )
 
     def state(self) -> Arrays:
         tensors = nest("weights", self.network.state_dict())

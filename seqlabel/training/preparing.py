@@ -12,7 +12,7 @@ from seqlabel.nn.encoders import ENCODERS
 from seqlabel.nn.networks import network_of
 from seqlabel.nn.plug_ins import check_plug_ins
 from seqlabel.options import look_up, options_of
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Part, Parts, Recipe, read_recipe
 from seqlabel.tasks import task_of
 from seqlabel.training.data import Data
@@ -27,7 +27,7 @@ def prepare(
     source: AnyPath | Mapping[str, Any],
     settings: Mapping[str, Any],
     parts: Parts | None,
-    base: Contents | None,
+    base: ModelData | None,
     read: Callable[[Recipe], Data],
 ) -> tuple[Recipe, Data]:
     """The recipe is checked before the data is read, and then takes what it leaves to that."""

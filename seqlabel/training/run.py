@@ -12,7 +12,7 @@ from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
 from seqlabel.model import Model
 from seqlabel.store.archive import checking
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Part, Recipe
 from seqlabel.tasks import task_of
 from seqlabel.training import checkpoint, curve
@@ -20,8 +20,8 @@ from seqlabel.training.checkpoint import Checkpoint
 from seqlabel.training.data import Data
 from seqlabel.training.embedders import Given
 from seqlabel.training.learner import Learner
+from seqlabel.training.process_group import ProcessGroup
 from seqlabel.training.progress import Progress
-from seqlabel.training.team import Team
 from seqlabel.version import __version__
 
 
@@ -46,9 +46,9 @@ class Run:
     def __init__(
         self,
         recipe: Recipe,
-        base: Contents | None,
+        base: ModelData | None,
         outputs: Outputs,
-        team: Team,
+        processes: ProcessGroup,
         progress: Progress,
     ) -> None:
         self.recipe = recipe
@@ -56,7 +56,7 @@ class Run:
         self.given = Given.read(recipe, base)
         self.coverage: dict[str, dict[str, float]] = {}  # of each embedder's vectors
         self.output, self.checkpoint_path, self.curve_path, self.plot_path = outputs
-        self.team = team
+        self.processes = processes
         self.progress = progress
 
     def train(self, data: Data, resume: bool) -> Model:
@@ -70,21 +70,23 @@ class Run:
         if state.stage == "choose":
             which = f"{len(dev):,} held-out" if is_held_out else f"{len(dev):,} dev"
             choice = f"; choosing the best epoch on {which} {noun}" if dev else ", with no dev"
-            where = f"{self.team.device}" + f", {self.team.size} processes" * (self.team.size > 1)
+            where = f"{self.processes.device}" + f", {self.processes.size} processes" * (
+                self.processes.size > 1
+            )
             self.progress.note(f"training on {len(train):,} {noun} ({where}){choice}")
-            contents = self._fit(state, data, train, dev, options.epochs)
+            model_data = self._fit(state, data, train, dev, options.epochs)
             if is_held_out and options.refit:
                 state = dataclasses.replace(state, stage="refit", epoch=0, best_weights={})
         if state.stage == "refit":
             self.progress.note(f"refitting on all {len(train) + len(dev):,} {noun}")
-            contents = self._fit(state, data, data.everything, [], state.best_epoch)
+            model_data = self._fit(state, data, data.everything, [], state.best_epoch)
 
         task = self.recipe.task
         tuned = {
             key: state.best_scores.pop(key) for key in task.options if key in state.best_scores
         }
         recipe = dataclasses.replace(self.recipe, task=Part(task.kind, {**task.options, **tuned}))
-        model = Model(dataclasses.replace(contents, recipe=recipe, card=self._card(data, state)))
+        model = Model(dataclasses.replace(model_data, recipe=recipe, card=self._card(data, state)))
         if self.output is not None and self.checkpoint_path:
             model.save(self.output)
             checkpoint.discard(self.checkpoint_path)
@@ -95,9 +97,9 @@ class Run:
 
     def _fit(
         self, state: Checkpoint, data: Data, train: Sequence[Any], dev: Sequence[Any], epochs: int
-    ) -> Contents:
+    ) -> ModelData:
         """Run what is left of a stage. Keeps the best epoch, or the last if there is no dev."""
-        learner = Learner(self.recipe, train, data.vocabulary(train), self.given, self.team)
+        learner = Learner(self.recipe, train, data.vocabulary(train), self.given, self.processes)
         for warning in learner.warnings:
             self.progress.note(f"warning: {warning}")
         self.coverage = learner.coverage
@@ -124,7 +126,9 @@ class Run:
                 summary = f"loss {loss:.4f}"
                 weights = learner.weights()
                 if dev:
-                    scores = self.team.by_leader(functools.partial(_tune, learner, weights, dev))
+                    scores = self.processes.by_leader(
+                        functools.partial(_tune, learner, weights, dev)
+                    )
                     main = next(name for name in self.task.main_scores if name in scores)
                     summary += f", dev {main} {scores[main]:.2f}"
                     record["dev"] = dict(scores)
@@ -141,7 +145,7 @@ class Run:
                 if self.curve_path:
                     curve.write(state.curve, self.curve_path)
                 self.progress.note(f"epoch {epoch}/{epochs}: {summary} ({seconds:.0f} s)")
-        return learner.contents(state.best_weights)
+        return learner.model_data(state.best_weights)
 
     def _first_state(self, data: Data, resume: bool) -> Checkpoint:
         inputs = {
@@ -149,11 +153,11 @@ class Run:
             "corpus": [[each["role"], each["sha256"]] for each in data.describe()],
             **self.given.checksums(),
         }
-        state = self.team.by_leader(lambda: self._stored_or_new(inputs, resume))
+        state = self.processes.by_leader(lambda: self._stored_or_new(inputs, resume))
         if changed := [key for key in inputs if state.inputs.get(key) != inputs[key]]:
             raise OptionError(
-                f"process {self.team.rank} has another {changed[0]} than process 0. Give every "
-                "machine the same files and arguments."
+                f"process {self.processes.rank} has another {changed[0]} than process 0. Give "
+                "every machine the same files and arguments."
             )
         return state
 
@@ -190,4 +194,4 @@ class Run:
 
 
 def _tune(learner: Learner, weights: Arrays, dev: Sequence[Any]) -> dict[str, float]:
-    return Model(learner.contents(weights))._task.tune(dev, learner.words)
+    return Model(learner.model_data(weights)).predictor.tune(dev, learner.words)

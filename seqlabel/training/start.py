@@ -10,25 +10,25 @@ from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, loaded
 from seqlabel.store.atomic import check_outputs
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 from seqlabel.store.pictures import check_drawable
 from seqlabel.store.recipe import Parts, Recipe
 from seqlabel.training import preparing
 from seqlabel.training.data import Data
 from seqlabel.training.embedders import files_of
+from seqlabel.training.process_group import ProcessGroup
 from seqlabel.training.progress import Progress
 from seqlabel.training.run import Outputs, Run
-from seqlabel.training.team import Team
 
 
 @dataclass(frozen=True)
 class Start:
     recipe: AnyPath | Mapping[str, Any]
     init: Model | AnyPath | None
-    base: Contents | None  # that model's
+    base: ModelData | None  # that model's
     outputs: Outputs
     resume: bool
-    team: Team
+    processes: ProcessGroup
     progress: Progress
 
     @classmethod
@@ -45,9 +45,11 @@ class Start:
         """The arguments are those of `train`."""
         if resume and outputs.model is None:
             raise OptionError("resume needs output: the checkpoint lies beside that file.")
-        base, team = None if init is None else loaded(init, parts)._contents, Team(device)
-        own = outputs if team.is_leader else Outputs.of(None)
-        return cls(recipe, init, base, own, resume, team, Progress(progress and team.is_leader))
+        base, processes = None if init is None else loaded(init, parts).data, ProcessGroup(device)
+        own = outputs if processes.is_leader else Outputs.of(None)
+        return cls(
+            recipe, init, base, own, resume, processes, Progress(progress and processes.is_leader)
+        )
 
     def check_outputs(
         self, recipe: Recipe, inputs: Sequence[object], further: Sequence[AnyPath] = ()
@@ -69,7 +71,7 @@ class Start:
         read: Callable[[Recipe], Data],
     ) -> Model:
         prepared, data = preparing.prepare(self.recipe, settings, parts, self.base, read)
-        run = Run(prepared, self.base, self.outputs, self.team, self.progress)
+        run = Run(prepared, self.base, self.outputs, self.processes, self.progress)
         return run.train(data, self.resume)
 
 

@@ -15,7 +15,7 @@ from seqlabel.features.base import UNKNOWN, Bags
 from seqlabel.features.symbols import Symbols
 from seqlabel.options import look_up
 from seqlabel.store.atomic import check_name, replacing
-from seqlabel.store.contents import Contents
+from seqlabel.store.model_data import ModelData
 
 COMPOSED = ("trigram", "radical", "subword")  # the embedders whose vectors are those of parts
 
@@ -171,8 +171,8 @@ class UnknownName(OptionError, KeyError):
     __str__ = OptionError.__str__
 
 
-def vectors_of_embedder(contents: Contents, name: str | None) -> Vectors:
-    named = {each: names for each, own in contents.features.items() if (names := own.names())}
+def vectors_of_embedder(data: ModelData, name: str | None) -> Vectors:
+    named = {each: names for each, own in data.features.items() if (names := own.names())}
     if not named:
         raise OptionError(
             "no embedder of this model knows the names of its ids: `token` and `suffix` keep only "
@@ -180,8 +180,8 @@ def vectors_of_embedder(contents: Contents, name: str | None) -> Vectors:
         )
     name = next(iter(named)) if name is None else name
     names = look_up(named, name, "embedder with names")
-    matrix = contents.weights[f"embedders.{list(contents.features).index(name)}.vectors"][1:]
-    part, feature = contents.recipe.embedders[name], contents.features[name]
+    matrix = data.weights[f"embedders.{list(data.features).index(name)}.vectors"][1:]
+    part, feature = data.recipe.embedders[name], data.features[name]
     if part.is_built_in(*COMPOSED) and isinstance(feature, Symbols):
         return Composed(part.kind, feature, matrix, ())
     return Vectors(names, matrix)

@@ -39,7 +39,7 @@ def compare(
     model: Model | None, gold: AnyPath, column: int | None, format: str | None, encoding: str | None
 ) -> Iterator[Comparison]:
     """None stands for the baseline of sentences."""
-    task = model._task if model else None
+    task = model.predictor if model else None
     refuse_unless(isinstance(task, Tagging), "labelled spans", column=column)
     if isinstance(task, WholeText):
         raise OptionError(f"{model!r} finds no spans to show. `seqlabel evaluate` scores it.")

@@ -31,7 +31,7 @@ def errors_page(
 ) -> str:
     """`name` is the model's, for the title."""
     loaded = model_of(model)
-    layer = loaded._contents.recipe.task.kind if loaded else "sentences"
+    layer = loaded.data.recipe.task.kind if loaded else "sentences"
     name = name or (f"A model of {layer}" if isinstance(model, Model) else os.fspath(model))
     title = f"{os.path.basename(name)} against {os.path.basename(name_of(gold))}"
     return _page(title, layer, list(compare(loaded, gold, column, format, encoding)))

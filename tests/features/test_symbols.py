@@ -13,7 +13,7 @@ from seqlabel import InputError, OptionError
 from seqlabel.features import FEATURES
 from seqlabel.features.base import UNKNOWN, Bags
 from seqlabel.features.views import Views
-from seqlabel.nn.embedders.table import Table
+from seqlabel.nn.embedders.table import TableEmbedder
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.units import code_points
 from tests import toy
@@ -157,7 +157,7 @@ def test_pooling_in_torch_and_in_numpy(pooling, expected):
         np.array([[1.0], [10], [100]]),
         Bags(np.array([2, 0, 1, 1]), np.array([0, 3, 3, 4])),
     )
-    embedder = Table(feature)
+    embedder = TableEmbedder(feature)
     embedder.vectors.data = torch.tensor(table)
     assert (
         embedder(torch.tensor(bags.ids), torch.tensor([0, 0, 0, 2]), 1, 3)[0].tolist() == expected

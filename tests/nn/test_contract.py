@@ -16,7 +16,7 @@ from seqlabel.tasks import task_of
 from seqlabel.tasks.rows import Row, units_of
 from seqlabel.training.embedders import Given
 from seqlabel.training.learner import Learner
-from seqlabel.training.team import Team
+from seqlabel.training.process_group import ProcessGroup
 from tests import tiny, toy
 
 # Each part comes once at least, and so does each pair of an encoder and an objective.
@@ -86,12 +86,12 @@ class TestEveryPart:
         assert seqlabel.evaluate(model, files[case[0]][1])["f1"] > 88
 
     def test_every_parameter_gets_a_gradient(self, case, model, files):
-        own = model._contents.recipe
+        own = model.data.recipe
         sentences = task_of(own).read(files[case[0]][1], None, None, {}).sentences
-        given = Given(None, {}, model._contents.segmenter, model._contents.segment)
-        learner = Learner(own, sentences, set(), given, Team("cpu"))
-        every = np.concatenate(learner.examples.deal(np.random.default_rng(0)))
-        learner.examples.loss(learner.network, every)[0].backward()
+        given = Given(None, {}, model.data.segmenter, model.data.segment)
+        learner = Learner(own, sentences, set(), given, ProcessGroup("cpu"))
+        every = np.concatenate(learner.batcher.deal(np.random.default_rng(0)))
+        learner.batcher.loss(learner.network, every)[0].backward()
         for name, parameter in learner.network.named_parameters():
             is_idle = name.endswith("going_on") and case[0] != "words"  # no tokens share a piece
             assert (parameter.grad.abs().sum() > 0) != is_idle, name
@@ -99,12 +99,12 @@ class TestEveryPart:
     def test_a_batch_scores_as_its_members_do_alone_and_as_torch_does(self, case, model):
         def scores(model, *texts):
             if case[0] == "sentences":
-                return np.tanh(model._task.classifier.weigh("\n\n".join(texts))[1] / 10)
+                return np.tanh(model.predictor.classifier.weigh("\n\n".join(texts))[1] / 10)
             rows = [
                 Row.of_characters(t) if case[0] == "words" else Row.of_tokens(t.split(), t)
                 for t in texts
             ]
-            return model._task.tagger.scores(units_of(rows, model._contents.normaliser))
+            return model.predictor.tagger.scores(units_of(rows, model.data.normaliser))
 
         texts = ["我们在北京。他看书", "他", "研究生命的问题。好", "Dr.Hill?We"]
         if case[0] != "words":

@@ -125,7 +125,7 @@ def train(path, settings=(), arguments=(), **options):
 
 
 def body_of(model):
-    prefix, weights = "embedders.0.body.", model._contents.weights
+    prefix, weights = "embedders.0.body.", model.data.weights
     return {key.removeprefix(prefix): each for key, each in weights.items() if prefix in key}
 
 
@@ -154,7 +154,7 @@ def test_it_serves_whole_texts(tmp_path, recipe):
     changes = {"embedders.transformer": tiny.embedder(), "training.holdout": 0.1}
     changes |= {"training.epochs": 6} if "translate" in recipe else {}
     model = toy_texts.train(recipe, tmp_path, changes)
-    assert model.card["scores"]["dev"][model._task.main_scores[0]] > 60
+    assert model.card["scores"]["dev"][model.predictor.main_scores[0]] > 60
 
 
 def test_a_wrong_source_is_explained(toy_train, tmp_path):

@@ -35,35 +35,35 @@ def model(request, toy_train):
 
 
 @pytest.fixture(params=["folded", "projected"])
-def contents(request, model, monkeypatch):
+def data(request, model, monkeypatch):
     if request.param == "projected":
         monkeypatch.setattr(folding, "_MAX_FOLDED", 0)
-    return model.with_options(device="cpu")._task.tagger.contents
+    return model.with_options(device="cpu").predictor.tagger.data
 
 
 def scores(tagger):
-    return tagger.scores(tagger.contents.normaliser.units(code_points(TEXT), LENGTHS))
+    return tagger.scores(tagger.data.normaliser.units(code_points(TEXT), LENGTHS))
 
 
-def test_the_kernel_scores_as_numpy_does(native, contents):
+def test_the_kernel_scores_as_numpy_does(native, data):
     assert np.array_equal(
-        scores(CompiledWindow(contents, ALLOWED_TRANSITIONS)),
-        scores(NumpyWindow(contents, ALLOWED_TRANSITIONS)),
+        scores(CompiledWindow(data, ALLOWED_TRANSITIONS)),
+        scores(NumpyWindow(data, ALLOWED_TRANSITIONS)),
     )
 
 
-def test_folding_keeps_torchs_scores(model, contents):
-    expected = scores(model.with_options(device="cpu")._task.tagger)
+def test_folding_keeps_torchs_scores(model, data):
+    expected = scores(model.with_options(device="cpu").predictor.tagger)
     assert (
-        np.abs(scores(NumpyWindow(contents, ALLOWED_TRANSITIONS)) - expected).max()
+        np.abs(scores(NumpyWindow(data, ALLOWED_TRANSITIONS)) - expected).max()
         < 0.02 * np.abs(expected).max()
     )
 
 
 def test_the_kernel_resolves_marks_as_numpy_does(native, model):
     compiled, plain = (
-        CompiledWindow(model._contents, ALLOWED_TRANSITIONS),
-        NumpyWindow(model._contents, ALLOWED_TRANSITIONS),
+        CompiledWindow(model.data, ALLOWED_TRANSITIONS),
+        NumpyWindow(model.data, ALLOWED_TRANSITIONS),
     )
 
     @given(texts)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import pickle
 import shutil
 
 import pytest
@@ -34,6 +35,15 @@ def test_models_of_whole_texts_answer_as_they_did():
     assert classifier.classify(text).probabilities == pytest.approx(probabilities, abs=1e-4)
     assert ranker.encode(query).tolist() == pytest.approx(vector, abs=1e-4)
     assert translator.translate(source) == target
+
+
+def test_a_pickled_model_keeps_its_weights_and_its_user_words():
+    model = pickle.loads((FROZEN / "words-1.pickle").read_bytes())
+    text = "我们在北京的图书馆"
+    expected = seqlabel.load(WORDS, user_words=["在北"], preferred_words=["图书馆"])
+    assert "在北" in model.split(text)
+    assert model.spans(text) == expected.spans(text)
+    assert model.with_options(user_words=["京的"]).split(text).count("京的") == 1
 
 
 @pytest.fixture

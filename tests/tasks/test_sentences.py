@@ -75,11 +75,9 @@ def test_no_text_is_lost_or_changed(engine):
     ids=["bundled", "narrow", "suffix"],
 )
 def test_the_kernel_weighs_as_numpy_does(native, model, files, settings):
-    task = (model if settings is None else train(files["train"], settings))._task
-    contents = task.classifier.contents
-    compiled, plain = (
-        kind(contents, task.options) for kind in (CompiledClassifier, NumpyClassifier)
-    )
+    task = (model if settings is None else train(files["train"], settings)).predictor
+    data = task.classifier.data
+    compiled, plain = (kind(data, task.options) for kind in (CompiledClassifier, NumpyClassifier))
 
     @given(prose)
     def check(text):
@@ -177,7 +175,7 @@ def test_the_recurrent_recipes_learn(files, tmp_path, recipe, unit, at):
 
 def test_a_window_network_on_characters_needs_no_torch(files):
     model = train(files["train"], {"task.unit": "char", "embedders": {"char": {}, "bigram": {}}})
-    assert isinstance(model._task.classifier, NumpyClassifier)
+    assert isinstance(model.predictor.classifier, NumpyClassifier)
     assert seqlabel.evaluate(model, files["test"])["f1"] > 97
 
 
@@ -217,7 +215,7 @@ def test_training_stops_when_patience_runs_out(files, capsys):
 
 def test_training_repeats(files):
     first, second = (train([files["train"], files["raw"]], {"task.augment": 0.3}) for _ in range(2))
-    assert first._contents.archive().checksum == second._contents.archive().checksum
+    assert first.data.archive().checksum == second.data.archive().checksum
 
 
 def test_a_wrong_option_is_refused_before_any_file_is_read():

@@ -141,13 +141,13 @@ def test_the_kernel_scores_tokens_as_numpy_does(native, trained, monkeypatch):
     model = trained("pos")
     words = [each[0] for clause in toy.clauses(150, 2) for each in clause]
     rows = [words[:1], words[:256], words[:513], ["Ü", "a" * 40, "𠮷\ud800", " ", "\0", "a b"]]
-    units = units_of([Row(each, []) for each in rows], model._contents.normaliser)
-    assert type(model._task.tagger) is CompiledWindow
-    plain = NumpyWindow(model._contents, model._task.tagset.allowed_transitions)
-    assert np.array_equal(model._task.tagger.scores(units), plain.scores(units))
+    units = units_of([Row(each, []) for each in rows], model.data.normaliser)
+    assert type(model.predictor.tagger) is CompiledWindow
+    plain = NumpyWindow(model.data, model.predictor.tagset.allowed_transitions)
+    assert np.array_equal(model.predictor.tagger.scores(units), plain.scores(units))
     expected = model.spans(" ".join(words))
     monkeypatch.setattr(kernel, "native", None)
-    found = seqlabel.Model(model._contents).spans(" ".join(words))
+    found = seqlabel.Model(model.data).spans(" ".join(words))
     assert labelled(found) == labelled(expected)
     assert [span.score for span in found] == pytest.approx([span.score for span in expected])
 
@@ -266,7 +266,7 @@ def test_tags_that_are_chosen_one_by_one_are_those_of_the_chain(name, tmp_path):
         model = toy.train(path, {"objective": "softmax"}, "pos-fast")
     else:
         model = seqlabel.load(name)
-    task = model._task
+    task = model.predictor
     assert task._is_local
 
     def check(text):

@@ -24,9 +24,9 @@ TEXTS = ["足球", "今天股票市场非常好，我们已经买了", "台风 c
 
 
 def outputs(model, texts):
-    kind = model._task.call
+    kind = model.predictor.call
     if kind == "classify":
-        labels = model._task.options.labels
+        labels = model.predictor.options.labels
         return [[each.probabilities[label] for label in labels] for each in model.classify(texts)]
     return model.encode(texts) if kind == "rank" else model.translate(texts)
 
@@ -41,8 +41,8 @@ def assert_alike(found, expected):
 @pytest.mark.parametrize("recipe", RECIPES)
 def test_each_recipe_learns_and_a_batch_changes_nothing(recipe, text_model, tmp_path):
     model = seqlabel.load(text_model(recipe))
-    gold = toy_texts.write(tmp_path / "test.tsv", toy_texts.ROWS[model._task.call](90, seed=1))
-    assert seqlabel.evaluate(model, gold)[model._task.main_scores[0]] > 90
+    gold = toy_texts.write(tmp_path / "test.tsv", toy_texts.ROWS[model.predictor.call](90, seed=1))
+    assert seqlabel.evaluate(model, gold)[model.predictor.main_scores[0]] > 90
     together = outputs(model, TEXTS)
     assert_alike([outputs(model, [text])[0] for text in TEXTS], together)
     assert_alike(outputs(pickle.loads(pickle.dumps(model)), TEXTS), together)

@@ -51,7 +51,7 @@ def test_the_corpus_holds_the_teachers_answers(
     settings = {"training.epochs": 3} if teacher else toy_texts.settings(recipe)
     teacher = teacher or text_model(recipe)
     student = distill(recipe, text, settings, teacher=teacher)
-    corpus, names = tmp_path / "student.labelled.txt", student._task.main_scores
+    corpus, names = tmp_path / "student.labelled.txt", student.predictor.main_scores
     own, theirs = (seqlabel.evaluate(each, corpus) for each in (student, teacher))
     main = next(name for name in names if name in own)
     assert theirs[main] == pytest.approx(100)
@@ -113,10 +113,10 @@ def test_labelling_goes_on_where_it_stopped(distill, tmp_path, monkeypatch):
 
 def test_a_teacher_whose_labels_are_renamed_labels_afresh(distill, text_model):
     teacher = seqlabel.load(text_model("classify-fnn"))
-    recipe = teacher._contents.recipe
+    recipe = teacher.data.recipe
     labels = [label.upper() for label in recipe.task.options["labels"]]
     task = dataclasses.replace(recipe.task, options={**recipe.task.options, "labels": labels})
-    renamed = dataclasses.replace(teacher._contents, recipe=dataclasses.replace(recipe, task=task))
+    renamed = dataclasses.replace(teacher.data, recipe=dataclasses.replace(recipe, task=task))
     text = "".join(row[-1] + "\n" for row in toy_texts.classify(90, seed=1))
     distill("classify-fnn", text, teacher=teacher)
     student = distill("classify-fnn", text, teacher=seqlabel.Model(renamed))

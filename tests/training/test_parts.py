@@ -50,7 +50,7 @@ def test_each_optimiser_learns_and_resumes(name, toy_train, toy_test, tmp_path, 
     model = toy.train(toy_train, settings)
     assert seqlabel.evaluate(model, toy_test)["f1"] > 95
     resumed = interrupted(monkeypatch, toy_train, settings, output=tmp_path / "model")
-    assert resumed._contents.archive().checksum == model._contents.archive().checksum
+    assert resumed.data.archive().checksum == model.data.archive().checksum
 
 
 def test_the_curve_has_each_epoch_once_even_after_a_stop(toy_train, tmp_path, monkeypatch):
@@ -91,7 +91,7 @@ def test_a_third_of_the_labels_is_enough(write, toy_test, objective):
     path = write("\n".join(partly(words, draw) for words in toy.sentences(400, 0)))
     model = toy.train(path, {"objective": objective, "training.epochs": 4})
     assert seqlabel.evaluate(model, toy_test)["f1"] > 95
-    assert model._contents.training_words() <= {*toy.WORDS, "。"}
+    assert model.data.training_words() <= {*toy.WORDS, "。"}
     with pytest.raises(InputError, match="line 1: the sentence is only partly labelled"):
         seqlabel.evaluate(model, path)
 
@@ -172,7 +172,7 @@ def test_a_plug_in_may_have_buffers_and_be_made_by_a_function(toy_train, tmp_pat
 
     for parts in ({"mine": Normalised}, {"mine": make}):
         interrupted(monkeypatch, toy_train, {"encoder": "mine"}, parts=parts, output=tmp_path / "m")
-        encoder = seqlabel.load(tmp_path / "m", parts=parts)._task.tagger.network.module.encoder
+        encoder = seqlabel.load(tmp_path / "m", parts=parts).predictor.tagger.network.module.encoder
         assert encoder.places.tolist() == [2049, 70_001]
 
 

@@ -63,7 +63,7 @@ def test_a_splitter_knows_the_words_that_only_its_vectors_do(write, tmp_path, na
     settings = {f"embedders.{name}.frozen": True, "training.epoch_examples": 0}
     model = train(corpus, tmp_path / "words.txt", name, settings, recipe="sentences-fast")
     known, new, unknown = (
-        model._task.classifier.weigh(f"We met {x}. Hill.")[1][0] for x in ("Dr", "Prof", "Xyz")
+        model.predictor.classifier.weigh(f"We met {x}. Hill.")[1][0] for x in ("Dr", "Prof", "Xyz")
     )
     assert known == new != unknown
 
@@ -76,7 +76,7 @@ def test_subwords_keep_the_pieces_that_they_were_learnt_with(toy_train, write, t
     )
     model = train(toy_train, tmp_path / "v", "subword", {"segmenter": "jieba"})
     np.testing.assert_allclose(model.vectors()["stalking"], vectors["stalking"], atol=0.2)
-    assert model._contents.features["subword"].source == vectors.feature.source
+    assert model.data.features["subword"].source == vectors.feature.source
 
 
 @pytest.mark.parametrize(

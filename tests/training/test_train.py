@@ -34,15 +34,15 @@ def kill_after(monkeypatch):
 
 
 def checksum(model):
-    return model._contents.archive().checksum
+    return model.data.archive().checksum
 
 
 def test_training_repeats_and_follows_the_seed(toy_train, toy_model, tmp_path):
     toy.train(toy_train, output=tmp_path / "again")
     assert (tmp_path / "again").read_bytes() == toy_model.read_bytes()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["again", "again.curve.jsonl"]
-    other = toy.train(toy_train, {"training.seed": 1})._contents.weights["output.weight"]
-    assert not np.array_equal(other, seqlabel.load(toy_model)._contents.weights["output.weight"])
+    other = toy.train(toy_train, {"training.seed": 1}).data.weights["output.weight"]
+    assert not np.array_equal(other, seqlabel.load(toy_model).data.weights["output.weight"])
 
 
 def test_training_is_silent_and_leaves_the_callers_generator_alone(toy_train, capfd):
@@ -130,7 +130,7 @@ def test_a_model_goes_on_from_another(toy_model, toy_test, tmp_path):
 
 def test_jiebas_dictionary_brings_words_that_training_lacks(toy_train):
     model = toy.train(toy_train, recipe="words-fast")
-    assert model._contents.features["lexicon"].words.look_up(["鹦鹉"]) > 0
+    assert model.data.features["lexicon"].words.look_up(["鹦鹉"]) > 0
 
 
 @pytest.mark.parametrize("content", ["好\n", "我们 来\n", "他 来 了 " * 3000], ids=len)

@@ -115,10 +115,10 @@ def test_vectors_of_parts_still_spell_once_saved(write, tmp_path):
 
 
 def test_a_taggers_vectors_are_its_weights(zh_words):
-    vectors, contents = zh_words.vectors("bigram"), zh_words._contents
+    vectors, data = zh_words.vectors("bigram"), zh_words.data
     raw = seqlabel.text.units.code_points("北京")
-    id = contents.bags(contents.normaliser.units(raw, np.array([2])))["bigram"].ids[0]
-    np.testing.assert_array_equal(vectors["北京"], contents.weights["embedders.1.vectors"][id])
+    id = data.bags(data.normaliser.units(raw, np.array([2])))["bigram"].ids[0]
+    np.testing.assert_array_equal(vectors["北京"], data.weights["embedders.1.vectors"][id])
     with pytest.raises(seqlabel.OptionError, match="Expected one of: bigram, char"):
         zh_words.vectors("lexicon")
 

@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable
 from seqlabel.compat.jieba.entries import Entries
 from seqlabel.corpus.wordlist import Entry
 from seqlabel.model import Model
-from seqlabel.tasks.base import Choices
+from seqlabel.tasks.base import PredictOptions
 from seqlabel.tasks.words import Words
 from seqlabel.text import marks as marking
 
@@ -59,10 +59,10 @@ class Segmenter:
     def _compile(self, entries: Collection[Entry]) -> Words:
         # To force a single character would cut it out of every word that holds it.
         longer = [entry for entry in entries if len(entry.word) > 1]
-        choices = Choices(
+        overrides = PredictOptions(
             user_words=tuple(entry for entry in longer if entry.frequency is None),
             preferred_words=tuple(entry for entry in longer if entry.frequency),
         )
-        plain = self._model._task
+        plain = self._model.predictor
         assert isinstance(plain, Words)
-        return Words(self._model._contents, choices, plain.tagger)
+        return Words(self._model.data, overrides, plain.tagger)

@@ -20,7 +20,7 @@ class StockWords:
             lexicon = _lexicon_of(model := shared(_FALLBACK))
         assert lexicon
         self._trie = lexicon.words
-        self._normalise = model._contents.normaliser
+        self._normalise = model.data.normaliser
         self._shift = 8 * lexicon.options.sources.index(_SOURCE)
         self.frequency = functools.lru_cache(1 << 16)(self._frequency)
 
@@ -38,5 +38,5 @@ class StockWords:
 
 
 def _lexicon_of(model: Model) -> Lexicon | None:
-    lexicons = (each for each in model._contents.features.values() if isinstance(each, Lexicon))
+    lexicons = (each for each in model.data.features.values() if isinstance(each, Lexicon))
     return next((each for each in lexicons if _SOURCE in each.options.sources), None)

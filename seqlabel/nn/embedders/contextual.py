@@ -17,7 +17,7 @@ from seqlabel.nn.embedders.base import Embedder
 _AT_ONCE = 1 << 10  # pieces that go through the transformer together, with their padding
 
 
-class Windows(NamedTuple):
+class PieceWindows(NamedTuple):
     """Each reads `sizes` pieces from `starts`, and speaks for `kept` after the first `skipped`."""
 
     starts: Ints
@@ -26,7 +26,7 @@ class Windows(NamedTuple):
     kept: Ints
 
 
-def windows_over(lengths: Ints, room: int) -> Windows:
+def windows_over(lengths: Ints, room: int) -> PieceWindows:
     """A sequence that is longer than `room` is divided into about equal cores, and each core is
     read with all the context round it that there is room for."""
     counts = np.where(lengths <= room, np.sign(lengths), -(-lengths // (room - room // 4)))
@@ -37,7 +37,7 @@ def windows_over(lengths: Ints, room: int) -> Windows:
     firsts = ranks * lengths // counts
     kept, sizes = (ranks + 1) * lengths // counts - firsts, np.minimum(lengths, room)
     starts = (firsts - (sizes - kept) // 2).clip(0, lengths - sizes)
-    return Windows(offsets + starts, sizes, firsts - starts, kept)
+    return PieceWindows(offsets + starts, sizes, firsts - starts, kept)
 
 
 def _alike(sizes: Ints) -> list[Ints]:

@@ -8,7 +8,7 @@ from seqlabel.features import Feature
 from seqlabel.nn.embedders.base import Embedder
 
 
-class Table(Embedder):
+class TableEmbedder(Embedder):
     start: Tensor | None
     rows: Tensor
 

@@ -16,12 +16,12 @@ from torch.nn.parallel import DistributedDataParallel
 from seqlabel.arrays import Ints
 from seqlabel.nn.devices import choose_device
 from seqlabel.nn.networks import Network
-from seqlabel.training.examples import Examples
+from seqlabel.training.batching import Batcher
 
 T = TypeVar("T")
 
 
-class Team:
+class ProcessGroup:
     def __init__(self, device: str | None) -> None:
         self.device = choose_device(device)
         self.rank, self.size = 0, 1
@@ -58,9 +58,9 @@ class Team:
         return sums.tolist()
 
     def loss_of(
-        self, examples: Examples, network: Network, has_plug_ins: bool
+        self, examples: Batcher, network: Network, has_plug_ins: bool
     ) -> Callable[[Ints], tuple[Tensor, int]]:
-        """`Examples.loss` for this process's share of a batch. Its backward pass leaves each
+        """`Batcher.loss` for this process's share of a batch. Its backward pass leaves each
         parameter with the mean gradient of all the shares."""
         share = _Share(examples, network, slice(self.rank, None, self.size))
         if self.size == 1:
@@ -70,14 +70,14 @@ class Team:
 
 
 class _Share(nn.Module):
-    def __init__(self, examples: Examples, network: Network, own: slice) -> None:
+    def __init__(self, examples: Batcher, network: Network, own: slice) -> None:
         super().__init__()
-        self.examples, self.network, self.own = examples, network, own
+        self.batcher, self.network, self.own = examples, network, own
 
     def forward(self, batch: Ints) -> tuple[Tensor, int]:
         if len(chosen := batch[self.own]):
-            return self.examples.loss(self.network, chosen)
-        return 0 * self.examples.loss(self.network, batch[:1])[0], 0  # the others wait for it
+            return self.batcher.loss(self.network, chosen)
+        return 0 * self.batcher.loss(self.network, batch[:1])[0], 0  # the others wait for it
 
 
 def _leave() -> None:

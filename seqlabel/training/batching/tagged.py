@@ -1,4 +1,4 @@
-"""Examples whose units or gaps have tags."""
+"""Batches of sequences whose units or gaps have tags."""
 
 from collections.abc import Mapping
 
@@ -13,10 +13,10 @@ from seqlabel.nn.networks.labeller import Labeller
 from seqlabel.nn.objectives import restricted
 from seqlabel.store.recipe import Training
 from seqlabel.tasks.gold import TaggedGaps, TaggedUnits
-from seqlabel.training.examples.base import Examples
+from seqlabel.training.batching.base import Batcher
 
 
-class Sequences(Examples):
+class SequenceBatcher(Batcher):
     def __init__(
         self, gold: TaggedUnits, bags: Mapping[str, Bags], options: Training, device: torch.device
     ) -> None:
@@ -34,7 +34,7 @@ class Sequences(Examples):
         return network.objective(scores, gold, inputs.lengths), len(units)
 
 
-class Windows(Examples):
+class WindowBatcher(Batcher):
     """A window is put together only when its batch is."""
 
     def __init__(

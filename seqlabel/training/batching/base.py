@@ -16,7 +16,7 @@ from seqlabel.store.recipe import Training
 _MIN_UNITS = 32  # of a batch, however small the corpus
 
 
-class Examples(ABC):
+class Batcher(ABC):
     def __init__(
         self, lengths: Ints, bags: Mapping[str, Bags], options: Training, device: torch.device
     ) -> None:

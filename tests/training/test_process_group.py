@@ -45,8 +45,8 @@ def test_two_processes_take_the_steps_of_one(write, tmp_path):
     corpus = toy.write(tmp_path / "train.txt", toy.sentences(100, seed=0))
     one = seqlabel.train(recipe, train=corpus, device="cpu")
     two = train_in_two(recipe, corpus, tmp_path / "model")
-    for name, weights in one._contents.weights.items():
-        np.testing.assert_allclose(two._contents.weights[name], weights, atol=2e-3, err_msg=name)
+    for name, weights in one.data.weights.items():
+        np.testing.assert_allclose(two.data.weights[name], weights, atol=2e-3, err_msg=name)
     assert two.card["scores"] == one.card["scores"]
     assert not (tmp_path / "model.checkpoint").exists()
 

@@ -1,4 +1,4 @@
-"""Examples that are whole texts. However long, none is cut."""
+"""Batches of whole texts. However long a text is, it is never cut."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -17,10 +17,10 @@ from seqlabel.nn.runners import alike_in_length
 from seqlabel.store.recipe import Training
 from seqlabel.tasks.gold import ClassifiedTexts, JudgedTexts, TranslatedTexts
 from seqlabel.text.pieces import END
-from seqlabel.training.examples.base import Examples
+from seqlabel.training.batching.base import Batcher
 
 
-class _Texts(Examples):
+class _Texts(Batcher):
     def __init__(
         self, gold: Any, bags: Mapping[str, Bags], options: Training, device: torch.device
     ) -> None:
@@ -38,7 +38,7 @@ class _Texts(Examples):
         return torch.from_numpy(values).to(self._device)
 
 
-class Classified(_Texts):
+class ClassificationBatcher(_Texts):
     _gold: ClassifiedTexts
 
     def loss(self, network: Pooled, chosen: Ints) -> tuple[Tensor, int]:
@@ -46,7 +46,7 @@ class Classified(_Texts):
         return network.objective(network(self._batch(chosen)), labels), len(chosen)
 
 
-class Judged(_Texts):
+class RankingBatcher(_Texts):
     """An example is a query with all its documents."""
 
     _gold: JudgedTexts
@@ -72,7 +72,7 @@ class Judged(_Texts):
         return vectors.index_select(0, self._tensor(np.argsort(np.concatenate(groups))))
 
 
-class Translated(_Texts):
+class TranslationBatcher(_Texts):
     """The decoder is given the gold pieces so far, and scored on the next."""
 
     _gold: TranslatedTexts

@@ -1,0 +1,120 @@
+"""What a model file holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from seqlabel.arrays import Arrays, Bools, Floats, nest, unnest
+from seqlabel.features import FEATURES, Feature
+from seqlabel.features.base import Bags
+from seqlabel.features.views import Segmenter, Views
+from seqlabel.store.archive import Archive
+from seqlabel.store.recipe import Parts, Recipe
+from seqlabel.text.normalise import Normaliser
+from seqlabel.text.units import Units
+
+
+@dataclass(frozen=True)
+class ModelData:
+    recipe: Recipe  # with every default written out
+    normaliser: Normaliser
+    features: Mapping[str, Feature]  # in the order of the recipe's embedders
+    weights: Arrays  # the network's state dict, in half precision
+    vocabulary: bytes  # the training words as written, a line each, for OOV figures
+    card: Mapping[str, Any]
+    segmenter: "ModelData | None" = None  # the model that the recipe's `segmenter` names
+    segment: Segmenter | None = None  # not stored: `tasks.segmenters` supplies it
+    pieces: bytes = b""  # the sentencepiece model of the language that is translated into
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ModelData.of, (self.archive(), self.recipe.plug_ins)
+
+    def weight(self, name: str, *shape: int) -> Floats:
+        """Raises ValueError unless the weights have the shape that the recipe calls for."""
+        weight = self.weights[name]
+        if weight.shape != shape:
+            raise ValueError(f"the weights {name} have the shape {weight.shape}, not {shape}")
+        return weight.astype(np.float64)
+
+    def bags(self, units: Units) -> dict[str, Bags]:
+        views = Views(units, self.segment)
+        return {name: views.encode(feature) for name, feature in self.features.items()}
+
+    @property
+    def runs_without_torch(self) -> bool:
+        is_window = self.recipe.encoder.is_built_in("window") and not self.recipe.objective.plug_in
+        return is_window and all(feature.is_table for feature in self.features.values())
+
+    @property
+    def has_probabilities(self) -> bool:
+        """This and `transitions` know the built-in objectives, without torch."""
+        return self.recipe.objective.is_built_in("softmax", "crf")
+
+    def transitions(self, allowed: Bools) -> Floats:
+        """The objective's transition scores, if it learns any, under a scheme's constraints."""
+        is_local = self.recipe.objective.kind == "softmax"
+        if not (is_local or self.recipe.objective.is_built_in("crf", "margin", "perceptron")):
+            raise ValueError(f"there is no objective {self.recipe.objective.kind!r}")
+        scores = 0.0 if is_local else self.weight("objective.transitions", *allowed.shape)
+        return np.where(allowed, scores, -np.inf)
+
+    def training_words(self) -> set[str]:
+        return set(self.vocabulary.decode().split())
+
+    def fingerprint(self) -> str:
+        """Of the arrays, and the options that turn scores into labels. Not of the whole header: a
+        later release may write more defaults into that."""
+        task = self.recipe.task.options
+        header = {key: task[key] for key in ("labels", "threshold", "temperature") if key in task}
+        return Archive("model", header, self.archive().arrays).checksum
+
+    def archive(self) -> Archive:
+        arrays = nest("normaliser", self.normaliser.arrays()) | nest("weights", self.weights)
+        for name, feature in self.features.items():
+            arrays |= nest(f"features.{name}", feature.arrays())
+        arrays["vocabulary"] = np.frombuffer(self.vocabulary, np.uint8)
+        if self.pieces:
+            arrays["pieces"] = np.frombuffer(self.pieces, np.uint8)
+        header: dict[str, Any] = {"recipe": self.recipe.table(), "card": self.card}
+        if self.recipe.plug_ins:
+            header["plug_ins"] = list(self.recipe.plug_ins)
+        if self.segmenter:
+            inner = self.segmenter.archive()
+            header["segmenter"] = inner.header
+            arrays |= nest("segmenter", inner.arrays)
+        return Archive("model", header, arrays)
+
+    @classmethod
+    def of(cls, archive: Archive, parts: Parts) -> "ModelData":
+        """To be called within `archive.checking`. `parts` has the archive's plug-ins."""
+        arrays = archive.arrays
+        plug_ins = {name: parts[name] for name in archive.header.get("plug_ins", ())}
+        recipe = Recipe.of(archive.header["recipe"], plug_ins)
+        features = {}
+        for name, part in recipe.embedders.items():
+            kind, options = part.resolve(FEATURES, f"embedders.{name}")
+            features[name] = kind.restore(options, unnest(f"features.{name}", arrays))
+
+        prefixes = ("normaliser.", "weights.", *(f"features.{name}." for name in features))
+        segmenter = None
+        if "segmenter" in archive.header:
+            inner = Archive("model", archive.header["segmenter"], unnest("segmenter", arrays))
+            segmenter, prefixes = cls.of(inner, {}), (*prefixes, "segmenter.")
+        named = ("vocabulary", *["pieces"] * (recipe.task.kind == "translation"))
+        if strays := [
+            name for name in arrays if name not in named and not name.startswith(prefixes)
+        ]:
+            raise ValueError(f"nothing uses its array {strays[0]}")
+        weights = unnest("weights", arrays)
+        for name, weight in weights.items():
+            is_counter = weight.dtype.kind in "biu" and recipe.plug_ins
+            if not (weight.dtype == np.float16 or is_counter) or not np.isfinite(weight).all():
+                raise ValueError(f"the weights {name} are not finite half-precision numbers")
+        vocabulary = arrays["vocabulary"].tobytes()
+        vocabulary.decode()
+        normaliser = Normaliser.restore(unnest("normaliser", arrays))
+        card = {**archive.header["card"]}
+        pieces = arrays["pieces"].tobytes() if "pieces" in named else b""
+        return cls(recipe, normaliser, features, weights, vocabulary, card, segmenter, None, pieces)
