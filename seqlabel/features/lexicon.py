@@ -18,8 +18,9 @@ from seqlabel.features import grades
 from seqlabel.features.base import Bags, EmbedderOptions, Feature, TrainingText
 from seqlabel.options import between
 from seqlabel.text.normalise import Normaliser
+from seqlabel.text.script import FIRST_HAN
 from seqlabel.text.trie import Matches, Trie
-from seqlabel.text.units import Units, text_of
+from seqlabel.text.units import Units, code_points, text_of
 
 TRAINING = "train"
 MAX_SOURCES = 4  # a trie's value has a byte for each one's grade
@@ -47,7 +48,7 @@ class Lexicon(Feature):
     options: LexiconOptions
 
     def __init__(self, options: LexiconOptions, words: Trie, preferred: Trie | None = None) -> None:
-        """`words` are matched on the normalised text, and `preferred` on the raw text."""
+        """`words` are matched on the normalised text, and `preferred` on `_one_script` of it."""
         self.options = options
         self.words = words
         self.preferred = preferred
@@ -101,7 +102,7 @@ class Lexicon(Feature):
     def encode(self, units: Units) -> Bags:
         found = [self.words.matches(units.normalised, units.lengths)]
         if self.preferred:
-            found.append(self.preferred.matches(units.raw, units.lengths))
+            found.append(self.preferred.matches(_one_script(units), units.lengths))
         return self._bags(found, len(units))
 
     def _bags(self, found: list[Matches], units: int) -> Bags:
@@ -124,13 +125,15 @@ class Lexicon(Feature):
     def preferring(self, entries: Iterable[Entry], normaliser: Normaliser) -> "Lexicon":
         """A copy in which these words, whose lengths are in LENGTHS, have what grades they lack."""
         listed = {entry.word: grades.dictionary_grade(entry) for entry in entries}
-        words = list(listed)
-        known = self.words.look_up(list(_normalised(words, normaliser)))
-        values = np.zeros(len(words), np.int64)
+        lengths = np.fromiter(map(len, listed), np.int64, len(listed))
+        units = normaliser.units(code_points("".join(listed)), lengths)
+        known = self.words.look_up_codes(units.normalised, lengths)
+        values = np.zeros(len(listed), np.int64)
         for index, source in enumerate(self.options.sources):
             grade = grades.PREFERRED if source == TRAINING else np.array(list(listed.values()))
             values |= np.where(known >> 8 * index & 0xFF, 0, grade) << 8 * index
-        return Lexicon(self.options, self.words, Trie.of(words, values))
+        preferred = Trie.of_codes(_one_script(units), units.lengths, values)
+        return Lexicon(self.options, self.words, preferred)
 
     def arrays(self) -> Arrays:
         return self.words.arrays()
@@ -147,6 +150,11 @@ class Lexicon(Feature):
         if depths and not (depths[0] in LENGTHS and depths[-1] in LENGTHS):
             raise ValueError("the lexicon holds a word that is too short or too long")
         return feature
+
+
+def _one_script(units: Units) -> Ints:
+    """Return the characters as written, but with traditional ones simplified."""
+    return np.where(units.normalised >= FIRST_HAN, units.normalised, units.raw)
 
 
 def _normalised(words: list[str], normaliser: Normaliser) -> Iterator[str]:

@@ -4,6 +4,8 @@
 
 #include "kernel.h"
 
+#define FIRST_HAN 0x3400
+
 /* A block's units add to the sums of this many positions past its end. */
 static size_t overhang(const Network *network) { return network->size - 1 + MAX_MATCH - 1; }
 
@@ -46,6 +48,8 @@ static void add_characters(const Network *network, Cursor *cursor, size_t count,
     for (size_t unit = 0; unit < available; unit++) {
         raw[unit] = character_at(at.text, at.position + unit);
         normalised[unit] = network->normaliser[raw[unit]];
+        /* Preferred words match as written, but in either Chinese script. */
+        if (normalised[unit] >= FIRST_HAN) raw[unit] = normalised[unit];
     }
     cursor->position += count;
     for (size_t index = 0; index < network->template_count; index++) {

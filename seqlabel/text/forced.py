@@ -5,7 +5,9 @@ from collections.abc import Collection
 import numpy as np
 
 from seqlabel.text.marks import JOIN, isolate
+from seqlabel.text.script import simplified
 from seqlabel.text.trie import Trie
+from seqlabel.text.units import code_points
 
 MAX_LENGTH = 1000
 
@@ -14,18 +16,20 @@ _BLOCK = 1 << 14
 
 class ForcedWords:
     def __init__(self, words: Collection[str]) -> None:
-        """`words` are distinct, and none starts or ends with white space."""
-        self._trie = Trie.of(list(words), np.ones(len(words), np.uint32))
+        """No word starts or ends with white space. Each matches in either Chinese script."""
+        lengths = np.fromiter(map(len, words), np.int64, len(words))
+        codes = code_points(simplified("".join(words)))
+        self._trie = Trie.of_codes(codes, lengths, np.ones(len(words), np.uint32))
 
     def force(self, text: str, marks: bytearray) -> None:
         """Make a token of each occurrence that splits no protected run.
 
-        Of two that overlap the longer wins, and of equals the earlier.
+        Of two overlapping words the longer wins; of two equally long, the earlier.
         """
         for block in range(0, len(text), _BLOCK):
             # A long text is matched in blocks that reach far enough on to see what overlaps.
             reach = text[block : block + _BLOCK + 4 * MAX_LENGTH]
-            found = self._trie.find(reach)
+            found = self._trie.find(simplified(reach))
             found.sort(key=lambda match: (-match[1], match[0]))
             taken = bytearray(len(reach))
             chosen = []

@@ -11,6 +11,7 @@ import seqlabel
 from seqlabel.compat import jieba
 from seqlabel.compat.jieba import segmenter, tokenizer
 from seqlabel.compat.jieba.entries import Entries
+from seqlabel.text.script import simplified
 
 TEXT = "李小福是创新办主任也是云计算方面的专家"
 PIECES = ["北京", "大学", "生", " ", "\r", "\n", "a1", "3.5%", "\u0301", "\u200d", "👍", "\ud800"]
@@ -18,7 +19,8 @@ texts = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=12).map("".
 
 
 def made_up_words(count):
-    return [chr(0x4E00 + n % 997) + chr(0x6000 + n // 997) + "龘" for n in range(count)]
+    han = [each for each in map(chr, range(0x4E00, 0x6000)) if simplified(each) == each]
+    return [han[n % 997] + han[-1 - n // 997] + "龘" for n in range(count)]
 
 
 @given(texts)

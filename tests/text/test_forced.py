@@ -44,3 +44,10 @@ def test_equals_taking_the_best_occurrence_again_and_again(engine, words, text):
 
 def test_a_long_text_has_no_seams(engine):
     assert forced(["甲乙", "乙丙丁", "丁戊"], "甲乙丙丁戊" * 9000) == ["甲", "乙丙丁", "戊"] * 9000
+
+
+@pytest.mark.parametrize("padding", ["", "甲" * 40])
+def test_a_word_matches_in_either_script(engine, padding):
+    words = ["云计算", "雲計算", "5G网络", "後臺"]
+    expected = [*padding, "雲計算", "和", "云計算", "5G網絡", "后台", "云计算"]
+    assert forced(words, "".join(expected)) == expected

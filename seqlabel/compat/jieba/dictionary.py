@@ -18,7 +18,7 @@ class Dictionary:
         self._stock = stock
 
     def frequency(self, word: str) -> int | None:
-        if entry := self._listed.by_word.get(word):
+        if entry := self._listed.get(word):
             return self.WHOLE if entry.frequency is None else entry.frequency
         return self._stock.frequency(word) if self._stock else None
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from seqlabel.compat.jieba import tokenizer as tokenizers
 from seqlabel.pipeline import shared
+from seqlabel.text.script import simplified
 
 __all__ = ["POSTokenizer", "cut", "dt", "initialize", "lcut", "pair"]
 
@@ -69,7 +70,9 @@ class POSTokenizer:
             tags = iter(shared(_MODEL).tag([each for each in tokens if not each.isspace()]))
             for token in tokens:
                 flag = _OTHER if token.isspace() else _flag(token, next(tags))
-                yield pair(token, own_tags.get(token, flag))
+                if own_tags:
+                    flag = own_tags.get(token) or own_tags.get(simplified(token), flag)
+                yield pair(token, flag)
 
     def lcut(self, *args: Any, **kwargs: Any) -> list[pair]:
         """`cut`, as a list."""

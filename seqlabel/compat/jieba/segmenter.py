@@ -35,7 +35,7 @@ class Segmenter:
     def add(self, entries: Iterable[Entry]) -> None:
         with self._lock:
             for entry in entries:
-                if self._listed.by_word.get(entry.word) != entry:
+                if self._listed.get(entry.word) != entry:
                     self._listed.add(entry)
                     self._compiled = None
 

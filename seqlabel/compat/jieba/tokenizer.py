@@ -17,6 +17,7 @@ from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.wordlist import Entry, read_entries
 from seqlabel.model import Model, load_of
 from seqlabel.pipeline import shared
+from seqlabel.text.script import simplified
 
 _DEFAULT_MODEL = "zh-words"
 _BLOCK = 1 << 15  # characters that are cut at a time, with the rest of their last line
@@ -51,6 +52,7 @@ class Tokenizer:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, lock=threading.RLock())
+        self._splits = {simplified(word): parts for word, parts in self._splits.items()}
 
     @property
     def initialized(self) -> bool:
@@ -156,7 +158,7 @@ class Tokenizer:
         if tune:
             with self.lock:
                 self.del_word(word := "".join(parts))
-                self._splits[word] = parts
+                self._splits[simplified(word)] = parts
         return 0
 
     def get_FREQ(self, k: str, d: Any = None) -> Any:
@@ -171,19 +173,21 @@ class Tokenizer:
                 if tag:
                     self.user_word_tag_tab[word] = tag
                 if frequency == 0:
-                    self._splits[word] = None
-                else:
-                    self._splits.pop(word, None)
+                    self._splits[simplified(word)] = None
+                elif self._splits:
+                    self._splits.pop(simplified(word), None)
 
     def _words(self, text: str, keeps_new_words: bool) -> list[str]:
         segmenter, dictionary = self._load()
         words, splits = segmenter.tokens(text), self._splits
-        if keeps_new_words and (not splits or splits.keys().isdisjoint(words)):
+        if keeps_new_words and (not splits or splits.keys().isdisjoint(map(simplified, words))):
             return words
         pieces: list[str] = []
         for word in words:
-            if word in splits:
-                pieces += splits.get(word) or dictionary.pieces(word)
+            if splits and (key := simplified(word)) in splits:
+                parts = splits.get(key) or dictionary.pieces(word)
+                bounds = itertools.accumulate(map(len, parts), initial=0)
+                pieces += (word[start:end] for start, end in itertools.pairwise(bounds))
             elif keeps_new_words or len(word) == 1 or dictionary.frequency(word):
                 pieces.append(word)
             else:
