@@ -6,11 +6,11 @@ import itertools
 import os
 from collections.abc import Iterable, Iterator
 
-from seqlabel.corpus import encoding as encodings
 from seqlabel.corpus.chunks import CHUNK, Unreadable, chunks_of
 from seqlabel.corpus.chunks import STANDARD_INPUT as STANDARD_INPUT
 from seqlabel.corpus.chunks import AnyPath as AnyPath
 from seqlabel.corpus.chunks import name_of as name_of
+from seqlabel.corpus.encoding import detect
 from seqlabel.errors import InputError, OptionError
 
 MAX_LINE = 1 << 27  # characters
@@ -27,7 +27,7 @@ def read_lines(
     option: str | None = "--encoding",
     exact: bool = False,
 ) -> Iterator[str]:
-    """The lines of a file, or of standard input for `-`, without their ends.
+    """Yield the lines of a file, or of standard input for `-`, without their ends.
 
     `option` is how the user can name the encoding, for the message when it is in doubt. If
     `exact`, U+FEFF may begin a later line, and a bad byte in UTF-8 becomes a surrogate.
@@ -47,30 +47,31 @@ def read_lines(
 
 
 def read_chunks(path: AnyPath) -> Iterator[bytes]:
-    """The bytes of a file, unpacked."""
+    """Yield the bytes of a file, decompressed."""
     try:
         yield from chunks_of(path)
     except Unreadable as error:
         raise InputError(f"{name_of(path)}: {error} {error.remedy}") from None
 
 
+def encoding_of(path: AnyPath) -> str:
+    """Return the encoding in which `read_lines` reads a file. This uses up a pipe."""
+    chunks = itertools.dropwhile(_is_ascii, read_chunks(path))
+    return _detected(first, chunks)[0] if (first := next(chunks, None)) else "ascii"
+
+
 def _decode(chunks: Iterator[bytes], encoding: str | None, exact: bool) -> Iterator[str]:
-    """Text up to the first bad byte, so that the caller knows the line of the error."""
+    """Yield text up to the first bad byte, so that the caller knows the line of the error."""
     if encoding is None:
         # ASCII reads the same in every candidate, so the choice can wait for anything else.
-        for index, chunk in enumerate(chunks):
-            if chunk.isascii() and b"\0" not in chunk:
-                yield chunk.decode("ascii")
-                continue
-            sample = _complete(chunk, chunks)
-            encoding = (index == 0 and encodings.from_bom(sample)) or encodings.guess(sample)
-            if encoding is None:
-                yield sample.decode("ascii", "replace").partition("\ufffd")[0]
-                raise Unreadable("the text is not UTF-8, and not clearly GB18030 or Big5.")
-            chunks = itertools.chain([sample], chunks)
-            break
+        for chunk in chunks:
+            if not _is_ascii(chunk):
+                break
+            yield chunk.decode("ascii")
         else:
             return
+        encoding, sample = _detected(chunk, chunks)
+        chunks = itertools.chain([sample], chunks)
 
     decoder = _decoder(encoding)
     if exact and codecs.lookup(encoding).name == "utf-8":
@@ -87,16 +88,21 @@ def _decode(chunks: Iterator[bytes], encoding: str | None, exact: bool) -> Itera
             raise Unreadable(f"found bytes that are not valid {encoding}.") from None
 
 
-def _complete(sample: bytes, chunks: Iterable[bytes]) -> bytes:
-    """Read on until there is enough to judge by: a chunk past ASCII, or all that a user typed."""
+def _is_ascii(chunk: bytes) -> bool:
+    return chunk.isascii() and b"\0" not in chunk
+
+
+def _detected(sample: bytes, chunks: Iterable[bytes]) -> tuple[str, bytes]:
+    """Return the encoding, UTF-8 if in doubt, and the bytes that were read to find it: a chunk
+    past the ASCII, or only the lines so far, as whoever writes to a pipe may await an answer."""
+    if len(sample) < CHUNK and sample.endswith(b"\n") and (encoding := detect(sample)):
+        return encoding, sample
     ascii_length = len(sample.decode("ascii", "replace").partition("\ufffd")[0])
-    if len(sample) < CHUNK and sample.endswith(b"\n") and encodings.guess(sample):
-        return sample
     for chunk in chunks:
         sample += chunk
         if len(sample) >= ascii_length + CHUNK:
             break
-    return sample
+    return detect(sample) or "utf-8", sample
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

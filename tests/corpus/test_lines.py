@@ -1,6 +1,9 @@
 import bz2
 import gzip
 import lzma
+import os
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -8,7 +11,7 @@ from hypothesis import strategies as st
 
 from seqlabel import InputError, OptionError
 from seqlabel.corpus import chunks, lines
-from seqlabel.corpus.lines import read_lines
+from seqlabel.corpus.lines import encoding_of, read_lines
 
 SIMPLIFIED = ["我们 今天 在 图书馆 讨论 问题 。", "", "天气 很 好 ， OK"]
 TRADITIONAL = ["我們 今天 在 圖書館 討論 問題 。", "", "天氣 很 好 ， OK"]
@@ -54,6 +57,52 @@ def test_doubt_names_the_line_and_the_option_which_then_decides(write):
 @pytest.mark.parametrize("line", ["Pages 3–5 are lost.", "Déjà vu.", "Это не китайский текст."])
 def test_utf16_of_any_language_needs_no_mark(write, line, encoding):
     assert list(read_lines(write(f"{line}\n".encode(encoding) * 9))) == [line] * 9
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("line", ["我们今天在图书馆讨论问题，", "我們今天在圖書館討論問題，"])
+def test_chinese_utf16_with_next_to_no_ascii_needs_no_mark(write, line, encoding):
+    assert list(read_lines(write(f"{line * 40}\n".encode(encoding)))) == [line * 40]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("plain", "ascii"),
+        ("GIF89a是一种格式", "utf-8"),
+        ('<meta charset="gbk">我们在北京', "utf-8"),
+        ("a film that I would gladly see again,正面\n" * 99 + "dull,负面", "gb18030"),
+        ("約翰‧史密斯今天在圖書館討論問題～", "cp950"),
+        ("香港嘅嘢好好食，我哋今天去睇戲", "big5hkscs"),
+    ],
+    ids=range(6),
+)
+def test_the_encoding_that_is_named_is_the_one_that_is_read(write, text, encoding):
+    path = write(text.encode(encoding))
+    assert (encoding_of(path), list(read_lines(path))) == (encoding, text.split("\n"))
+
+
+@pytest.mark.parametrize("text", ["It’s what he’s got, isn’t it?", "Orléans et Genève"])
+def test_western_text_that_decodes_as_chinese_is_not_taken_for_it(write, text):
+    with pytest.raises(InputError, match="--encoding"):
+        list(read_lines(write(text.encode("cp1252"))))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "big5"])
+def test_a_line_from_a_pipe_is_read_before_the_next_is_written(monkeypatch, encoding):
+    reading, writing = os.pipe()
+    with open(reading) as pipe, open(writing, "wb", buffering=0) as writer:
+        monkeypatch.setattr(sys, "stdin", pipe)
+        found = read_lines("-")
+        for line in ["plain", *TRADITIONAL]:
+            writer.write(f"{line}\n".encode(encoding))
+            assert next(found) == line
+
+
+def test_libraries_for_files_and_downloads_are_imported_only_when_used():
+    code = "import sys, seqlabel.cli.data; seqlabel.words('我们在北京'); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"chardet", "platformdirs", "pooch"}.isdisjoint(modules)
 
 
 def test_zeros_alone_do_not_make_utf16(write):
