@@ -1,7 +1,6 @@
 """Chains the bundled models."""
 
 import functools
-import importlib.util
 from collections.abc import Sequence
 
 from seqlabel.document import Document
@@ -22,13 +21,10 @@ def analyze(text: str, *, language: str | None = None, roles: bool | None = None
 
     Args:
         language: `zh` or `en`. The default is told for each sentence.
-        roles: whether to find them, which takes most of the time. The default is to do so if torch
-            is installed.
+        roles: whether to find them, which takes most of the time.
     """
     if language is not None:
         look_up(LANGUAGES, language, "language")
-    if roles is None:
-        roles = _has_torch()
     sentences = shared("sentences").spans(text)
     by_language: dict[str, list[Span]] = {}
     for sentence in sentences:
@@ -41,7 +37,7 @@ def analyze(text: str, *, language: str | None = None, roles: bool | None = None
     for name, own_sentences in by_language.items():
         pos += _spans(f"{name}-pos", text, own_sentences)
         entities += _spans(f"{name}-entities", text, own_sentences)
-        if roles:
+        if roles or roles is None:
             task = shared(f"{name}-roles")._roles()
             frames += task.frames_in(
                 text, (task.cutter.row(s.text, s.start) for s in own_sentences)
@@ -57,8 +53,3 @@ def _spans(name: str, text: str, sentences: Sequence[Span]) -> list[Span]:
     task = shared(name).predictor
     assert isinstance(task, Tagging)
     return task.spans_in(text, (task.cutter.row(each.text, each.start) for each in sentences))
-
-
-@functools.cache
-def _has_torch() -> bool:
-    return importlib.util.find_spec("torch") is not None

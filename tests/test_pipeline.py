@@ -99,12 +99,14 @@ def test_the_window_taggers_run_on_the_kernel(native, name):
     assert type(seqlabel.load(name).predictor.tagger) is CompiledWindow
 
 
-def test_without_torch_there_are_no_roles():
+def test_roles_need_no_torch():
     program = (
         "import sys; sys.modules['torch'] = None; import seqlabel; "
-        f"found = seqlabel.analyze({TEXT!a}); print(len(found.entities), len(found.roles))"
+        f"found = seqlabel.analyze({TEXT!a}); print(ascii(found.roles))"
     )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "4 0\n"
+    roles = seqlabel.analyze(TEXT).roles
+    assert roles
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == f"{roles!a}\n"
 
 
 @pytest.mark.parametrize(

@@ -155,11 +155,16 @@ def _at_work(teachers: Sequence[Model], device: torch.device) -> Sequence[Model]
     is_cuda = device.type == "cuda"
     return [
         each.with_options(
-            device=str(device) if is_cuda and not each.data.runs_without_torch else None,
+            device=str(device) if is_cuda and not _is_window(each) else None,
             split_lines=isinstance(each.predictor, Tagging) or None,
         )
         for each in teachers
     ]
+
+
+def _is_window(teacher: Model) -> bool:
+    data = teacher.data
+    return data.runs_without_torch and data.recipe.encoder.kind == "window"
 
 
 def _identity_of(teacher: Model) -> str:

@@ -12,11 +12,8 @@ from seqlabel.nn.batch import Batch, mask_of
 from seqlabel.nn.devices import choose_device
 from seqlabel.nn.networks import Network
 from seqlabel.nn.networks.labeller import Labeller
-from seqlabel.runtime.classifier import Classifier, own_scores
-from seqlabel.runtime.tagger import Tagger
 from seqlabel.store.model_data import ModelData
 from seqlabel.text.units import Units
-from seqlabel.text.windows import WindowOptions
 
 N = TypeVar("N", bound=Network)
 
@@ -43,55 +40,29 @@ def alike_in_length(lengths: Ints) -> list[Ints]:
 
 
 class TorchNetwork:
-    """One that labels units."""
+    """Scores the tags of units, with the interface of `runtime.dense.network.DenseNetwork`."""
 
     def __init__(self, data: ModelData, allowed_transitions: Bools, device: str) -> None:
         self.data = data
-        self.device = choose_device(device)
-        self.module = restored(Labeller, data, allowed_transitions, self.device)
-        transitions = self.module.objective.legal_transitions()
-        self.transitions = transitions.detach().cpu().double().numpy()
+        self._device = choose_device(device)
+        self._module = restored(Labeller, data, allowed_transitions, self._device)
+        objective = self._module.objective
+        self.transitions = objective.legal_transitions().detach().cpu().double().numpy()
+        self.has_probabilities = objective.is_likelihood
 
-    def tagger(self) -> Tagger:
-        return _Tagger(self)
-
-    def classifier(self, options: WindowOptions) -> Classifier:
-        return _Classifier(self, options)
-
-
-class _Tagger(Tagger):
-    def __init__(self, network: TorchNetwork) -> None:
-        self.network = network
-        self.data = network.data
-        self.transitions = network.transitions
-        self.has_probabilities = network.module.objective.is_likelihood
-
+    @torch.inference_mode()
     def scores(self, units: Units) -> Floats:
-        bags, starts, lengths = self.data.bags(units), units.offsets[:-1], units.lengths
-        batches = alike_in_length(lengths)
-        members = [ranges(starts[chosen], lengths[chosen]) for chosen in batches]
-        scores = [
-            self._batch_scores({name: bags[name].take(own) for name in bags}, lengths[chosen])
-            for own, chosen in zip(members, batches, strict=True)
-        ]
-        return np.concatenate(scores)[np.argsort(np.concatenate(members))]
+        bags, offsets, lengths = self.data.bags(units), units.offsets, units.lengths
+        scores, places = [], []
+        for chosen in alike_in_length(lengths):
+            batch = Batch.of_some(bags, offsets, chosen, self._device)
+            scores.append(self._module(batch)[mask_of(batch.lengths, batch.time)].cpu().numpy())
+            places.append(ranges(offsets[chosen], lengths[chosen]))
+        return np.concatenate(scores)[np.argsort(np.concatenate(places))]
 
-    def _batch_scores(self, bags: Mapping[str, Bags], lengths: Ints) -> Floats:
-        batch = Batch.of(bags, lengths, self.network.device)
-        with torch.inference_mode():
-            scores = self.network.module(batch)
-            return scores[mask_of(batch.lengths, scores.shape[1])].cpu().numpy()  # type: ignore[no-any-return]
-
-
-class _Classifier(Classifier):
-    def __init__(self, network: TorchNetwork, options: WindowOptions) -> None:
-        super().__init__(network.data, options)
-        self.network = network
-        self.has_probabilities = network.module.objective.is_likelihood
-
-    def scores(self, bags: Mapping[str, Bags], windows: int) -> Floats:
-        batch = Batch.of(bags, np.full(windows, self.options.size), self.network.device)
-        with torch.inference_mode():
-            scores = self.network.module.classify(batch, self.options.focus)[:, 0].cpu().numpy()
-        first: Floats = scores[:, -1] if scores.ndim == 3 else scores
-        return first + own_scores(self.network.transitions)
+    @torch.inference_mode()
+    def window_scores(self, bags: Mapping[str, Bags], size: int, focus: int) -> Floats:
+        windows = len(next(iter(bags.values()))) // size
+        batch = Batch.of(bags, np.full(windows, size), self._device)
+        scores: Floats = self._module.classify(batch, focus)[:, 0].cpu().numpy()
+        return scores[:, -1] if scores.ndim == 3 else scores

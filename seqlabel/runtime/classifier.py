@@ -10,8 +10,9 @@ from seqlabel import kernel
 from seqlabel.arrays import Floats, Ints
 from seqlabel.features.base import Bags
 from seqlabel.runtime.compiled import compile_network, is_foldable
-from seqlabel.runtime.dense import Dense
+from seqlabel.runtime.dense.network import DenseNetwork
 from seqlabel.runtime.folding import fold
+from seqlabel.runtime.tagger import Network
 from seqlabel.store.model_data import ModelData
 from seqlabel.text import gaps
 from seqlabel.text.units import code_points
@@ -61,7 +62,7 @@ class Classifier(ABC):
 
 def window_classifier(data: ModelData, options: WindowOptions) -> Classifier:
     if not is_foldable(data, options.unit):
-        return DenseClassifier(data, options)
+        return NetworkClassifier(DenseNetwork(data, ALLOWED_TRANSITIONS), options)
     is_compiled = kernel.native and (options.unit, options.at) == ("token", "ends")
     return (CompiledClassifier if is_compiled else NumpyClassifier)(data, options)
 
@@ -71,15 +72,15 @@ def own_scores(transitions: Floats) -> Floats:
     return transitions[-1, :-1] + transitions[:-1, -1]
 
 
-class DenseClassifier(Classifier):
-    def __init__(self, data: ModelData, options: WindowOptions) -> None:
-        super().__init__(data, options)
-        self.dense = Dense(data, TAGS)
-        self.own = own_scores(data.transitions(ALLOWED_TRANSITIONS))
+class NetworkClassifier(Classifier):
+    def __init__(self, network: Network, options: WindowOptions) -> None:
+        super().__init__(network.data, options)
+        self.network = network
+        self.has_probabilities = network.has_probabilities
 
     def scores(self, bags: Mapping[str, Bags], windows: int) -> Floats:
-        vectors = self.dense.embed(bags)
-        return self.dense.scores(vectors, np.arange(len(vectors)).reshape(windows, -1)) + self.own
+        scores = self.network.window_scores(bags, self.options.size, self.options.focus)
+        return scores + own_scores(self.network.transitions)
 
 
 class NumpyClassifier(Classifier):

@@ -9,7 +9,8 @@ from seqlabel.features import Feature
 from seqlabel.features.lexicon import Lexicon
 from seqlabel.features.ngram import Ngram
 from seqlabel.features.token import Hashed, Shape
-from seqlabel.runtime.dense import FeedForward
+from seqlabel.options import read_options
+from seqlabel.runtime.dense.window import WindowEncoderOptions
 from seqlabel.runtime.folding import Folded, FoldedTable
 from seqlabel.store.model_data import ModelData
 
@@ -23,7 +24,10 @@ _MAX_EMBEDDERS = 16
 
 def is_foldable(data: ModelData, unit: str) -> bool:
     """Whether the kernel can run a window network, for a task with this unit."""
-    options, features = FeedForward.of(data), data.features.values()
+    if not data.recipe.encoder.is_built_in("window"):
+        return False
+    options = read_options(WindowEncoderOptions, data.recipe.encoder.options, "encoder")
+    features = data.features.values()
     return (
         (options.layers, options.activation) == (1, "relu")
         and not data.recipe.plug_ins

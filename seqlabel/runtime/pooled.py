@@ -1,4 +1,4 @@
-"""Runs a window network that pools a whole text, in NumPy."""
+"""Runs a classifier or a ranker, which pools the states of a whole text, without torch."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,9 @@ import numpy as np
 from seqlabel.arrays import Floats
 from seqlabel.errors import OptionError
 from seqlabel.options import between, one_of, read_options
-from seqlabel.runtime.dense import ACTIVATIONS, Dense, Layers
+from seqlabel.runtime.dense.base import Weights
+from seqlabel.runtime.dense.layers import ACTIVATIONS
+from seqlabel.runtime.dense.network import Backbone
 from seqlabel.store.model_data import ModelData
 from seqlabel.text.units import Units
 
@@ -28,25 +30,40 @@ class Pooling:
             )
 
 
-class PooledWindow:
-    """Raises ValueError where the weights do not fit the recipe."""
+class PooledNetwork(Backbone):
+    """Makes a vector of each text. Raises ValueError where the weights do not fit the recipe."""
 
     def __init__(self, data: ModelData, outputs: int) -> None:
-        options = read_options(Pooling, data.recipe.head, "head")
-        self._pooling = options.pooling
-        self._encoder = Dense(data, 0)
-        hidden = [(f"head.{depth}", width) for depth, width in enumerate(options.layers)]
-        inputs = self._encoder.layers.width
-        self._head = Layers(data, inputs, hidden, options.activation, outputs)
-        own = sum(name.startswith(("head.", "output.")) for name in data.weights)
-        if own != 2 * len(self._head):
-            raise ValueError("its weights are not those of its head")
-        self.width = self._head.width
+        """With no `outputs` there is no output layer."""
+        options, weights = read_options(Pooling, data.recipe.head, "head"), Weights(data)
+        if data.recipe.encoder.kind == "tensor":
+            raise ValueError("the tensor encoder scores tags, and its task has none")
+        super().__init__(data, weights, 0)
+        self._pooling, self.width = options.pooling, self._encoder.width
+        self._head = []
+        for depth, width in enumerate(options.layers):
+            self._head.append(
+                weights.linear(f"head.{depth}", self.width, width, options.activation)
+            )
+            self.width = width
+        if outputs:
+            self._head.append(weights.linear("output", self.width, outputs))
+            self.width = outputs
+        weights.check_all_used()
 
     def __call__(self, units: Units) -> Floats:
-        """[sequence, width]"""
-        states, starts = self._encoder.scores_of(units), units.offsets[:-1]
+        """Return the vectors [sequence, width]."""
+        vectors = self._pool(self._encode(units), units)
+        for layer in self._head:
+            vectors = layer(vectors)
+        return vectors
+
+    def _pool(self, states: Floats, units: Units) -> Floats:
         if self._pooling == "last":
-            return self._head(states[units.offsets[1:] - 1])
-        pooled = (np.maximum if self._pooling == "max" else np.add).reduceat(states, starts)
-        return self._head(pooled / units.lengths[:, None] if self._pooling == "mean" else pooled)
+            return self._encoder.last(states, units.offsets)
+        if self._pooling == "max":
+            return np.maximum.reduceat(states, units.offsets[:-1])
+        sums = np.add.reduceat(states, units.offsets[:-1], dtype=np.float64)
+        return (sums / units.lengths[:, None] if self._pooling == "mean" else sums).astype(
+            np.float32
+        )

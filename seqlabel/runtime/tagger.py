@@ -2,15 +2,30 @@
 
 import copy
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Protocol
 
 import numpy as np
 
 from seqlabel.arrays import Bools, Floats, Ints, offsets_of
 from seqlabel.chain import Chain, Posterior, viterbi
+from seqlabel.features.base import Bags
 from seqlabel.store.model_data import ModelData
 from seqlabel.text import marks as marking
 from seqlabel.text import scheme
 from seqlabel.text.units import Units, code_points
+
+
+class Network(Protocol):
+    """A `DenseNetwork` or a `TorchNetwork`."""
+
+    data: ModelData
+    transitions: Floats
+    has_probabilities: bool
+
+    def scores(self, units: Units) -> Floats: ...
+
+    def window_scores(self, bags: Mapping[str, Bags], size: int, focus: int) -> Floats: ...
 
 
 class Tagger(ABC):
@@ -53,3 +68,19 @@ class Tagger(ABC):
         tags = viterbi(chain)
         marking.view(marks)[is_unit] = np.where(scheme.OPENS[tags], marking.CUT, marking.JOIN)
         return is_unit, chain, tags
+
+
+class NetworkTagger(Tagger):
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.data = network.data
+        self.transitions = network.transitions
+        self.has_probabilities = network.has_probabilities
+
+    def preferring(self, data: ModelData) -> Tagger:
+        network = copy.copy(self.network)
+        network.data = data
+        return NetworkTagger(network)
+
+    def scores(self, units: Units) -> Floats:
+        return self.network.scores(units)

@@ -5,11 +5,11 @@ import copy
 import numpy as np
 
 from seqlabel import kernel
-from seqlabel.arrays import Bools, Floats
+from seqlabel.arrays import Bools, Floats, Ints
 from seqlabel.runtime.compiled import compile_network, is_foldable
-from seqlabel.runtime.dense import Dense, spaced
+from seqlabel.runtime.dense.network import DenseNetwork
 from seqlabel.runtime.folding import fold
-from seqlabel.runtime.tagger import Tagger
+from seqlabel.runtime.tagger import NetworkTagger, Tagger
 from seqlabel.store.model_data import ModelData
 from seqlabel.text.units import Units, text_of
 
@@ -17,8 +17,13 @@ from seqlabel.text.units import Units, text_of
 def window_tagger(data: ModelData, allowed: Bools, unit: str) -> Tagger:
     """`allowed` are the task's transitions."""
     if not is_foldable(data, unit):
-        return DenseWindow(data, allowed)
+        return NetworkTagger(DenseNetwork(data, allowed))
     return (CompiledWindow if kernel.native else NumpyWindow)(data, allowed)
+
+
+def spaced(lengths: Ints, gap: int) -> Ints:
+    """The place of each unit, where `gap` places lie between each two sequences."""
+    return np.arange(lengths.sum()) + np.repeat(np.arange(len(lengths)), lengths) * gap
 
 
 class _Window(Tagger):
@@ -27,15 +32,6 @@ class _Window(Tagger):
         self.tags = len(allowed) - 1
         self.transitions = data.transitions(allowed)
         self.has_probabilities = data.has_probabilities
-
-
-class DenseWindow(_Window):
-    def __init__(self, data: ModelData, allowed: Bools) -> None:
-        super().__init__(data, allowed)
-        self.dense = Dense(data, self.tags)
-
-    def scores(self, units: Units) -> Floats:
-        return self.dense.scores_of(units)
 
 
 class NumpyWindow(_Window):

@@ -44,8 +44,10 @@ class ModelData:
 
     @property
     def runs_without_torch(self) -> bool:
-        is_window = self.recipe.encoder.is_built_in("window") and not self.recipe.objective.plug_in
-        return is_window and all(feature.is_table for feature in self.features.values())
+        recipe = self.recipe
+        if recipe.encoder.plug_in or recipe.objective.plug_in or recipe.task.kind == "translation":
+            return False
+        return all(feature.is_table for feature in self.features.values())
 
     @property
     def has_probabilities(self) -> bool:

@@ -24,7 +24,12 @@ from seqlabel.errors import InputError
 from seqlabel.features.base import TrainingText
 from seqlabel.metrics.boundaries import best_threshold, score_boundaries
 from seqlabel.options import between
-from seqlabel.runtime.classifier import ALLOWED_TRANSITIONS, CompiledClassifier, window_classifier
+from seqlabel.runtime.classifier import (
+    ALLOWED_TRANSITIONS,
+    CompiledClassifier,
+    NetworkClassifier,
+    window_classifier,
+)
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Part, Recipe
 from seqlabel.tasks.base import PredictOptions
@@ -59,7 +64,9 @@ class Sentences(Spanning):
             raise ValueError("its windows do not fit its network")
         network = self._in_torch(data, overrides.device)
         self.classifier = (
-            network.classifier(self.options) if network else window_classifier(data, self.options)
+            NetworkClassifier(network, self.options)
+            if network
+            else window_classifier(data, self.options)
         )
         self._split_lines = bool(overrides.split_lines)
         self._threshold = (

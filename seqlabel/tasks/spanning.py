@@ -56,7 +56,7 @@ class Spanning(Task):
         return map(Columns.of, self.spans_lazily(text))
 
     def _in_torch(self, data: ModelData, device: str | None) -> "TorchNetwork | None":
-        """None for a window network, unless a device is asked for."""
+        """Return the network in torch, or None if it needs none and no device is asked for."""
         if device is None and data.runs_without_torch:
             return None
         from seqlabel.nn.runners import TorchNetwork

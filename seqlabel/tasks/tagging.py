@@ -18,6 +18,7 @@ from seqlabel.errors import InputError, excerpt
 from seqlabel.features.base import TrainingText
 from seqlabel.metrics.spans import overall, score_segments
 from seqlabel.options import between, check_distinct, one_of
+from seqlabel.runtime.tagger import NetworkTagger
 from seqlabel.runtime.window import window_tagger
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
@@ -74,7 +75,7 @@ class Tagging(Spanning):
         self.cutter = self._cutter(data.recipe, data.segmenter, overrides)
         network = self._in_torch(data, overrides.device)
         allowed = self.tagset.allowed_transitions
-        self.tagger = network.tagger() if network else window_tagger(data, allowed, unit)
+        self.tagger = NetworkTagger(network) if network else window_tagger(data, allowed, unit)
 
     @classmethod
     def tagset_of(cls, options: Any) -> Tagset:

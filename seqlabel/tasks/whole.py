@@ -12,7 +12,7 @@ from seqlabel.arrays import Floats
 from seqlabel.errors import InputError
 from seqlabel.features.base import TrainingText
 from seqlabel.options import one_of
-from seqlabel.runtime.pooled import PooledWindow
+from seqlabel.runtime.pooled import PooledNetwork
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base import PredictOptions, Task
@@ -77,7 +77,7 @@ class PooledText(WholeText):
         self._network: Any
         outputs = self.outputs(data.recipe, b"")
         if overrides.device is None and data.runs_without_torch:
-            self._network = PooledWindow(data, outputs)
+            self._network = PooledNetwork(data, outputs)
         else:
             from seqlabel.nn.text_runners import PooledTorch
 

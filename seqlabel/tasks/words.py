@@ -19,7 +19,7 @@ from seqlabel.features import lexicon
 from seqlabel.features.base import TrainingText
 from seqlabel.metrics.segmentation import score_words
 from seqlabel.options import NoOptions
-from seqlabel.runtime.tagger import Tagger
+from seqlabel.runtime.tagger import NetworkTagger, Tagger
 from seqlabel.runtime.window import window_tagger
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
@@ -69,7 +69,7 @@ class Words(Spanning):
         if tagger:
             self.tagger = tagger.preferring(data)
         elif network := self._in_torch(data, overrides.device):
-            self.tagger = network.tagger()
+            self.tagger = NetworkTagger(network)
         else:
             self.tagger = window_tagger(data, scheme.ALLOWED_TRANSITIONS, "char")
 

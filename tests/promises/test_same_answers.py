@@ -50,7 +50,10 @@ def test_another_process_answers_as_this_one(models, method, one_thread):
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_fork_does_not_wait_for_the_threads_that_torch_had(one_thread):
     torch.set_num_threads(2)
-    model, text = seqlabel.load("en-roles"), "She gave him a book, and left the old house. " * 20
+    model, text = (
+        seqlabel.load("en-roles").with_options(device="cpu"),
+        "She gave him a book, and left the old house. " * 20,
+    )
     expected = placed(model.spans(text))
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert placed(pool.apply_async(model.spans, [text]).get(60)) == expected

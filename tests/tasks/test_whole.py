@@ -49,16 +49,7 @@ def test_each_recipe_learns_and_a_batch_changes_nothing(recipe, text_model, tmp_
     assert len(outputs(model, [])) == 0
 
 
-@pytest.mark.parametrize("pooling", ["mean", "sum", "max", "last"])
-@pytest.mark.parametrize(("size", "layers"), [(1, 0), (2, 0), (3, 2)])
-def test_numpy_gives_what_torch_does(tmp_path, pooling, size, layers):
-    changes = {"encoder.size": size, "encoder.layers": layers, "head.pooling": pooling}
-    changes |= {"head.layers": [8, 6], "training.epochs": 1}
-    model = toy_texts.train("rank-dnn", tmp_path, changes, toy_texts.rank(30, 0))
-    assert_alike(model.encode(TEXTS), model.with_options(device="cpu").encode(TEXTS))
-
-
-def test_window_networks_predict_without_torch(text_model):
+def test_classifiers_and_rankers_predict_without_torch(text_model):
     code = f"""
 import seqlabel, sys
 seqlabel.load({str(text_model("classify-fnn"))!r}).classify("a")

@@ -29,7 +29,7 @@ def test_the_page_is_that_of_analyze_and_needs_no_torch():
         env=ENVIRONMENT,
         check=True,
     )
-    assert result.stdout.decode() == seqlabel.analyze(TEXT, roles=False).to_html("standard input")
+    assert result.stdout.decode() == seqlabel.analyze(TEXT).to_html("standard input")
 
 
 def test_the_gold_may_come_from_standard_input(zh_words):

@@ -1,22 +1,10 @@
 """A stack of convolutions with residual connections, dilated as by Strubell et al. (2017)."""
 
-from dataclasses import dataclass
-
 from torch import Tensor, nn
 
 from seqlabel.nn.batch import mask_of
 from seqlabel.nn.encoders.base import ACTIVATIONS, Encoder, dropout, over_windows
-from seqlabel.options import between, one_of
-
-
-@dataclass(frozen=True)
-class ConvolutionOptions:
-    size: int = between(1, 255, default=3)
-    hidden: int = between(1, 4096, default=128)
-    layers: int = between(1, 12, default=3)
-    dilated: bool = True  # each layer's window has steps twice as long as the one before
-    activation: str = one_of(ACTIVATIONS, default="relu")
-    dropout: float = between(0.0, 0.95, default=0.0)  # on the input of each layer
+from seqlabel.runtime.dense.convolution import ConvolutionOptions
 
 
 class Convolution(Encoder):

@@ -1,6 +1,5 @@
 """Recurrent encoders: Elman's simple network, the LSTM, and the BiLSTM, each of any depth."""
 
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import torch
@@ -9,21 +8,7 @@ from torch.nn.utils import rnn
 
 from seqlabel.nn.batch import mirrored
 from seqlabel.nn.encoders.base import Encoder, dropout
-from seqlabel.options import between
-
-
-@dataclass(frozen=True)
-class RecurrentOptions:
-    hidden: int = between(1, 4096, default=128)  # in each direction
-    layers: int = between(1, 12, default=1)
-    dropout: float = between(0.0, 0.95, default=0.0)  # on the input of each layer
-    before: int = between(0, 4096, default=0)  # the width of a tanh layer under the recurrence
-    after: int = between(0, 4096, default=0)  # and of one over it
-
-
-@dataclass(frozen=True)
-class LstmOptions(RecurrentOptions):
-    memory: int = between(0, 10_000, default=0)  # the most steps that a cell remembers at first
+from seqlabel.runtime.dense.recurrent import LstmOptions, RecurrentOptions
 
 
 class Recurrent(Encoder):

@@ -7,24 +7,12 @@ window's two shares is quadratic in it, and that is worked out once for all prev
 is one linear layer for each tag, whose weights are worked out once for a batch.
 """
 
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from seqlabel.nn.encoders.base import ACTIVATIONS, Encoder, dropout, windows_of
-from seqlabel.options import between, one_of
-
-
-@dataclass(frozen=True)
-class TensorOptions:
-    size: int = between(1, 255, default=5)
-    hidden: int = between(1, 4096, default=50)
-    rank: int = between(1, 256, default=10)
-    tag_width: int = between(1, 4096, default=25)
-    activation: str = one_of(ACTIVATIONS, default="tanh")
-    dropout: float = between(0.0, 0.95, default=0.0)  # on the input
+from seqlabel.runtime.dense.tensor import TensorOptions
 
 
 class TensorNetwork(Encoder):

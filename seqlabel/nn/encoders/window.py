@@ -3,15 +3,15 @@
 from torch import Tensor, nn
 
 from seqlabel.nn.encoders.base import ACTIVATIONS, Encoder, dropout, over_windows, windows_of
-from seqlabel.runtime.dense import FeedForward
+from seqlabel.runtime.dense.window import WindowEncoderOptions
 
 
 class Window(Encoder):
     """With no layers the result is the window itself, and the model is linear."""
 
-    Options = FeedForward
+    Options = WindowEncoderOptions
 
-    def __init__(self, options: FeedForward, input_width: int, tags: int) -> None:
+    def __init__(self, options: WindowEncoderOptions, input_width: int, tags: int) -> None:
         super().__init__(options, input_width, tags)
         self.width = options.hidden if options.layers else options.size * input_width
         if options.layers:

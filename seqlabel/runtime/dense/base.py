@@ -1,0 +1,49 @@
+"""The interface of an encoder, and the stored weights that it is built from."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+import numpy as np
+
+from seqlabel.arrays import Floats, Ints
+from seqlabel.runtime.dense.layers import Linear
+from seqlabel.store.model_data import ModelData
+
+
+class Weights:
+    """Hands out a model's weights. Raises ValueError or KeyError if they do not fit its recipe."""
+
+    def __init__(self, data: ModelData) -> None:
+        self._data = data
+        self._unused = set(data.weights)
+
+    def take(self, name: str, *shape: int) -> Floats:
+        self._unused.discard(name)
+        return self._data.weight(name, *shape)
+
+    def linear(self, name: str, inputs: int, outputs: int, activation: str = "identity") -> Linear:
+        weight = self.take(f"{name}.weight", outputs, inputs)
+        return Linear(weight, self.take(f"{name}.bias", outputs), activation)
+
+    def check_all_used(self) -> None:
+        if self._unused:
+            raise ValueError(f"its recipe has no use for the weights {min(self._unused)}")
+
+
+class Encoder(ABC):
+    """A subclass is built from its options, the `Weights`, the input width and the tag count."""
+
+    Options: ClassVar[type]
+    width: int
+
+    @abstractmethod
+    def __call__(self, vectors: Floats, lengths: Ints) -> Floats:
+        """Return each unit's state, [unit, width] or [unit, previous tag, width]."""
+
+    def summarise(self, vectors: Floats, size: int, focus: int) -> Floats:
+        """Return one state for each window of `size` units: by default, that of unit `focus`."""
+        return self(vectors, np.full(len(vectors) // size, size))[focus::size]
+
+    def last(self, states: Floats, offsets: Ints) -> Floats:
+        """Return the state that has read the whole of each sequence."""
+        return states[offsets[1:] - 1]

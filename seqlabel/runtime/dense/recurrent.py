@@ -1,0 +1,100 @@
+"""Recurrent encoders: Elman's simple network, the LSTM and the BiLSTM."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from seqlabel.arrays import Floats, Ints
+from seqlabel.options import between
+from seqlabel.runtime.dense.base import Encoder, Weights
+from seqlabel.runtime.dense.layers import Linear, recur
+
+
+@dataclass(frozen=True)
+class RecurrentOptions:
+    hidden: int = between(1, 4096, default=128)  # in each direction
+    layers: int = between(1, 12, default=1)
+    dropout: float = between(0.0, 0.95, default=0.0)  # on the input of each layer
+    before: int = between(0, 4096, default=0)  # the width of a tanh layer under the recurrence
+    after: int = between(0, 4096, default=0)  # and of one over it
+
+
+@dataclass(frozen=True)
+class LstmOptions(RecurrentOptions):
+    memory: int = between(0, 10_000, default=0)  # the most steps that a cell remembers at first
+
+
+class Rnn(Encoder):
+    Options: ClassVar[type] = RecurrentOptions
+    name, gates = "rnn", 1
+    directions: ClassVar[tuple[str, ...]] = ("",)  # how the names of their weights end
+
+    def __init__(self, options: RecurrentOptions, weights: Weights, width: int, tags: int) -> None:
+        self._hidden = options.hidden
+        self._before = _tanh_layer(weights, "before", width, options.before)
+        width, self._stack = options.before or width, []
+        for depth in range(options.layers):
+            self._stack.append(
+                [self._cell(weights, f"l{depth}{end}", width) for end in self.directions]
+            )
+            width = len(self.directions) * options.hidden
+        self._after = _tanh_layer(weights, "after", width, options.after)
+        self.width = options.after or width
+
+    def __call__(self, vectors: Floats, lengths: Ints) -> Floats:
+        states = self._states(vectors, lengths)
+        return self._after(states) if self._after else states
+
+    def summarise(self, vectors: Floats, size: int, focus: int) -> Floats:
+        """Return the last state of each direction, which has read the whole window."""
+        offsets = np.arange(0, len(vectors) + 1, size)
+        states = self._ends(self._states(vectors, np.diff(offsets)), offsets)
+        return self._after(states) if self._after else states
+
+    def _cell(self, weights: Weights, suffix: str, width: int) -> tuple[Linear, Linear]:
+        """Return the layers that a step applies to its input and to the previous state."""
+        sums, name = self.gates * self._hidden, f"encoder.{self.name}.{{}}_{suffix}".format
+        inputs, feedback = (
+            Linear(
+                weights.take(name(f"weight_{kind}"), sums, each),
+                weights.take(name(f"bias_{kind}"), sums),
+            )
+            for kind, each in (("ih", width), ("hh", self._hidden))
+        )
+        return inputs, feedback
+
+    def _states(self, vectors: Floats, lengths: Ints) -> Floats:
+        states = self._before(vectors) if self._before else vectors
+        for layer in self._stack:
+            states = np.hstack(
+                [
+                    recur(*cell, states, lengths, self.gates == 4, bool(at))
+                    for at, cell in enumerate(layer)
+                ]
+            )
+        return states
+
+    def _ends(self, states: Floats, offsets: Ints) -> Floats:
+        """Return each direction's final state. The backward one ends at the first unit."""
+        ends = states[offsets[1:] - 1]
+        ends[:, self._hidden :] = states[offsets[:-1], self._hidden :]
+        return ends
+
+
+class Lstm(Rnn):
+    Options = LstmOptions
+    name, gates = "lstm", 4
+
+
+class BiLstm(Lstm):
+    directions = ("", "_reverse")
+
+    def last(self, states: Floats, offsets: Ints) -> Floats:
+        if self._after:  # which has mixed the two directions
+            return (states[offsets[1:] - 1] + states[offsets[:-1]]) / 2
+        return self._ends(states, offsets)
+
+
+def _tanh_layer(weights: Weights, name: str, inputs: int, width: int) -> Linear | None:
+    return weights.linear(f"encoder.{name}.0", inputs, width, "tanh") if width else None
