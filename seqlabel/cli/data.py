@@ -3,27 +3,30 @@
 import json
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from seqlabel.cli.arguments import AsJson
+from seqlabel.errors import OutputError
 from seqlabel.options import look_up
+from seqlabel.store.atomic import check_writable, replacing
 
 if TYPE_CHECKING:
-    from seqlabel.downloads.entries import Entry
+    from seqlabel.corpus.downloads.entries import Entry
 
 app = typer.Typer(no_args_is_help=True, help="List and download public corpora.")
 
 
 def corpus_names() -> list[str]:
-    from seqlabel.downloads.catalogue import CATALOGUE
+    from seqlabel.corpus.downloads.catalogue import CATALOGUE
 
     return list(CATALOGUE)
 
 
 def entry_of(name: str) -> "Entry":
-    from seqlabel.downloads.catalogue import CATALOGUE
+    from seqlabel.corpus.downloads.catalogue import CATALOGUE
 
     return look_up(CATALOGUE, name, "corpus")
 
@@ -55,7 +58,8 @@ def get(
     ] = None,
 ) -> None:
     """Show a corpus's terms, download and verify its files, and print their paths."""
-    from seqlabel.downloads.fetch import Fetcher
+    from seqlabel.corpus.downloads.fetch import Fetcher
+    from seqlabel.corpus.downloads.folder import place_of, verified
     from seqlabel.training.progress import Progress
 
     needed = [name for each in map(entry_of, names) for name in (each.needs, each.name) if name]
@@ -63,7 +67,23 @@ def get(
     for entry in map(entry_of, dict.fromkeys(needed)):
         print("\n".join(_notice(entry)), file=sys.stderr)
         for file in entry.files.values():
-            print(fetcher.get(entry, file), flush=True)
+            if not (path := verified(entry, file)):
+                _prepare(path := place_of(entry, file))
+                remedy = f"Try again, name a --mirror, or save a copy as {path}."
+                content = fetcher.fetch(file, remedy)
+                with replacing(path) as stream:
+                    stream.write(content)
+            print(path, flush=True)
+
+
+def _prepare(path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        check_writable(path)
+    except (OSError, OutputError):
+        raise OutputError(
+            f"cannot write {path}. Set SEQLABEL_DATA to a folder that you may write in."
+        ) from None
 
 
 def _notice(entry: "Entry") -> list[str]:
@@ -75,7 +95,7 @@ def _notice(entry: "Entry") -> list[str]:
 
 
 def _facts(entry: "Entry") -> dict[str, Any]:
-    from seqlabel.downloads.folder import find
+    from seqlabel.corpus.downloads.folder import find
 
     files = dict(entry.files) | ({"stand-in": entry.stand_in.file} if entry.stand_in else {})
     return {
@@ -89,10 +109,10 @@ def _facts(entry: "Entry") -> dict[str, Any]:
                 "name": file.name,
                 "path": (path := find(entry, file)) and str(path),
                 "checksum": file.checksum._asdict(),
-                "sources": [source._asdict() for source in file.sources],
+                "sources": [source._asdict() for source in file.addresses],
             }
             for role, file in files.items()
-            if file.sources or find(entry, file)
+            if file.addresses or find(entry, file)
         },
     }
 
@@ -106,7 +126,7 @@ def _files(entry: "Entry") -> Iterator[str]:
 
 
 def _table(entries: list["Entry"]) -> Iterator[str]:
-    from seqlabel.downloads.folder import root
+    from seqlabel.corpus.downloads.folder import root
 
     rows = [("name", "for", "text", "terms", "here")]
     for each in entries:

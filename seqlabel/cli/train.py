@@ -19,8 +19,8 @@ from seqlabel.store.atomic import check_outputs
 from seqlabel.store.recipe import Recipe, read_recipe
 
 if TYPE_CHECKING:
-    from seqlabel.downloads.entries import Entry
-    from seqlabel.downloads.folder import Splits
+    from seqlabel.corpus.downloads.entries import Entry
+    from seqlabel.corpus.downloads.folder import Splits
 
 
 def train(
@@ -98,7 +98,7 @@ def train(
 
 
 def _splits_for(recipe: Recipe, entry: "Entry") -> "Splits":
-    from seqlabel.downloads.folder import splits_of
+    from seqlabel.corpus.downloads.folder import splits_of
 
     if recipe.task.kind not in entry.tasks:
         raise OptionError(

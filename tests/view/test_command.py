@@ -101,6 +101,5 @@ def test_words_imports_neither_the_viewer_nor_the_downloads():
     program = "import sys, seqlabel.cli; seqlabel.cli.application('words'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "seqlabel.cli.words" in modules
-    assert not {"seqlabel.cli.view", "seqlabel.view", "seqlabel.downloads", "urllib.request"} & {
-        *modules
-    }
+    unwanted = {"seqlabel.cli.view", "seqlabel.view", "seqlabel.corpus.downloads", "urllib.request"}
+    assert unwanted.isdisjoint(modules)

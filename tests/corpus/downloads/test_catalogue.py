@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from seqlabel.downloads import folder
-from seqlabel.downloads.catalogue import CATALOGUE
+from seqlabel.corpus.downloads import folder
+from seqlabel.corpus.downloads.catalogue import CATALOGUE
 from seqlabel.tasks import TASKS
 
-MANUAL = Path(__file__).parents[2] / "docs" / "corpora.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "corpora.md"
 
 
 @pytest.mark.parametrize("entry", CATALOGUE.values(), ids=CATALOGUE)
@@ -19,7 +19,7 @@ class TestEntry:
         for file in entry.files.values():
             digits = {"sha256": 64, "git blob id": 40}[file.checksum.kind]
             assert re.fullmatch(f"[0-9a-f]{{{digits}}}", file.checksum.value)
-            assert file.sources
+            assert file.addresses
         assert f"| `{entry.name}` |" in MANUAL.read_text(encoding="utf-8")
 
     def test_the_benchmarks_copies_have_its_checksums(self, corpora, entry):

@@ -3,11 +3,11 @@ import lzma
 import pytest
 
 import seqlabel
-from seqlabel.downloads.catalogue import CATALOGUE
-from seqlabel.downloads.entries import StandIn
-from seqlabel.downloads.folder import splits_of
+from seqlabel.corpus.downloads.catalogue import CATALOGUE
+from seqlabel.corpus.downloads.entries import StandIn
+from seqlabel.corpus.downloads.folder import splits_of
 from tests import toy
-from tests.downloads.corpus import TEST, TRAIN, entry, file
+from tests.corpus.downloads.corpus import TEST, TRAIN, entry, file
 
 WORDS = "我们\n".encode()
 CONTENTS = {"train.txt": TRAIN, "other.txt": TRAIN, "test.txt": TEST, "words.txt": WORDS}

@@ -6,10 +6,10 @@ import time
 import pytest
 
 from seqlabel import InputError, OptionError, OutputError
-from seqlabel.downloads import folder, transfer
-from seqlabel.downloads.catalogue import CATALOGUE
-from seqlabel.downloads.entries import Checksum, Source
-from tests.downloads.corpus import TEST, TRAIN, entry, file, zipped
+from seqlabel.corpus.downloads import fetch, folder
+from seqlabel.corpus.downloads.catalogue import CATALOGUE
+from seqlabel.corpus.downloads.entries import Address, Checksum
+from tests.corpus.downloads.corpus import TEST, TRAIN, entry, file, zipped
 
 MEMBERS = {"top/training/a.utf8": TRAIN, "top/gold/a.utf8": TEST, "top/README": b"Hello"}
 ARCHIVE = zipped(MEMBERS)
@@ -19,12 +19,12 @@ ARCHIVE = zipped(MEMBERS)
 def toy_corpus(server, data, monkeypatch):
     """It is in an archive, and failing that in files of its own."""
 
-    def sources(path):
-        return Source(f"{server.url}/all.zip", path), Source(f"{server.url}/{path}")
+    def addresses(path):
+        return Address(f"{server.url}/all.zip", path), Address(f"{server.url}/{path}")
 
     files = {
-        "train": file("train.txt", TRAIN, *sources("training/a.utf8")),
-        "test": file("test.txt", TEST, *sources("gold/a.utf8")),
+        "train": file("train.txt", TRAIN, *addresses("training/a.utf8")),
+        "test": file("test.txt", TEST, *addresses("gold/a.utf8")),
     }
     monkeypatch.setitem(CATALOGUE, "toy", entry(files))
     server.answers["/all.zip"] = ARCHIVE
@@ -61,9 +61,9 @@ def test_get_shows_the_terms_and_keeps_only_the_files(command, server, data):
 @pytest.mark.parametrize(
     ("answer", "message"),
     [
-        (None, "the server answered 404"),
-        (cut_off, "cut off after 100 of"),
-        (cut_off_in_a_chunk, "it was cut off"),
+        (None, "404 Client Error"),
+        (cut_off, "IncompleteRead.100 bytes read"),
+        (cut_off_in_a_chunk, "Connection broken"),
         (lambda handler: None, "cannot be read .*closed connection"),
         (ARCHIVE[:-30], "the archive is damaged"),
         (ARCHIVE[:80] + bytes(20) + ARCHIVE[100:], "the archive is damaged"),
@@ -81,25 +81,25 @@ def test_get_shows_the_terms_and_keeps_only_the_files(command, server, data):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_download_leaves_nothing(command, server, tmp_path, monkeypatch, answer, message):
-    monkeypatch.setattr(transfer, "MAX_SIZE", 10_000)
+    monkeypatch.setattr(fetch, "MAX_SIZE", 10_000)
     server.answers["/all.zip"] = answer
     with pytest.raises(InputError, match=f"cannot get train.txt. .*all.zip: .*{message}"):
         command("data", "get", "toy")
     assert files_in(tmp_path) == {}
 
 
-def test_a_silent_server_is_given_up(server, monkeypatch):
-    monkeypatch.setattr(transfer, "PATIENCE", 0.05)
-    server.answers["/slow"] = lambda handler: time.sleep(0.3)
-    with pytest.raises(transfer.Failure, match="timed out"):
-        transfer.download(f"{server.url}/slow", print)
+def test_a_silent_server_is_given_up(command, server, monkeypatch):
+    monkeypatch.setattr(fetch, "TIMEOUT", 0.05)
+    server.answers["/all.zip"] = lambda handler: time.sleep(0.3)
+    with pytest.raises(InputError, match=r"all\.zip: .*timed out"):
+        command("data", "get", "toy")
 
 
 def test_the_next_source_serves_and_a_second_run_gets_the_rest(command, server, data, capsys):
     server.answers = {"/all.zip": cut_off, "/training/a.utf8": TRAIN}
     with pytest.raises(InputError, match=r"cannot get test\.txt"):
         command("data", "get", "toy")
-    assert "all.zip: it was cut off" in capsys.readouterr().err
+    assert "all.zip: it cannot be read" in capsys.readouterr().err
     assert server.asked == ["/all.zip", "/training/a.utf8", "/gold/a.utf8"]
     assert files_in(data) == {"train.txt": TRAIN}
 

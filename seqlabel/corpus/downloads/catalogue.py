@@ -1,6 +1,6 @@
 """The corpora that lie unchanged at a public address, and the checksum of each file."""
 
-from seqlabel.downloads.entries import Checksum, Entry, File, Source, StandIn
+from seqlabel.corpus.downloads.entries import Address, Checksum, Entry, File, StandIn
 
 _RESEARCH, _SHARE_ALIKE = "Research use only", "CC BY-SA 4.0"
 _BAKEOFF = "http://sighan.cs.uchicago.edu/bakeoff2005/data/icwb2-data.zip"
@@ -10,15 +10,15 @@ def _github(repository: str, revision: str, path: str) -> str:
     return f"https://raw.githubusercontent.com/{repository}/{revision}/{path}"
 
 
-def _file(name: str, sha256: str, *sources: Source) -> File:
-    return File(name, Checksum("sha256", sha256), sources)
+def _file(name: str, sha256: str, *addresses: Address) -> File:
+    return File(name, Checksum("sha256", sha256), addresses)
 
 
 def _splits(url: str, name: str | None = None, **sha256: str) -> dict[str, File]:
     """`{}` stands for the split. The files keep their names, unless `name` gives others."""
     name = name or url.rpartition("/")[2]
     return {
-        split: _file(name.format(split), value, Source(url.format(split)))
+        split: _file(name.format(split), value, Address(url.format(split)))
         for split, value in sha256.items()
     }
 
@@ -28,12 +28,12 @@ def _bakeoff(
 ) -> Entry:
     """The checksums are those of a copy on GitHub, which serves if the official archive fails."""
 
-    def sources(path: str) -> tuple[Source, ...]:
+    def addresses(path: str) -> tuple[Address, ...]:
         copy = _github("yuikns/icwb2-data", "873a51fa6234c644126d2f2c5c603a97809d2e49", path)
-        return Source(_BAKEOFF, path), Source(copy)
+        return Address(_BAKEOFF, path), Address(copy)
 
-    training = sources(f"training/{name}_training.utf8")
-    words = sources(f"gold/{name}_training_words.utf8")
+    training = addresses(f"training/{name}_training.utf8")
+    words = addresses(f"gold/{name}_training_words.utf8")
     return Entry(
         name,
         "Chinese news, SIGHAN 2005",
@@ -46,7 +46,7 @@ def _bakeoff(
         "providers.",
         {
             "train": File("train.txt", Checksum("git blob id", train), training),
-            "test": _file("test.txt", test, *sources(f"gold/{name}_test_gold.utf8")),
+            "test": _file("test.txt", test, *addresses(f"gold/{name}_test_gold.utf8")),
             "vocabulary": _file("words.txt", vocabulary, *words),
         },
         stand_in,
@@ -163,12 +163,12 @@ _ENTRIES = [
             "train": _file(
                 "train.txt",
                 "82033cd7a72b209923a98007793e8f9de3abc1c8b79d646c50648eb949b87cea",
-                Source(_CONLL2000, "train.txt"),
+                Address(_CONLL2000, "train.txt"),
             ),
             "test": _file(
                 "test.txt",
                 "73b7b1e565fa75a1e22fe52ecdf41b6624d6f59dacb591d44252bf4d692b1628",
-                Source(_CONLL2000, "test.txt"),
+                Address(_CONLL2000, "test.txt"),
             ),
         },
     ),
@@ -184,12 +184,12 @@ _ENTRIES = [
             "train": _file(
                 "train.txt",
                 "c575de1f62f8798e60a8dfcae8af224b274f1c822f202a5a561d5d0a27551581",
-                Source(f"{_MSRA}/train1.txt"),
+                Address(f"{_MSRA}/train1.txt"),
             ),
             "test": _file(
                 "test.txt",
                 "f7f9ef932d9110dc1265a78c27787f9e6271b2b88d3a27844126276273377f3a",
-                Source(f"{_MSRA}/testright1.txt"),
+                Address(f"{_MSRA}/testright1.txt"),
             ),
         },
     ),

@@ -17,8 +17,13 @@ class Checksum(NamedTuple):
             return hashlib.sha256(content).hexdigest()
         return hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
 
+    def mismatch(self, content: bytes) -> str:
+        """Describe how the content's checksum differs. Return "" if it does not."""
+        found = self.of(content)
+        return "" if found == self.value else f"{self.kind} is {found}; expected {self.value}"
 
-class Source(NamedTuple):
+
+class Address(NamedTuple):
     url: str
     member: str | None = None  # where the address is a zip archive's, the end of a path in it
 
@@ -26,7 +31,7 @@ class Source(NamedTuple):
 class File(NamedTuple):
     name: str  # in the corpus's folder
     checksum: Checksum
-    sources: tuple[Source, ...] = ()  # each is tried in turn
+    addresses: tuple[Address, ...] = ()  # each is tried in turn
 
 
 class StandIn(NamedTuple):

@@ -4,7 +4,7 @@ import hashlib
 import io
 import zipfile
 
-from seqlabel.downloads.entries import Checksum, Entry, File
+from seqlabel.corpus.downloads.entries import Checksum, Entry, File
 from tests import toy
 
 TRAIN, TEST = (
@@ -13,8 +13,8 @@ TRAIN, TEST = (
 )
 
 
-def file(name, content, *sources):
-    return File(name, Checksum("sha256", hashlib.sha256(content).hexdigest()), sources)
+def file(name, content, *addresses):
+    return File(name, Checksum("sha256", hashlib.sha256(content).hexdigest()), addresses)
 
 
 def entry(files, name="toy", **more):

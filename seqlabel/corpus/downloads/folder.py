@@ -1,12 +1,13 @@
 """Where corpora are kept, and which of their files are there."""
 
 import os
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
+import platformdirs
+
+from seqlabel.corpus.downloads.entries import Entry, File
 from seqlabel.corpus.lines import read_chunks
-from seqlabel.downloads.entries import Entry, File
 from seqlabel.errors import InputError
 
 
@@ -15,19 +16,13 @@ class Splits(NamedTuple):
     dev: Path | None
     test: Path
     vocabulary: Path | None
-    is_official: bool  # the training file
+    is_official: bool  # whether `train` is no stand-in
 
 
 def root() -> Path:
     if named := os.environ.get("SEQLABEL_DATA"):
         return Path(named).expanduser()
-    if sys.platform == "win32":
-        cache = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
-    elif sys.platform == "darwin":
-        cache = "~/Library/Caches"
-    else:
-        cache = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
-    return Path(cache).expanduser() / "seqlabel"
+    return platformdirs.user_cache_path("seqlabel", appauthor=False, opinion=False)
 
 
 def place_of(entry: Entry, file: File) -> Path:
@@ -35,24 +30,23 @@ def place_of(entry: Entry, file: File) -> Path:
 
 
 def find(entry: Entry, file: File) -> Path | None:
-    """A file may also be kept compressed."""
+    """Return the path of a file, which may be compressed, or None if it is absent."""
     paths = (f"{place_of(entry, file)}{suffix}" for suffix in ("", ".xz", ".gz", ".bz2"))
     return next((Path(path) for path in paths if os.path.isfile(path)), None)
 
 
 def verified(entry: Entry, file: File) -> Path | None:
-    """As `find`, but a file with other content is an error. It may be the user's, so it stays."""
-    path, checksum = find(entry, file), file.checksum
-    if path and (found := checksum.of(b"".join(read_chunks(path)))) != checksum.value:
+    """Find a file, and raise if it has other content. It may be the user's, so it stays."""
+    path = find(entry, file)
+    if path and (mismatch := file.checksum.mismatch(b"".join(read_chunks(path)))):
         raise InputError(
-            f"{path}: its {checksum.kind} is {found}; expected {checksum.value}. Move it away, and "
-            f"run: seqlabel data get {entry.name}"
+            f"{path}: its {mismatch}. Move it away, and run: seqlabel data get {entry.name}"
         )
     return path
 
 
 def splits_of(entry: Entry) -> Splits:
-    """The files to train and test on. None is downloaded."""
+    """Return the files to train and test on, without downloading any."""
     paths = {role: verified(entry, file) for role, file in entry.files.items()}
     is_official = bool(paths.get("train"))
     if not is_official and entry.stand_in:
