@@ -28,7 +28,7 @@ def beside_spacy() -> None:
     measure.heading("test set", "by", *labels)
     for name in ("uner", "btc", "wnut17-shared"):
         test = tagged_corpora.splits(name).test
-        gold = TASKS["entities"].read(test, None, None, {}).sentences
+        gold = TASKS["entities"].examples.read(test, None, None, {}).sentences
         documents = nlp.pipe(Doc(nlp.vocab, list(each.tokens)) for each in gold)
         pairs = (
             (

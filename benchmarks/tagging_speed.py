@@ -19,7 +19,11 @@ if __name__ == "__main__":
     print("kernel:", kernel.describe())
     jieba.setLogLevel(logging.ERROR)
     jieba.initialize()
-    msra = TASKS["entities"].read(tagged_corpora.splits("msra").test, None, None, {}).sentences
+    msra = (
+        TASKS["entities"]
+        .examples.read(tagged_corpora.splits("msra").test, None, None, {})
+        .sentences
+    )
     texts = {
         "zh-raw, by paragraph": corpora.raw_lines("zh-raw")[::40],
         "MSRA, by sentence": [each.text for each in msra[::2]],

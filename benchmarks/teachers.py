@@ -68,7 +68,7 @@ def _chinese_news() -> list[str]:
     """The People's Daily is of MSRA's time and kind, and so may share passages with its tests."""
 
     def texts(path: Path, task: str) -> list[str]:
-        return [each.text for each in TASKS[task].read(path, None, None, {}).sentences]
+        return [each.text for each in TASKS[task].examples.read(path, None, None, {}).sentences]
 
     tested = {run for text in texts(splits("msra").test, "entities") for run in _runs(text)}
     lines = [*texts(corpora.segmented("pku").train, "words"), *_chinese_text()]

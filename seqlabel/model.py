@@ -6,42 +6,43 @@ import operator
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from numbers import Real
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from seqlabel import bundled
 from seqlabel.arrays import Floats
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.wordlist import WordSource, read_entries
 from seqlabel.errors import ModelError, OptionError, excerpt, suggest
-from seqlabel.parallel import in_processes
 from seqlabel.store.archive import Archive, checking
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Parts
 from seqlabel.tasks import task_of
-from seqlabel.tasks.base import PredictOptions
-from seqlabel.tasks.classification import Classification, Prediction
-from seqlabel.tasks.ranking import Candidate, Ranking
-from seqlabel.tasks.roles import Roles
+from seqlabel.tasks.base.predict import MAX_BEAM, PredictOptions
+from seqlabel.tasks.base.spans import SpanPredictor
+from seqlabel.tasks.classification import Prediction
+from seqlabel.tasks.ranking import Candidate
 from seqlabel.tasks.segmenters import with_segmenter
-from seqlabel.tasks.spanning import Spanning
-from seqlabel.tasks.translation import MAX_BEAM, Translation
 from seqlabel.text.packed import Packed
 from seqlabel.text.span import Frame, Span
-from seqlabel.vectors.vectors import Vectors, vectors_of_embedder
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from seqlabel.vectors.vectors import Vectors
 
 
 class Model:
-    """Comes from `load` or `train`. It never changes, so threads and processes may share it."""
+    """Comes from `load` or `train`. It never changes, so threads and processes may share it.
 
-    __slots__ = ("_spanning", "data", "overrides", "predictor")
+    Its attributes are for the rest of the package, and are no part of the public interface.
+    """
+
+    __slots__ = ("_spanning", "data", "overrides", "predictor", "task")
 
     def __init__(self, data: ModelData, overrides: PredictOptions | None = None) -> None:
         self.data = data = with_segmenter(data)
         self.overrides = overrides or PredictOptions()
-        self.predictor = task_of(data.recipe)(data, self.overrides)
-        self._spanning = self.predictor if isinstance(self.predictor, Spanning) else None
+        self.task = task_of(data.recipe)
+        self.predictor = self.task.predictor(data, self.overrides)
+        self._spanning = self.predictor if isinstance(self.predictor, SpanPredictor) else None
 
     def split(self, text: str) -> list[str]:
         """The text of each span."""
@@ -69,7 +70,7 @@ class Model:
             raise TypeError("tag takes a list of tokens; for raw text, use spans")
         tokens = list(map(_checked, tokens))
         if predicate is not None:
-            self._roles()
+            self._method("frames", "knows no predicates")
             if not 0 <= operator.index(predicate) < len(tokens):
                 raise OptionError(
                     f"predicate is {predicate}; expected the index of one of {len(tokens)} tokens."
@@ -88,21 +89,20 @@ class Model:
         """
         if isinstance(predicates, str):
             predicates = [predicates]
-        return self._roles().frames(_checked(text), None if predicates is None else [*predicates])
-
-    def _roles(self) -> Roles:
-        if not isinstance(self.predictor, Roles):
-            raise OptionError(f"{self!r} knows no predicates. Load a model of roles.")
-        return self.predictor
+        frames = self._method("frames", "knows no predicates")
+        return frames(_checked(text), None if predicates is None else [*predicates])  # type: ignore[no-any-return]
 
     @property
-    def _finder(self) -> Spanning:
-        return self._spanning or self._as(Spanning, "finds no spans")  # type: ignore[type-abstract]
+    def _finder(self) -> SpanPredictor:
+        if not self._spanning:
+            raise OptionError(f"{self!r} finds no spans. Use its method {self.predictor.call}.")
+        return self._spanning
 
-    def _as(self, kind: type[T], lack: str) -> T:
-        if not isinstance(self.predictor, kind):
+    def _method(self, name: str, lack: str) -> Callable[..., Any]:
+        """Return a method that only the predictors of some tasks have."""
+        if not hasattr(self.predictor, name):
             raise OptionError(f"{self!r} {lack}. Use its method {self.predictor.call}.")
-        return self.predictor
+        return getattr(self.predictor, name)  # type: ignore[no-any-return]
 
     @overload
     def classify(self, texts: str) -> Prediction: ...  # type: ignore[overload-overlap]
@@ -110,19 +110,19 @@ class Model:
     def classify(self, texts: Iterable[str]) -> list[Prediction]: ...
     def classify(self, texts: str | Iterable[str]) -> Any:
         """The label of a text, or of each of several, with the probabilities of all labels."""
-        return _one_or_each(self._as(Classification, "classifies nothing").classify, texts)
+        return _one_or_each(self._method("classify", "classifies nothing"), texts)
 
     def encode(self, texts: str | Iterable[str]) -> Floats:
         """From a model of ranking, the vector of a text, or a row for each of several. They have
         the length 1, so a dot product is a cosine."""
-        return _one_or_each(self._as(Ranking, "encodes no texts").encode, texts)  # type: ignore[no-any-return]
+        return _one_or_each(self._method("encode", "encodes no texts"), texts)  # type: ignore[no-any-return]
 
     def rank(self, query: str, documents: Iterable[str]) -> list[Candidate]:
         """The documents, the best match first. Those that are tied stay in their order."""
         if isinstance(documents, str):
             raise TypeError("rank takes an iterable of documents, not one string")
-        task = self._as(Ranking, "ranks nothing")
-        return task.rank(_checked(query), list(map(_checked, documents)))
+        rank = self._method("rank", "ranks nothing")
+        return rank(_checked(query), list(map(_checked, documents)))  # type: ignore[no-any-return]
 
     @overload
     def translate(self, texts: str) -> str: ...  # type: ignore[overload-overlap]
@@ -130,7 +130,7 @@ class Model:
     def translate(self, texts: Iterable[str]) -> list[str]: ...
     def translate(self, texts: str | Iterable[str]) -> Any:
         """The translation of a sentence, or of each of several. `with_options` sets the beam."""
-        return _one_or_each(self._as(Translation, "translates nothing").translate, texts)
+        return _one_or_each(self._method("translate", "translates nothing"), texts)
 
     def pipe(self, texts: Iterable[str], *, jobs: int = 1) -> Iterator[list[Span]]:
         """The spans of each text, lazily and in order. Several `jobs` are that many processes,
@@ -142,6 +142,8 @@ class Model:
         task = self._finder
         if jobs == 1:
             return map(task.spans, map(_checked, texts))
+        from seqlabel.parallel import in_processes
+
         batches = in_processes(self._pack, map(_checked, texts), jobs)
         return (spans for batch in batches for spans in batch)
 
@@ -202,8 +204,10 @@ class Model:
         """What the model was trained on, its terms, its scores, and its recipe."""
         return copy.deepcopy({**self.data.card, "recipe": self.data.recipe.table()})
 
-    def vectors(self, embedder: str | None = None) -> Vectors:
+    def vectors(self, embedder: str | None = None) -> "Vectors":
         """The trained vectors of an embedder. The default is the first whose ids have names."""
+        from seqlabel.vectors.vectors import vectors_of_embedder
+
         return vectors_of_embedder(self.data, embedder)
 
     def save(self, path: AnyPath) -> None:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from seqlabel.document import Document
 from seqlabel.model import load
 from seqlabel.options import look_up
-from seqlabel.tasks.tagging import Tagging
-from seqlabel.tasks.words import LABEL
+from seqlabel.tasks.roles.predict import RolePredictor
+from seqlabel.tasks.tagging.predict import TaggingPredictor
+from seqlabel.tasks.words.predict import LABEL
 from seqlabel.text.language import is_chinese
 from seqlabel.text.span import Frame, Span
 
@@ -38,7 +39,8 @@ def analyze(text: str, *, language: str | None = None, roles: bool | None = None
         pos += _spans(f"{name}-pos", text, own_sentences)
         entities += _spans(f"{name}-entities", text, own_sentences)
         if roles or roles is None:
-            task = shared(f"{name}-roles")._roles()
+            task = shared(f"{name}-roles").predictor
+            assert isinstance(task, RolePredictor)
             frames += task.frames_in(
                 text, (task.cutter.row(s.text, s.start) for s in own_sentences)
             )
@@ -51,5 +53,5 @@ def analyze(text: str, *, language: str | None = None, roles: bool | None = None
 
 def _spans(name: str, text: str, sentences: Sequence[Span]) -> list[Span]:
     task = shared(name).predictor
-    assert isinstance(task, Tagging)
+    assert isinstance(task, TaggingPredictor)
     return task.spans_in(text, (task.cutter.row(each.text, each.start) for each in sentences))

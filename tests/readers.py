@@ -22,7 +22,7 @@ class Reader(NamedTuple):
 
 def corpus(task, sample, has_fields=True):
     def read(path):
-        report = TASKS[task].check(TASKS[task].read(path, None, None, {}))
+        report = TASKS[task].examples.check(TASKS[task].examples.read(path, None, None, {}))
         return dataclasses.replace(report, file="", warnings=len(report.warnings))
 
     return Reader(read, sample, has_fields, task)

@@ -10,7 +10,6 @@ from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, load
 from seqlabel.store.recipe import parse_toml
-from seqlabel.tasks.tagging import Tagging
 
 Files = Annotated[list[str] | None, typer.Argument(help="Default: standard input.")]
 ModelName = Annotated[str, typer.Option(help="A bundled model or a model file.")]
@@ -83,21 +82,12 @@ Resume = Annotated[bool, typer.Option("--resume", help="Go on from a stopped run
 Device = Annotated[str | None, typer.Option(help="cpu or cuda. Default: CUDA where there is one.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
-# By what a model is of, where that is not the command's name.
-_COMMANDS = {
-    "labelled spans": "tag",
-    "classification": "classify",
-    "ranking": "rank",
-    "translation": "translate",
-}
 
-
-def load_for(command: str, name: str) -> Model:
+def load_for(command: str, name: str, wanted: str | None = None) -> Model:
+    """Load a model that `command` can use. `wanted` names such models, if the command does not."""
     model = load(name, parts=INSTALLED)
-    task = model.data.recipe.task.kind
-    own = "tag" if isinstance(model.predictor, Tagging) else _COMMANDS.get(task, task)
-    if own != command:
-        wanted = next((kind for kind in _COMMANDS if _COMMANDS[kind] == command), command)
+    if (own := model.predictor.command) != command:
+        task, wanted = model.data.recipe.task.kind, wanted or command
         raise OptionError(f"{name} is a model of {task}, not {wanted}. Use `seqlabel {own}`.")
     return model
 

@@ -34,10 +34,10 @@ def check(
     """Check corpora: their format, counts, labels, doubtful lines and overlap."""
     paths = files or [STANDARD_INPUT]
     task = task or _likely_task(paths[0], format, encoding)
-    kind = look_up(TASKS, task, "task")
+    examples = look_up(TASKS, task, "task").examples
     options = {"column": column or 0, "fields": fields_of(fields) or ()}
-    corpora = [kind.read(path, format, encoding, options) for path in paths]
-    reports = [kind.check(corpus) for corpus in corpora]
+    corpora = [examples.read(path, format, encoding, options) for path in paths]
+    reports = [examples.check(corpus) for corpus in corpora]
     for (first, first_report), (second, report) in itertools.combinations(
         zip(corpora, reports, strict=True), 2
     ):

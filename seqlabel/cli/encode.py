@@ -23,7 +23,7 @@ def encode(
     """Give the vector of each line, by a model of ranking."""
     output = checked_output(output, model, *files or ())
     render, blank = look_up(_FORMATS, format, "format")
-    ranker = arguments.load_for("rank", model)
+    ranker = arguments.load_for("rank", model, "ranking")
 
     def answer(texts: list[str]) -> list[str]:
         return list(map(render, texts, ranker.encode(texts).astype(float).round(6).tolist()))

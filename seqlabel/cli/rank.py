@@ -1,6 +1,6 @@
 """`seqlabel rank`"""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
@@ -10,10 +10,7 @@ from seqlabel.cli.stream import checked_output, write_mapped
 from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
 from seqlabel.corpus.texts import Query, read_queries
-from seqlabel.corpus.writing import as_field, json_of
 from seqlabel.errors import OptionError
-from seqlabel.options import look_up
-from seqlabel.tasks.ranking import Candidate
 
 
 def rank(
@@ -33,7 +30,8 @@ def rank(
 ) -> None:
     """Print each query with its documents and their cosines, the best match first."""
     output = checked_output(output, model, *files or ())
-    render, ranker = look_up(_FORMATS, format, "format"), arguments.load_for("rank", model)
+    ranker = arguments.load_for("rank", model, "ranking")
+    render = ranker.task.renderer(format)
     paths = files or [STANDARD_INPUT]
     if query is not None and fields:
         raise OptionError("with --query each line is a document. Leave out --fields.")
@@ -50,16 +48,3 @@ def rank(
         return (render(each.text, candidate) + "\n" for candidate in best)
 
     write_mapped(ranked, queries, output, jobs=1)
-
-
-def _as_text(query: str, candidate: Candidate) -> str:
-    fields = (query, candidate.text, f"{candidate.score:.4f}")
-    return "\t".join(map(as_field, fields))
-
-
-def _as_json(query: str, candidate: Candidate) -> str:
-    fields = {"index": candidate.index, "document": candidate.text, "score": candidate.score}
-    return json_of({"query": query} | fields)
-
-
-_FORMATS: dict[str, Callable[[str, Candidate], str]] = {"text": _as_text, "jsonl": _as_json}

@@ -1,6 +1,5 @@
 """`seqlabel sentences`"""
 
-import functools
 import itertools
 from collections.abc import Iterable, Iterator
 from typing import Annotated
@@ -8,11 +7,10 @@ from typing import Annotated
 import typer
 
 from seqlabel.cli import arguments
-from seqlabel.cli.render import PARAGRAPH_RENDERERS, Part
-from seqlabel.cli.stream import checked_output, write_mapped
+from seqlabel.cli.stream import checked_output, renderer_of, write_mapped
 from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
 from seqlabel.model import Model
-from seqlabel.options import look_up
+from seqlabel.tasks.sentences.render import ParagraphPart
 
 LONG = 1 << 18  # characters; a longer paragraph goes on in parts
 
@@ -32,7 +30,6 @@ def sentences(
 ) -> None:
     """Split text into sentences: one a line, with a blank line between paragraphs."""
     output = checked_output(output, model, abbreviations)
-    render = look_up(PARAGRAPH_RENDERERS, format, "format")
     splitter = arguments.load_for("sentences", model)
     splitter = splitter.with_options(threshold=threshold, abbreviations=abbreviations)
     lines = (
@@ -42,10 +39,10 @@ def sentences(
     )
     if split_lines:
         lines = (each for line in lines for each in (line, ""))
-    write_mapped(functools.partial(render, splitter), parts(lines, splitter), output, jobs)
+    write_mapped(renderer_of(splitter, format), parts(lines, splitter), output, jobs)
 
 
-def parts(lines: Iterable[str], model: Model) -> Iterator[Part]:
+def parts(lines: Iterable[str], model: Model) -> Iterator[ParagraphPart]:
     """The paragraphs of lines that end with a blank one."""
     pending: list[str] = []
     size, limit = 0, LONG
@@ -55,12 +52,12 @@ def parts(lines: Iterable[str], model: Model) -> Iterator[Part]:
             pending.append(piece)
             size += len(piece)
         elif pending:
-            yield Part(next(numbers), "".join(pending), opens)
+            yield ParagraphPart(next(numbers), "".join(pending), opens)
             pending, size, limit, opens = [], 0, LONG, True
         if size > limit:
             text = "".join(pending)
             if cut := _safest_cut(text, model):
-                yield Part(next(numbers), text[:cut], opens)
+                yield ParagraphPart(next(numbers), text[:cut], opens)
                 opens = False
             pending, size = [text[cut:]], len(text) - cut
             limit = max(LONG, 2 * size)

@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import TypeVar
 
 from seqlabel import bundled
-from seqlabel.cli.render import Line
 from seqlabel.corpus.lines import STANDARD_INPUT, name_of, read_lines
 from seqlabel.errors import InputError
+from seqlabel.model import Model
 from seqlabel.parallel import in_processes
 from seqlabel.store.atomic import check_outputs, replacing
+from seqlabel.tasks.base.render import InputLine
 
 T = TypeVar("T", bound=Sized)
 Render = Callable[[T], Iterable[str]]
@@ -22,9 +23,9 @@ Render = Callable[[T], Iterable[str]]
 _BATCH = 512  # lines
 
 
-def lines_of(files: list[str] | None, encoding: str | None) -> Iterator[Line]:
+def lines_of(files: list[str] | None, encoding: str | None) -> Iterator[InputLine]:
     texts = (text for path in files or [STANDARD_INPUT] for text in read_lines(path, encoding))
-    return map(Line, itertools.count(1), texts)
+    return map(InputLine, itertools.count(1), texts)
 
 
 def checked_output(output: str | None, model: str | None, *inputs: str | None) -> str | None:
@@ -33,6 +34,17 @@ def checked_output(output: str | None, model: str | None, *inputs: str | None) -
         return None
     check_outputs([output], [None if model in bundled.models() else model, *inputs])
     return output
+
+
+def renderer_of(model: Model, format: str) -> Render[InputLine]:
+    """Return an output format of the model's task, in a form that other processes can be sent."""
+    return functools.partial(_render_with, model.task.renderer(format), model)
+
+
+def _render_with(
+    render: Callable[..., Iterable[str]], model: Model, line: InputLine
+) -> Iterable[str]:
+    return render(model.predictor, line)
 
 
 def write_mapped(render: Render[T], lines: Iterable[T], output: str | None, jobs: int) -> None:

@@ -1,18 +1,20 @@
 """`seqlabel tag`"""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated
 
 import typer
 
 from seqlabel.cli import arguments
-from seqlabel.cli.render import Line
-from seqlabel.cli.render_tags import DOCUMENT_RENDERERS, RENDERERS
-from seqlabel.cli.stream import Render, checked_output, lines_of, write_mapped
+from seqlabel.cli.stream import Render, checked_output, lines_of, renderer_of, write_mapped
+from seqlabel.document import Document
 from seqlabel.errors import OptionError
 from seqlabel.options import look_up
 from seqlabel.pipeline import analyze
+from seqlabel.tasks.base.render import InputLine
+from seqlabel.tasks.pos.render import slashed
+from seqlabel.tasks.tagging.render import bracketed
 
 
 def tag(
@@ -35,17 +37,30 @@ def tag(
 ) -> None:
     """Tag entities, parts of speech, chunks or semantic roles, a line at a time."""
     output = checked_output(output, model, user_words)
-    renderer = look_up(RENDERERS, format, "format")
-    render: Render[Line] = functools.partial(_analysed, format)
+    look_up(_DOCUMENT_FORMATS, format, "format")
+    render: Render[InputLine] = functools.partial(_analysed, format)
     if model is not None:
-        tagger = arguments.load_for("tag", model)
+        tagger = arguments.load_for("tag", model, "labelled spans")
         tagger = tagger.with_options(tokenised=tokenised or None, user_words=user_words)
-        render = functools.partial(renderer, tagger)
+        render = renderer_of(tagger, format)
     elif tokenised or user_words:
         raise OptionError("--tokenised and --user-words are for one model. Name it with --model.")
     write_mapped(render, lines_of(files, encoding), output, jobs)
 
 
-def _analysed(format: str, line: Line) -> Iterator[str]:
+def _analysed(format: str, line: InputLine) -> Iterator[str]:
     document = analyze(line.text, roles=False if format == "text" else None)
-    yield DOCUMENT_RENDERERS[format](document, line)
+    yield _DOCUMENT_FORMATS[format](document, line)
+
+
+def _document_as_text(document: Document, line: InputLine) -> str:
+    """Words with their parts of speech, and after a tab the entities."""
+    entities = " ".join(map(bracketed, document.entities))
+    return "\t".join(filter(None, [slashed(document.pos), entities])) + "\n"
+
+
+_DOCUMENT_FORMATS: dict[str, Callable[[Document, InputLine], str]] = {
+    "text": _document_as_text,
+    "jsonl": lambda document, line: document.to_json() + "\n",
+    "conll": lambda document, line: document.to_conllu(str(line.number)),
+}

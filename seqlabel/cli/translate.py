@@ -2,7 +2,7 @@
 
 from seqlabel.cli import arguments
 from seqlabel.cli.stream import checked_output, write_by_line
-from seqlabel.corpus.texts import MAX_SENTENCE
+from seqlabel.text.pieces import MAX_SENTENCE
 
 
 def translate(
@@ -15,6 +15,6 @@ def translate(
 ) -> None:
     """Translate each line, which should be one sentence."""
     output = checked_output(output, model, *files or (), *ensemble or ())
-    translator = arguments.load_for("translate", model)
+    translator = arguments.load_for("translate", model, "translation")
     translator = translator.with_options(beam=beam, ensemble=arguments.load_all(ensemble))
     write_by_line(translator.translate, "", files, encoding, output, MAX_SENTENCE)

@@ -14,6 +14,7 @@ from seqlabel.errors import InputError, OptionError
 from seqlabel.model import Model
 from seqlabel.pipeline import analyze
 from seqlabel.store.atomic import replacing
+from seqlabel.tasks.base.spans import SpanPredictor
 
 if TYPE_CHECKING:
     from seqlabel.view.sheets import Sheet
@@ -102,7 +103,7 @@ def _labelled(text: str, model: Model | None, no_roles: bool) -> "Sheet":
     if model is None:
         return analyze(text, roles=False if no_roles else None)._sheet()
     task = model.data.recipe.task.kind
-    if not model._spanning:
+    if not isinstance(model.predictor, SpanPredictor):
         raise OptionError(f"a model of {task} finds no spans to show. Name one that does.")
     if task == "sentences":
         return Sheet(text, model.spans(text), {})

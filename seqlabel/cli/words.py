@@ -1,11 +1,7 @@
 """`seqlabel words`"""
 
-import functools
-
 from seqlabel.cli import arguments
-from seqlabel.cli.render import LINE_RENDERERS
-from seqlabel.cli.stream import checked_output, lines_of, write_mapped
-from seqlabel.options import look_up
+from seqlabel.cli.stream import checked_output, lines_of, renderer_of, write_mapped
 
 
 def words(
@@ -20,7 +16,6 @@ def words(
 ) -> None:
     """Segment Chinese text: a line out for each line in, with spaces between the words."""
     output = checked_output(output, model, user_words, preferred_words)
-    render = look_up(LINE_RENDERERS, format, "format")
     segmenter = arguments.load_for("words", model)
     segmenter = segmenter.with_options(user_words=user_words, preferred_words=preferred_words)
-    write_mapped(functools.partial(render, segmenter), lines_of(files, encoding), output, jobs)
+    write_mapped(renderer_of(segmenter, format), lines_of(files, encoding), output, jobs)

@@ -19,7 +19,7 @@ from seqlabel.corpus.wordlist import Entry
 from seqlabel.errors import MissingExtraError, OptionError
 from seqlabel.model import Model, load, load_of
 from seqlabel.store.archive import check_format, checking
-from seqlabel.tasks.base import PredictOptions
+from seqlabel.tasks.base.predict import PredictOptions
 
 try:
     from spacy.language import Language

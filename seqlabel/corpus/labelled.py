@@ -11,7 +11,6 @@ from seqlabel.errors import excerpt
 from seqlabel.text import scheme, tags
 from seqlabel.text.tags import Segment
 
-PREDICATE = "V"
 UNNAMED = "SPAN"  # the label of tags that have none, such as a bare B
 
 

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from seqlabel.corpus import conllu, records
 from seqlabel.corpus.formats import BadLine, Corpus, Lines, Reader, Row, mostly, read_corpus
-from seqlabel.corpus.labelled import PREDICATE, Labelled, Proposition, check_tags
+from seqlabel.corpus.labelled import Labelled, Proposition, check_tags
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import excerpt
 from seqlabel.text import scheme
-from seqlabel.text.tags import Segment, is_legal, segments_of
+from seqlabel.text.tags import PREDICATE, Segment, is_legal, segments_of
 
 _EXPECTED = "numbered words with a column for each predicate, Universal Propositions or JSON lines"
 _PROPBANK = 4  # the columns before the predicates': number, word, part of speech, roleset

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from seqlabel.corpus.formats import BadLine, Lines
-from seqlabel.corpus.labelled import PREDICATE, Labelled, Proposition, Tagged, trimmed
+from seqlabel.corpus.labelled import Labelled, Proposition, Tagged, trimmed
 from seqlabel.errors import excerpt
-from seqlabel.text.tags import Segment
+from seqlabel.text.tags import PREDICATE, Segment
 
 _SPANS = ("spans", "entities", "labels", "label")  # as Prodigy, spaCy and doccano name them
 _TAGS = ("tags", "ner_tags", "labels")

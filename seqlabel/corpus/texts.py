@@ -11,10 +11,9 @@ from seqlabel.corpus.formats import BadLine, Corpus, Row
 from seqlabel.corpus.headers import DOCUMENT, LABEL, QUERY, RELEVANCE, SOURCE, TARGET, TEXT
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import excerpt
-from seqlabel.text.pieces import printable
+from seqlabel.text.pieces import MAX_SENTENCE, printable, too_long
 
 MAX_GRADE = 100
-MAX_SENTENCE = 1000  # characters, to translate or as a translation
 
 
 class Classified(NamedTuple):
@@ -86,10 +85,6 @@ def read_translated(
             yield Translated(text, translation, line)
 
     return read_fields(path, Layout((SOURCE, TARGET), naming), parse, format, encoding)
-
-
-def too_long(size: int) -> str:
-    return f"{size:,} characters; expected {MAX_SENTENCE:,} at most. Cut it into sentences."
 
 
 def _label(field: str) -> str:

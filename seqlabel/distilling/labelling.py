@@ -15,14 +15,13 @@ import torch
 
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath, name_of, read_lines
-from seqlabel.distilling.votes import LESSONS, DistillSpec
 from seqlabel.errors import InputError, OptionError, OutputError
 from seqlabel.model import Model
 from seqlabel.store.atomic import replacing, reporting
 from seqlabel.store.recipe import Recipe
-from seqlabel.tasks import task_of
-from seqlabel.tasks.tagging import Tagging
-from seqlabel.tasks.translation import Translation
+from seqlabel.tasks import TASKS, task_of
+from seqlabel.tasks.base.examples import DistillSpec
+from seqlabel.tasks.base.predict import Predictor
 from seqlabel.training.progress import Progress
 
 PART = 50_000  # characters that are labelled between two bookmarks
@@ -64,15 +63,15 @@ class Labelling:
         self.cards = list(map(_card_of, teachers))
 
     def run(self, recipe: Recipe, device: torch.device, progress: Progress) -> Corpus[Any]:
-        lesson = self._lesson(recipe.task.kind)
-        texts = [text for path in self._raw for text in self._texts(path, lesson)]
+        spec = self._spec(recipe.task.kind)
+        texts = [text for path in self._raw for text in self._texts(path, spec)]
         self._claim()
         mark, sums = self._resumed(texts)
         if mark.texts:
             progress.note(f"{self._path} has {mark.texts:,} of {len(texts):,} texts already")
         if mark.texts < len(texts):
             progress.note(f"labelling {len(texts) - mark.texts:,} texts into {self._path}")
-        label = functools.partial(lesson.label, _at_work(self._teachers, device))
+        label = functools.partial(spec.label, _at_work(self._teachers, device))
         with (
             reporting(self._path),
             open(self._path, "a+b") as stream,
@@ -91,19 +90,20 @@ class Labelling:
                 advance(len(part))
         if mark.left_out:
             progress.note(f"left out {mark.left_out:,} texts, for which there was no one answer")
-        return task_of(recipe).read(self._path, lesson.format, "utf-8", {})
+        return task_of(recipe).examples.read(self._path, spec.format, "utf-8", {})
 
-    def _lesson(self, task: str) -> DistillSpec:
-        if task not in LESSONS:
-            raise OptionError(f"raw text cannot teach {task}. It can teach {', '.join(LESSONS)}.")
+    def _spec(self, task: str) -> DistillSpec:
+        if not (spec := TASKS[task].examples.distill):
+            teachable = ", ".join(name for name, each in TASKS.items() if each.examples.distill)
+            raise OptionError(f"raw text cannot teach {task}. It can teach {teachable}.")
         for teacher in self._teachers:
             if teacher.data.recipe.task.kind != task:
                 raise OptionError(f"{teacher!r} cannot teach {task}. Name a teacher of that task.")
-        return LESSONS[task]
+        return spec
 
-    def _texts(self, path: AnyPath, lesson: DistillSpec) -> list[str]:
+    def _texts(self, path: AnyPath, spec: DistillSpec) -> list[str]:
         lines = filter(str.strip, read_lines(path, self._encoding))
-        if not (texts := [text for line in lines for text in lesson.cut(line)]):
+        if not (texts := [text for line in lines for text in spec.cut(line)]):
             raise InputError(f"{name_of(path)}: found no text. Expected a paragraph a line.")
         return texts
 
@@ -148,16 +148,17 @@ def _parts(texts: list[str]) -> Iterator[list[str]]:
             start, size = stop, 0
 
 
-def _at_work(teachers: Sequence[Model], device: torch.device) -> Sequence[Model]:
+def _at_work(teachers: Sequence[Model], device: torch.device) -> list[Predictor]:
     """Translators work as one ensemble. A window network is quicker without torch."""
-    if isinstance(teachers[0].predictor, Translation):
+    overridable = teachers[0].predictor.overridable
+    if "ensemble" in overridable:
         teachers = [teachers[0].with_options(ensemble=teachers[1:] or None)]
     is_cuda = device.type == "cuda"
     return [
         each.with_options(
             device=str(device) if is_cuda and not _is_window(each) else None,
-            split_lines=isinstance(each.predictor, Tagging) or None,
-        )
+            split_lines="tokenised" in overridable or None,  # a tagger gets a sentence a line
+        ).predictor
         for each in teachers
     ]
 

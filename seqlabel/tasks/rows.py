@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from seqlabel.corpus.labelled import Labelled
 from seqlabel.text import marks as marking
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.protect import protect
@@ -57,8 +56,12 @@ class Row:
         return cls(tokens, starts)
 
     @classmethod
-    def of_gold(cls, sentence: Labelled) -> "Row":
-        return cls(list(sentence.tokens), sentence.starts, columns=sentence.columns)
+    def of_given(cls, tokens: Sequence[str]) -> "Row":
+        """Place tokens with spaces between them, unless they are the characters of Chinese."""
+        text = "".join(tokens)
+        gap = len(text) != len(tokens) or text.isascii()
+        sizes = (len(token) + gap for token in tokens[:-1])
+        return cls(tokens, list(itertools.accumulate(sizes, initial=0)))
 
     def in_characters(self, keeps_tokens: bool) -> "Row":
         """From tokens. If they are kept, no span will begin or end within one."""

@@ -11,8 +11,8 @@ from seqlabel.arrays import Ints, offsets_of
 from seqlabel.errors import MissingExtraError
 from seqlabel.features.views import Segmenter
 from seqlabel.store.model_data import ModelData
-from seqlabel.tasks.base import PredictOptions
-from seqlabel.tasks.words import Words
+from seqlabel.tasks.base.predict import PredictOptions
+from seqlabel.tasks.words.predict import WordPredictor
 
 JIEBA = "jieba"
 
@@ -25,7 +25,7 @@ def segmenter_of(name: str, model: ModelData | None) -> Segmenter | None:
         return functools.partial(_starts, _jieba())
     if model is None or model.recipe.task.kind != "words":
         raise ValueError("its segmenter is not a model of words")
-    return Words(with_segmenter(model), PredictOptions()).starts
+    return WordPredictor(with_segmenter(model), PredictOptions()).starts
 
 
 def with_segmenter(data: ModelData) -> ModelData:

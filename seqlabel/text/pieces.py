@@ -69,6 +69,13 @@ class Pieces:
         return " ".join(self._processor.decode(list(ids)).split())
 
 
+MAX_SENTENCE = 1000  # characters, to translate or as a translation
+
+
+def too_long(size: int) -> str:
+    return f"{size:,} characters; expected {MAX_SENTENCE:,} at most. Cut it into sentences."
+
+
 def printable(text: str) -> str:
     """With single spaces, and without what is invisible or what sentencepiece cannot take."""
     return " ".join(_UNPRINTABLE.sub("", _BLANK.sub(" ", text)).split())

@@ -11,6 +11,8 @@ from seqlabel.text import scheme
 OUTSIDE, OPENS, GOES_ON = range(3)  # what a tag does to a segment; the kernel shares the values
 PLAIN = "plain"  # the scheme in which each unit is a segment, and its tag the label
 
+PREDICATE = "V"  # the label of a predicate among semantic roles
+
 
 class Segment(NamedTuple):
     """A labelled range of units, or of characters."""

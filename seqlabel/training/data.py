@@ -10,12 +10,13 @@ from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.report import Report, at_lines, overlap
 from seqlabel.store.recipe import Recipe
-from seqlabel.tasks import Task, task_of
+from seqlabel.tasks import task_of
+from seqlabel.tasks.base.examples import Examples
 
 
 @dataclass(frozen=True)
 class Data:
-    task: type[Task]
+    examples: type[Examples]
     corpora: list[Corpus[Any]]
     given_dev: list[Corpus[Any]]
     reports: list[Report]  # of the corpora, and then of the dev corpora
@@ -30,16 +31,16 @@ class Data:
         format: str | None,
         encoding: str | None,
     ) -> "Data":
-        task, options = task_of(recipe), recipe.task.options
-        corpora = [task.read(path, format, encoding, options) for path in (*train, *dev)]
-        reports = [task.check(corpus) for corpus in corpora]
+        examples, options = task_of(recipe).examples, recipe.task.options
+        corpora = [examples.read(path, format, encoding, options) for path in (*train, *dev)]
+        reports = [examples.check(corpus) for corpus in corpora]
         for corpus in corpora[len(train) :]:
-            task.check_complete(corpus)
-        return cls(task, corpora[: len(train)], corpora[len(train) :], reports)
+            examples.check_complete(corpus)
+        return cls(examples, corpora[: len(train)], corpora[len(train) :], reports)
 
     def taught(self, corpus: Corpus[Any], teachers: Sequence[Mapping[str, Any]]) -> "Data":
-        reports = [self.task.check(corpus), *self.reports]
-        return Data(self.task, [corpus, *self.corpora], self.given_dev, reports, teachers)
+        reports = [self.examples.check(corpus), *self.reports]
+        return Data(self.examples, [corpus, *self.corpora], self.given_dev, reports, teachers)
 
     @property
     def everything(self) -> list[Any]:
@@ -55,7 +56,7 @@ class Data:
         """Train and dev. A teacher's labels are held out only where there are no others."""
         if self.given_dev:
             return self.everything, [each for corpus in self.given_dev for each in corpus.sentences]
-        parts = [self.task.held_out(corpus.sentences, holdout) for corpus in self.corpora]
+        parts = [self.examples.held_out(corpus.sentences, holdout) for corpus in self.corpora]
         if self._beside_gold:
             parts[0] = self._beside_gold, []
         train, dev = map(itertools.chain.from_iterable, zip(*parts, strict=True))
@@ -63,7 +64,7 @@ class Data:
 
     def vocabulary(self, train: Sequence[Any]) -> set[str]:
         """What OOV figures go by: the words of the gold in `train`, or else the teachers'."""
-        return self.task.vocabulary(train[len(self._beside_gold) :])
+        return self.examples.vocabulary(train[len(self._beside_gold) :])
 
     def describe(self) -> list[dict[str, Any]]:
         """For the model's card."""

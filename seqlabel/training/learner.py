@@ -40,7 +40,7 @@ class Learner:
         self.given, base = given, given.base
         task = task_of(recipe)
         with seeded(device, recipe.training.seed, 0) as random:
-            gold = task.label(recipe, sentences, base, random, given.segmenter)
+            gold = task.examples.label(recipe, sentences, base, random, given.segmenter)
         self.normaliser, self.pieces = gold.text.normaliser, gold.pieces
         self.warnings = gold.warnings
         fitted = fit_features(recipe, gold.text, given)
@@ -50,7 +50,7 @@ class Learner:
         self.batcher = BATCHERS[type(gold)](gold, bags, recipe.training, device)
         self.words = frozenset(words | (base.training_words() if base else set()))
 
-        outputs = task.outputs(recipe, self.pieces)
+        outputs = task.predictor.outputs(recipe, self.pieces)
         with seeded(device, recipe.training.seed, 0):
             self.network = network_of(recipe)(recipe, self.features, outputs)
         for name, array in self.network.weights().items():

@@ -43,12 +43,14 @@ def prepare(
             _check_same({"task": recipe.task.kind}, {"task": base.recipe.task.kind})
     data = read(recipe)
     with _naming(source):
-        if found := data.task.settings_for(recipe, data.everything, base.recipe if base else None):
+        if found := data.examples.settings_for(
+            recipe, data.everything, base.recipe if base else None
+        ):
             recipe = prepared({**settings, **found})
         if base:
             _check_same(_shape(recipe), _shape(completed(base.recipe)))
     for corpus in (*data.corpora, *data.given_dev):
-        data.task.check_fits(corpus, recipe)
+        data.examples.check_fits(corpus, recipe)
     return recipe, data
 
 
@@ -62,7 +64,7 @@ def _naming(source: AnyPath | Mapping[str, Any]) -> Iterator[None]:
 
 
 def completed(recipe: Recipe) -> Recipe:
-    return network_of(recipe).spelled_out(task_of(recipe).complete(recipe))
+    return network_of(recipe).spelled_out(task_of(recipe).predictor.complete(recipe))
 
 
 def _without_leftovers(recipe: Recipe, settings: Mapping[str, Any]) -> Recipe:

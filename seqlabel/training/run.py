@@ -52,7 +52,7 @@ class Run:
         progress: Progress,
     ) -> None:
         self.recipe = recipe
-        self.task = task_of(recipe)
+        self.main_scores = task_of(recipe).evaluator.main_scores
         self.given = Given.read(recipe, base)
         self.coverage: dict[str, dict[str, float]] = {}  # of each embedder's vectors
         self.output, self.checkpoint_path, self.curve_path, self.plot_path = outputs
@@ -64,7 +64,7 @@ class Run:
             self.progress.note(note)
         state = self._first_state(data, resume)
 
-        options, noun = self.recipe.training, self.task.examples_are
+        options, noun = self.recipe.training, data.examples.noun
         train, dev = data.split(options.holdout)
         is_held_out = bool(dev) and not data.given_dev
         if state.stage == "choose":
@@ -92,7 +92,7 @@ class Run:
             checkpoint.discard(self.checkpoint_path)
             self.progress.note(f"saved {os.fspath(self.output)} (epoch {state.best_epoch})")
         if self.plot_path and state.curve:
-            curve.plot(state.curve, self.task.main_scores, self.plot_path)
+            curve.plot(state.curve, self.main_scores, self.plot_path)
         return model
 
     def _fit(
@@ -129,7 +129,7 @@ class Run:
                     scores = self.processes.by_leader(
                         functools.partial(_tune, learner, weights, dev)
                     )
-                    main = next(name for name in self.task.main_scores if name in scores)
+                    main = next(name for name in self.main_scores if name in scores)
                     summary += f", dev {main} {scores[main]:.2f}"
                     record["dev"] = dict(scores)
                     state.consider(epoch, scores, main, self.recipe.training)
@@ -194,4 +194,5 @@ class Run:
 
 
 def _tune(learner: Learner, weights: Arrays, dev: Sequence[Any]) -> dict[str, float]:
-    return Model(learner.model_data(weights)).predictor.tune(dev, learner.words)
+    model = Model(learner.model_data(weights))
+    return model.task.evaluator(model.predictor).tune(dev)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from seqlabel.tasks.base.evaluate import Comparison, segment_of
 from seqlabel.text.span import Span
-from seqlabel.view.comparison import Comparison, segment_of
 
 KINDS = {
     "missed": "The model has nothing here.",

@@ -7,11 +7,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from seqlabel.corpus.lines import AnyPath, name_of
-from seqlabel.evaluation import model_of
+from seqlabel.errors import OptionError
+from seqlabel.evaluation import BASELINE, evaluator_of, score_options
 from seqlabel.metrics.spans import overall, score_segments
 from seqlabel.model import Model
+from seqlabel.tasks.base.evaluate import Comparison, segment_of
+from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.text.span import Span
-from seqlabel.view.comparison import Comparison, compare, segment_of
 from seqlabel.view.differences import KINDS, Difference, differences
 from seqlabel.view.lanes import draw, language_of, pack
 from seqlabel.view.page import escape, page
@@ -30,11 +32,15 @@ def errors_page(
     name: str | None = None,
 ) -> str:
     """`name` is the model's, for the title."""
-    loaded = model_of(model)
-    layer = loaded.data.recipe.task.kind if loaded else "sentences"
+    evaluator = evaluator_of(model)
+    layer = "sentences" if model == BASELINE else evaluator.predictor.recipe.task.kind
+    options = score_options(evaluator, column=column)
+    if not (model == BASELINE or isinstance(evaluator.predictor, SpanPredictor)):
+        raise OptionError(f"a model of {layer} finds no spans. `seqlabel evaluate` scores it.")
+    sentences = evaluator.read(gold, format, encoding, options)
     name = name or (f"A model of {layer}" if isinstance(model, Model) else os.fspath(model))
     title = f"{os.path.basename(name)} against {os.path.basename(name_of(gold))}"
-    return _page(title, layer, list(compare(loaded, gold, column, format, encoding)))
+    return _page(title, layer, list(evaluator.compare(sentences)))
 
 
 def _page(title: str, layer: str, comparisons: Sequence[Comparison]) -> str:

@@ -10,7 +10,7 @@ from seqlabel.tasks import TASKS
 
 
 def read(path, task="entities", column=0):
-    return TASKS[task].read(path, None, None, {"column": column})
+    return TASKS[task].examples.read(path, None, None, {"column": column})
 
 
 def spans(sentence, segments=None):
@@ -96,7 +96,9 @@ def test_parts_of_speech_come_after_slashes_or_over_characters(write):
 
 
 def test_check_counts_labels_and_names_illegal_lines(write):
-    report = TASKS["entities"].check(read(write("a B-X\nb I-X\n\nc B-X\nd I-Y\n\ne B-Y\n")))
+    report = TASKS["entities"].examples.check(
+        read(write("a B-X\nb I-X\n\nc B-X\nd I-Y\n\ne B-Y\n"))
+    )
     assert (report.scheme, report.labels) == ("BIO", {"X": 2, "Y": 2})
     assert report.counts["illegal_spans"] == 1
     assert report.warnings[0].startswith("line 5: the tags are not legal BIO")
@@ -126,7 +128,7 @@ def test_check_counts_labels_and_names_illegal_lines(write):
 )
 def test_a_fault_is_named_with_its_line(write, task, content, message):
     with pytest.raises(InputError, match=message):
-        TASKS[task].check(read(write(content), task))
+        TASKS[task].examples.check(read(write(content), task))
 
 
 TREEBANK = "# sent_id = s1\n" + conllu("1 Ada X _ _", "2 left X _ _", "3 Oslo X _ _")
@@ -180,7 +182,7 @@ def test_stand_off_roles_say_where_their_words_belong(tmp_path):
     ],
 )
 def test_public_corpora_have_their_published_sizes(corpora, task, path, counts):
-    assert counts.items() <= TASKS[task].check(read(corpora / path, task)).counts.items()
+    assert counts.items() <= TASKS[task].examples.check(read(corpora / path, task)).counts.items()
 
 
 def test_spaces_round_a_label_are_no_part_of_it(write):

@@ -87,7 +87,7 @@ class TestEveryPart:
 
     def test_every_parameter_gets_a_gradient(self, case, model, files):
         own = model.data.recipe
-        sentences = task_of(own).read(files[case[0]][1], None, None, {}).sentences
+        sentences = task_of(own).examples.read(files[case[0]][1], None, None, {}).sentences
         given = Given(None, {}, model.data.segmenter, model.data.segment)
         learner = Learner(own, sentences, set(), given, ProcessGroup("cpu"))
         every = np.concatenate(learner.batcher.deal(np.random.default_rng(0)))

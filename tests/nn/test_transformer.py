@@ -154,7 +154,7 @@ def test_it_serves_whole_texts(tmp_path, recipe):
     changes = {"embedders.transformer": tiny.embedder(), "training.holdout": 0.1}
     changes |= {"training.epochs": 6} if "translate" in recipe else {}
     model = toy_texts.train(recipe, tmp_path, changes)
-    assert model.card["scores"]["dev"][model.predictor.main_scores[0]] > 60
+    assert model.card["scores"]["dev"][model.task.evaluator.main_scores[0]] > 60
 
 
 def test_a_wrong_source_is_explained(toy_train, tmp_path):

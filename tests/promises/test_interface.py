@@ -75,7 +75,11 @@ def commands(command, name):
 
 
 def tables():
-    kinds = {"task": TASKS, "embedder": FEATURES, "encoder": ENCODERS}
+    kinds = {
+        "task": {name: task.predictor for name, task in TASKS.items()},
+        "embedder": FEATURES,
+        "encoder": ENCODERS,
+    }
     every = {"recipe": Recipe, "training": Training, "card": Card, "pretraining": Pretraining}
     for network in (Labeller, Classifier, Ranker, Translator):
         kinds[f"{network.__name__.lower()} objective"] = network.objectives

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import seqlabel
 from seqlabel.cli import sentences
-from seqlabel.tasks import words
+from seqlabel.tasks.words import predict as words
 from tests import toy
 from tests.frozen import FROZEN, MODELS, answer
 from tests.strategies import prose, texts

@@ -14,8 +14,9 @@ from seqeval import metrics, scheme
 import seqlabel
 from seqlabel import OptionError, kernel
 from seqlabel.runtime.window import CompiledWindow, NumpyWindow
-from seqlabel.tasks import roles, tagging
+from seqlabel.tasks.roles import predict as roles
 from seqlabel.tasks.rows import Row, units_of
+from seqlabel.tasks.tagging import predict as tagging
 from seqlabel.text.tags import bio_of, segments_of
 from tests import toy
 from tests.strategies import texts

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from seqlabel.corpus.passages import Paragraph, paragraphs_of, read_passages
-from seqlabel.tasks import sentence_noise, weak_labels
+from seqlabel.tasks.sentences import noise, weak_labels
 
 # Shows that Prof. is an abbreviation, `river` a plain word and `Nobody` a starter.
 CONTEXT = Paragraph("a river met Prof. Ames and nobody else, " * 12, is_raw=True)
@@ -53,7 +53,7 @@ def test_weak_labels_agree_with_the_gold(corpora):
 @pytest.mark.parametrize("sentence", ["It was {} and then some more.", "他说：“这是{}号房间。”"])
 def test_augmentation_keeps_each_sentence_between_its_own_boundaries(sentence):
     paragraphs = [Paragraph.of([sentence.format("ẞẞ")] * 4)] * 300
-    altered = sentence_noise.altered(paragraphs, 0.5, np.random.default_rng(0))
+    altered = noise.altered(paragraphs, 0.5, np.random.default_rng(0))
     sentences = [each for paragraph in altered for each in paragraph.sentences]
     assert len(set(sentences)) > 200
     assert all(each.lower().count("ßß") <= 1 and "<" not in each for each in sentences)

@@ -13,7 +13,7 @@ import seqlabel
 from seqlabel import bundled
 from seqlabel.errors import InputError, OptionError
 from seqlabel.nn.losses import Pairwise
-from seqlabel.tasks import whole
+from seqlabel.tasks.whole import predict as whole
 from seqlabel.training.checkpoint import Checkpoint
 from tests import toy_texts
 from tests.strategies import texts as any_text
@@ -42,7 +42,7 @@ def assert_alike(found, expected):
 def test_each_recipe_learns_and_a_batch_changes_nothing(recipe, text_model, tmp_path):
     model = seqlabel.load(text_model(recipe))
     gold = toy_texts.write(tmp_path / "test.tsv", toy_texts.ROWS[model.predictor.call](90, seed=1))
-    assert seqlabel.evaluate(model, gold)[model.predictor.main_scores[0]] > 90
+    assert seqlabel.evaluate(model, gold)[model.task.evaluator.main_scores[0]] > 90
     together = outputs(model, TEXTS)
     assert_alike([outputs(model, [text])[0] for text in TEXTS], together)
     assert_alike(outputs(pickle.loads(pickle.dumps(model)), TEXTS), together)

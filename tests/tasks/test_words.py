@@ -9,7 +9,8 @@ from hypothesis import given
 import seqlabel
 from seqlabel.corpus.segmented import Sentence
 from seqlabel.store.recipe import read_recipe
-from seqlabel.tasks import words
+from seqlabel.tasks.words import predict as words
+from seqlabel.tasks.words.examples import WordExamples
 from seqlabel.text.scheme import B, E, I, S
 from tests import toy
 from tests.strategies import texts
@@ -70,7 +71,7 @@ def test_a_span_that_has_no_rival_is_certain(zh_words):
 
 def test_in_training_the_gold_wins_over_a_protected_run():
     recipe, random = read_recipe("words-fast"), np.random.default_rng(0)
-    gold = words.Words.label(recipe, [Sentence("12 abc", "1 2 abc", 1)], None, random, None)
+    gold = WordExamples.label(recipe, [Sentence("12 abc", "1 2 abc", 1)], None, random, None)
     assert gold.text.units.lengths.tolist() == [2, 3]
     assert gold.gold.tolist() == np.eye(4, dtype=bool)[[S, S, B, I, E]].tolist()
     assert gold.allowed[1].all()

@@ -2,10 +2,10 @@ import dataclasses
 import json
 
 import pytest
+from seqlabel.distilling.votes import LESSONS
 
 import seqlabel
 from seqlabel.distilling import labelling
-from seqlabel.distilling.votes import LESSONS
 from seqlabel.errors import InputError, OptionError, OutputError
 from tests import toy, toy_texts
 from tests.cli.running import run
@@ -51,7 +51,7 @@ def test_the_corpus_holds_the_teachers_answers(
     settings = {"training.epochs": 3} if teacher else toy_texts.settings(recipe)
     teacher = teacher or text_model(recipe)
     student = distill(recipe, text, settings, teacher=teacher)
-    corpus, names = tmp_path / "student.labelled.txt", student.predictor.main_scores
+    corpus, names = tmp_path / "student.labelled.txt", student.task.evaluator.main_scores
     own, theirs = (seqlabel.evaluate(each, corpus) for each in (student, teacher))
     main = next(name for name in names if name in own)
     assert theirs[main] == pytest.approx(100)

@@ -4,7 +4,7 @@ import torch
 
 import seqlabel
 from seqlabel import InputError, ModelError, OptionError, OutputError, TrainingError
-from seqlabel.tasks.words import Words
+from seqlabel.tasks.words.evaluate import WordEvaluator
 from seqlabel.training.checkpoint import Checkpoint
 from tests import toy
 
@@ -100,11 +100,11 @@ def test_only_the_same_run_may_resume(toy_train, toy_test, tmp_path, kill_after)
 def test_the_best_epoch_is_kept(toy_train, monkeypatch, tolerance, kept):
     seen = []
 
-    def score(task, gold, vocabulary):
-        seen.append(task.spans("我们在北京"))
+    def score(evaluator, gold, options):
+        seen.append(evaluator.predictor.spans("我们在北京"))
         return {"f1": [80, 90, 88, 86][len(seen) - 1]}
 
-    monkeypatch.setattr(Words, "score", score)
+    monkeypatch.setattr(WordEvaluator, "score", score)
     model = toy.train(toy_train, {"training.epochs": 4, "training.tolerance": tolerance})
     assert model.card["epochs"] == kept
     assert model.spans("我们在北京") == seen[kept - 1] != seen[kept]

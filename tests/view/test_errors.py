@@ -1,11 +1,11 @@
 import re
 
 import pytest
+from seqlabel.view.comparison import Comparison, compare
 
 import seqlabel
 from seqlabel import Span
 from seqlabel.view import errors
-from seqlabel.view.comparison import Comparison, compare
 from seqlabel.view.differences import differences
 from tests import toy
 from tests.view.documents import MARKUP

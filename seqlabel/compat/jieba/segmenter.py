@@ -12,8 +12,8 @@ from collections.abc import Collection, Iterable
 from seqlabel.compat.jieba.entries import Entries
 from seqlabel.corpus.wordlist import Entry
 from seqlabel.model import Model
-from seqlabel.tasks.base import PredictOptions
-from seqlabel.tasks.words import Words
+from seqlabel.tasks.base.predict import PredictOptions
+from seqlabel.tasks.words.predict import WordPredictor
 from seqlabel.text import marks as marking
 
 # Costs, in the time that it takes to compile a word.
@@ -29,7 +29,9 @@ class Segmenter:
         self._model = model
         self._listed = listed
         self._lock = threading.Lock()
-        self._compiled: Words | None = None  # with all the words, or None since the last change
+        self._compiled: WordPredictor | None = (
+            None  # with all the words, or None since the last change
+        )
         self._spent = 0.0  # on single texts, since all the words were last compiled
 
     def add(self, entries: Iterable[Entry]) -> None:
@@ -47,7 +49,7 @@ class Segmenter:
             marks[offset + 1] = marking.JOIN
         return marking.tokens(text, marks.replace(_SPACE, _CUT))
 
-    def _words_for(self, text: str) -> Words:
+    def _words_for(self, text: str) -> WordPredictor:
         with self._lock:
             if self._compiled is None:
                 self._spent += _PER_TEXT + _PER_CHARACTER * len(text)
@@ -56,7 +58,7 @@ class Segmenter:
                 self._compiled, self._spent = self._compile(self._listed.by_word.values()), 0
             return self._compiled
 
-    def _compile(self, entries: Collection[Entry]) -> Words:
+    def _compile(self, entries: Collection[Entry]) -> WordPredictor:
         # To force a single character would cut it out of every word that holds it.
         longer = [entry for entry in entries if len(entry.word) > 1]
         overrides = PredictOptions(
@@ -64,5 +66,5 @@ class Segmenter:
             preferred_words=tuple(entry for entry in longer if entry.frequency),
         )
         plain = self._model.predictor
-        assert isinstance(plain, Words)
-        return Words(self._model.data, overrides, plain.tagger)
+        assert isinstance(plain, WordPredictor)
+        return WordPredictor(self._model.data, overrides, plain.tagger)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from seqlabel.tasks import gold
+from seqlabel.tasks.base import gold
 from seqlabel.training.batching import tagged, texts
 from seqlabel.training.batching.base import Batcher
 

@@ -12,7 +12,7 @@ from seqlabel.nn.batch import pad
 from seqlabel.nn.networks.labeller import Labeller
 from seqlabel.nn.objectives import restricted
 from seqlabel.store.recipe import Training
-from seqlabel.tasks.gold import TaggedGaps, TaggedUnits
+from seqlabel.tasks.base.gold import TaggedGaps, TaggedUnits
 from seqlabel.training.batching.base import Batcher
 
 

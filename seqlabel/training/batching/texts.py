@@ -15,7 +15,7 @@ from seqlabel.nn.networks.pooled import Pooled
 from seqlabel.nn.networks.translator import Translator
 from seqlabel.nn.runners import alike_in_length
 from seqlabel.store.recipe import Training
-from seqlabel.tasks.gold import ClassifiedTexts, JudgedTexts, TranslatedTexts
+from seqlabel.tasks.base.gold import ClassifiedTexts, JudgedTexts, TranslatedTexts
 from seqlabel.text.pieces import END
 from seqlabel.training.batching.base import Batcher
 

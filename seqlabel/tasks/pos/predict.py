@@ -1,22 +1,16 @@
 """Parts of speech: a label for each token. By character, the model finds the words too."""
 
-import dataclasses
 import functools
 import itertools
 import operator
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from seqlabel.arrays import Bools
-from seqlabel.corpus.formats import Corpus
-from seqlabel.corpus.labelled import Labelled
-from seqlabel.corpus.lines import AnyPath
-from seqlabel.errors import InputError
-from seqlabel.metrics.spans import overall, score_segments
 from seqlabel.tasks.rows import Row, batches, units_of
-from seqlabel.tasks.tagging import STRETCH, Tagging, TaggingOptions
+from seqlabel.tasks.tagging.predict import STRETCH, TaggingOptions, TaggingPredictor
 from seqlabel.text import marks
 from seqlabel.text.span import Span, spans_of
 from seqlabel.text.tags import PLAIN, Segment, Tagset
@@ -24,27 +18,12 @@ from seqlabel.text.tags import PLAIN, Segment, Tagset
 SPACE = "_"  # the tag of a given token that is only white space, from a model of characters
 
 
-class PartsOfSpeech(Tagging):
-    name = "pos"
+class PosPredictor(TaggingPredictor):
     Options = TaggingOptions
-    main_scores = ("accuracy", "f1")
 
     @classmethod
     def tagset_of(cls, options: Any) -> Tagset:
         return Tagset(options.labels, "BIES" if options.unit == "char" else PLAIN)
-
-    @classmethod
-    def read(
-        cls, path: AnyPath, format: str | None, encoding: str | None, options: Mapping[str, Any]
-    ) -> Corpus[Labelled]:
-        """Where a file has offsets, its spans are the tokens."""
-        corpus = super().read(path, format, encoding, options)
-        sentences = [_with_words(each, corpus.name) for each in corpus.sentences]
-        return Corpus(corpus.name, corpus.format, sentences)
-
-    @staticmethod
-    def vocabulary(sentences: Sequence[Labelled]) -> set[str]:
-        return {token for sentence in sentences for token in sentence.tokens}
 
     @classmethod
     def allowed_tags(cls, tagset: Tagset, rows: Sequence[Row]) -> Bools | None:
@@ -93,36 +72,3 @@ class PartsOfSpeech(Tagging):
         for start, end, label in segments:
             tags[start:end] = [label] * (end - start)
         return tags
-
-    def score(
-        self, gold: Sequence[Labelled], vocabulary: Set[str], strict: bool = False
-    ) -> dict[str, float]:
-        """By character a word must be found too, and there is no accuracy."""
-        found = [self._placed(*pair) for pair in self.decode(map(self.cutter.gold, gold))]
-        scores = score_segments(zip((each.segments for each in gold), found, strict=True))
-        if self.tagset.scheme != PLAIN:
-            return scores
-        unseen = [
-            expected == own
-            for sentence, segments in zip(gold, found, strict=True)
-            for token, expected, own in zip(
-                sentence.tokens, sentence.segments, segments, strict=True
-            )
-            if token not in vocabulary
-        ]
-        of_unseen = {"oov_accuracy": 100 * sum(unseen) / len(unseen)} if unseen else {}
-        return {"accuracy": scores["recall"]} | of_unseen | overall(scores) | scores
-
-
-def _with_words(sentence: Labelled, name: str) -> Labelled:
-    text, segments = sentence.text, sentence.segments
-    words = [text[start:end] for start, end, _ in segments]
-    if words == list(sentence.tokens):
-        return sentence
-    bounds = [offset for each in segments for offset in each[:2]]
-    if bounds != sorted(bounds) or "".join("".join(words).split()) != "".join(text.split()):
-        raise InputError(
-            f"{name}, line {sentence.line}: the spans overlap, or leave some text out. Expected a "
-            "part of speech for each word. For entities or chunks, name that task."
-        )
-    return dataclasses.replace(sentence, tokens=words, starts=bounds[::2], columns={})

@@ -1,8 +1,7 @@
 """What the tasks of whole texts share. A text is one sequence, of characters or of tokens."""
 
 import itertools
-from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -10,15 +9,13 @@ import numpy as np
 
 from seqlabel.arrays import Floats
 from seqlabel.errors import InputError
-from seqlabel.features.base import TrainingText
 from seqlabel.options import one_of
 from seqlabel.runtime.pooled import PooledNetwork
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
-from seqlabel.tasks.base import PredictOptions, Task
-from seqlabel.tasks.cutting import SEGMENTERS, Cutter, cutting_for, sample_of
+from seqlabel.tasks.base.predict import PredictOptions, Predictor
+from seqlabel.tasks.cutting import Cutter
 from seqlabel.tasks.rows import Row, batches, units_of
-from seqlabel.text.normalise import Normaliser
 
 STRETCH = 1 << 15  # the most units that are pooled at a time
 
@@ -29,9 +26,8 @@ class TextOptions:
     fields: tuple[str, ...] = ()  # the columns of a corpus, where its header does not tell
 
 
-class WholeText(Task):
+class WholeTextPredictor(Predictor):
     Options: ClassVar[type] = TextOptions
-    overridable: ClassVar[tuple[str, ...]] = ()
     is_cut_by_segmenter = True
 
     def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
@@ -39,35 +35,8 @@ class WholeText(Task):
         if self.options.unit == "auto":
             raise ValueError("its recipe lacks a unit")
 
-    @classmethod
-    def settings_for(
-        cls, recipe: Recipe, sentences: Sequence[Any], base: Recipe | None
-    ) -> dict[str, Any]:
-        texts = (each.text for each in sample_of(sentences, 1000))
-        return cutting_for(recipe, base, texts, "char", lambda: SEGMENTERS[0])
 
-    @classmethod
-    def _training_text(
-        cls,
-        recipe: Recipe,
-        texts: Iterable[str],
-        base: ModelData | None,
-        segmenter: ModelData | None,
-    ) -> TrainingText:
-        cutter = cutter_of(recipe, segmenter)
-        normaliser = base.normaliser if base else Normaliser.keeping_letters(cutter.unit == "char")
-        units = units_of(list(map(cutter.row, texts)), normaliser)
-        every = np.ones(len(units), bool)  # no label says where a word begins
-        return TrainingText(units, every, every & (cutter.unit == "token"), every, normaliser)
-
-    @abstractmethod
-    def score(self, gold: Sequence[Any]) -> dict[str, Any]: ...
-
-    def tune(self, dev: Sequence[Any], vocabulary: Set[str]) -> dict[str, float]:
-        return self.score(dev)
-
-
-class PooledText(WholeText):
+class PooledPredictor(WholeTextPredictor):
     """Its network makes a vector of each text."""
 
     def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
@@ -83,7 +52,7 @@ class PooledText(WholeText):
 
             self._network = PooledTorch(data, outputs, overrides.device or "cpu")
 
-    def _vectors(self, texts: Iterable[str]) -> Floats:
+    def vectors(self, texts: Iterable[str]) -> Floats:
         """[text, width]"""
         found = map(self._of_batch, batches(self._rows(texts)))
         return np.concatenate([np.empty((0, self._network.width)), *found])

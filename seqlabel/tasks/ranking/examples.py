@@ -1,12 +1,11 @@
-"""Orders the documents of a query by the cosine of their vectors with the query's."""
+"""Reads queries with their clicked or graded documents."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from seqlabel.arrays import Floats, offsets_of, unit_length
+from seqlabel.arrays import offsets_of
 from seqlabel.corpus.check_texts import check_queries
 from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.formats import Corpus
@@ -14,37 +13,19 @@ from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.texts import Query, read_queries
 from seqlabel.errors import InputError
 from seqlabel.features.base import Bags
-from seqlabel.metrics.texts import score_rankings
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
-from seqlabel.tasks.gold import JudgedTexts
-from seqlabel.tasks.whole import PooledText
+from seqlabel.tasks.base.gold import JudgedTexts
+from seqlabel.tasks.whole.examples import WholeTextExamples
 
 STRANGERS = 20  # documents of other queries, among which clicked ones are ranked to be scored
 GROUP = 500  # the most documents of a query that training compares with each other
 
-_DECIMALS = 5  # of a cosine. Beyond them, rounding would order documents that are really tied.
 
-
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    """A document, with its index among those that were given, and its cosine with the query."""
-
-    index: int
-    text: str
-    score: float
-
-
-class Ranking(PooledText):
-    main_scores = ("ndcg@3",)
-    examples_are = "queries"
-    call = "rank"
+class RankingExamples(WholeTextExamples):
+    noun = "queries"
 
     check = staticmethod(check_queries)
-
-    @classmethod
-    def outputs(cls, recipe: Recipe, pieces: bytes) -> int:
-        return 0
 
     @classmethod
     def read(
@@ -54,14 +35,14 @@ class Ranking(PooledText):
 
     @classmethod
     def check_fits(cls, corpus: Corpus[Query], recipe: Recipe) -> None:
-        if not any(any(_grades(query)) for query in corpus.sentences):
+        if not any(any(grades_of(query)) for query in corpus.sentences):
             raise InputError(f"{corpus.name}: every relevance is 0. Expected some above that.")
 
     @classmethod
     def held_out(cls, sentences: Sequence[Any], share: float) -> tuple[list[Any], list[Any]]:
         """None, if those would give every model the same score."""
         train, dev = super().held_out(sentences, share)
-        can_tell = any(len({*_grades(query)}) > 1 for query in judged(dev))
+        can_tell = any(len({*grades_of(query)}) > 1 for query in judged(dev))
         return (train, dev) if can_tell else (list(sentences), [])
 
     @classmethod
@@ -74,36 +55,15 @@ class Ranking(PooledText):
         segmenter: ModelData | None,
     ) -> JudgedTexts:
         sentences = [group for query in sentences for group in _groups(query)]
-        numbers = _numbered(sentences)
+        numbers = numbered(sentences)
         documents = [numbers[each] for query in sentences for each in query.documents]
         counts = np.array([len(query.documents) for query in sentences])
         return JudgedTexts(
-            cls._training_text(recipe, numbers, base, segmenter),
+            cls.training_text(recipe, numbers, base, segmenter),
             np.array([numbers[query.text] for query in sentences]),
             Bags(np.array(documents), offsets_of(counts)),
-            np.array([grade for query in sentences for grade in _grades(query)], np.float32),
+            np.array([grade for query in sentences for grade in grades_of(query)], np.float32),
         )
-
-    def encode(self, texts: Iterable[str]) -> Floats:
-        return unit_length(self._vectors(texts)).astype(np.float32)
-
-    def rank(self, query: str, documents: Sequence[str]) -> list[Candidate]:
-        if not query.strip():
-            raise InputError("the query is empty. Expected a text to rank the documents for.")
-        scores = _cosines(self.encode([query])[0], self.encode(documents))
-        order = np.argsort(-scores, kind="stable").tolist()
-        return [Candidate(index, documents[index], float(scores[index])) for index in order]
-
-    def score(self, gold: Sequence[Query]) -> dict[str, float]:
-        queries = list(judged(gold))
-        numbers = _numbered(queries)
-        vectors = self.encode(numbers)
-
-        def cosines(query: Query) -> Floats:
-            documents = [numbers[each] for each in query.documents]
-            return _cosines(vectors[numbers[query.text]], vectors[documents])
-
-        return score_rankings((_grades(query), cosines(query)) for query in queries)
 
 
 def judged(queries: Sequence[Query]) -> Iterator[Query]:
@@ -117,26 +77,22 @@ def judged(queries: Sequence[Query]) -> Iterator[Query]:
             steps = range(min(len(every), len(own) + STRANGERS))
             following = (every[(start + step) % len(every)] for step in steps)
             strangers = [each for each in following if each not in own][:STRANGERS]
-            grades = _grades(query) + [0.0] * len(strangers)
+            grades = grades_of(query) + [0.0] * len(strangers)
             query = query._replace(documents=query.documents + strangers, grades=grades)
         yield query
 
 
 def _groups(query: Query) -> Iterator[Query]:
     step = -(-len(query.documents) // GROUP)
-    grades = _grades(query)
+    grades = grades_of(query)
     for at in range(step):
         yield query._replace(documents=query.documents[at::step], grades=grades[at::step])
 
 
-def _grades(query: Query) -> list[float]:
+def grades_of(query: Query) -> list[float]:
     return query.grades or [1.0] * len(query.documents)
 
 
-def _numbered(queries: Sequence[Query]) -> dict[str, int]:
+def numbered(queries: Sequence[Query]) -> dict[str, int]:
     texts = dict.fromkeys(text for query in queries for text in (query.text, *query.documents))
     return {text: number for number, text in enumerate(texts)}
-
-
-def _cosines(query: Floats, documents: Floats) -> Floats:
-    return (documents.astype(np.float64) @ query).round(_DECIMALS)

@@ -3,34 +3,24 @@
 import collections
 import dataclasses
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from typing import Any
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from seqlabel.arrays import Bools, Floats, Ints
-from seqlabel.corpus.check import align, check_words, vocabulary_of
-from seqlabel.corpus.formats import Corpus
-from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.segmented import Sentence, read_segmented
 from seqlabel.corpus.wordlist import Entry
 from seqlabel.errors import OptionError
 from seqlabel.features import lexicon
-from seqlabel.features.base import TrainingText
-from seqlabel.metrics.segmentation import score_words
 from seqlabel.options import NoOptions
 from seqlabel.runtime.tagger import NetworkTagger, Tagger
 from seqlabel.runtime.window import window_tagger
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
-from seqlabel.tasks.base import PredictOptions
-from seqlabel.tasks.gold import TaggedUnits
-from seqlabel.tasks.spanning import Spanning
-from seqlabel.tasks.swapped_marks import swap_punctuation
+from seqlabel.tasks.base.predict import PredictOptions
+from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.text import scheme
 from seqlabel.text.forced import ForcedWords
-from seqlabel.text.marks import CUT, FREE, bounds, tokens
-from seqlabel.text.normalise import Normaliser
+from seqlabel.text.marks import CUT, bounds, tokens
 from seqlabel.text.packed import Columns
 from seqlabel.text.protect import protect
 from seqlabel.text.span import Span, spans_of
@@ -41,14 +31,11 @@ LABEL = "WORD"
 STRETCH, MARGIN = 1 << 15, 1 << 9
 
 
-class Words(Spanning):
+class WordPredictor(SpanPredictor):
     Options = NoOptions
     overridable = ("user_words", "preferred_words")
-    main_scores = ("f1",)
+    command = "words"
     joiner = ""
-
-    check = staticmethod(check_words)
-    vocabulary = staticmethod(vocabulary_of)
 
     def __init__(
         self, data: ModelData, overrides: PredictOptions, tagger: Tagger | None = None
@@ -76,35 +63,6 @@ class Words(Spanning):
     @classmethod
     def allowed_transitions(cls, recipe: Recipe) -> Bools:
         return scheme.ALLOWED_TRANSITIONS
-
-    @classmethod
-    def read(
-        cls, path: AnyPath, format: str | None, encoding: str | None, options: Mapping[str, Any]
-    ) -> Corpus[Sentence]:
-        return read_segmented(path, format, encoding)
-
-    @classmethod
-    def label(
-        cls,
-        recipe: Recipe,
-        sentences: Sequence[Sentence],
-        base: ModelData | None,
-        random: "np.random.Generator",
-        segmenter: ModelData | None,
-    ) -> TaggedUnits:
-        gold = align(sentences)
-        raw = swap_punctuation(gold.raw, gold.starts, recipe.training.swapped_marks, random)
-        normaliser = base.normaliser if base else Normaliser.fit(raw)
-        units = normaliser.units(raw, gold.lengths)
-        return TaggedUnits(
-            TrainingText(units, gold.starts, gold.is_sure, np.ones(len(units), bool), normaliser),
-            scheme.gold_tags(gold.gold_marks),
-            scheme.allowed_tags(np.where(gold.conflicts, FREE, gold.marks)),
-        )
-
-    @staticmethod
-    def is_complete(sentence: Sentence) -> bool:
-        return not sentence.unsure
 
     def spans(self, text: str) -> list[Span]:
         return list(itertools.chain.from_iterable(self.spans_lazily(text)))
@@ -151,12 +109,6 @@ class Words(Spanning):
                 scores = np.minimum(np.multiply.reduceat(factors[part], starts), 1)
                 labels = [LABEL] * len(starts)
                 yield part, Columns(starts + part.start, ends + part.start, labels, scores)
-
-    def score(self, gold: Sequence[Sentence], vocabulary: Set[str]) -> dict[str, float]:
-        return score_words(((each.words, self.split(each.text)) for each in gold), vocabulary)
-
-    def tune(self, dev: Sequence[Sentence], vocabulary: Set[str]) -> dict[str, float]:
-        return self.score(dev, vocabulary)
 
     def _marks(self, text: str) -> bytearray:
         marks = protect(text)

@@ -9,7 +9,7 @@ import numpy as np
 from seqlabel.arrays import Bools, offsets_of
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
-from seqlabel.tasks.base import Task
+from seqlabel.tasks.base.predict import Predictor
 from seqlabel.text.packed import Columns
 from seqlabel.text.span import Span
 from seqlabel.text.tags import Segment, bio_of, over_units
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from seqlabel.nn.runners import TorchNetwork
 
 
-class Spanning(Task):
+class SpanPredictor(Predictor):
+    command: ClassVar[str] = "tag"
     joiner: ClassVar[str] = " "  # between given tokens
 
     @classmethod

@@ -1,0 +1,77 @@
+"""The predicting side of a task: what `Model` needs of it."""
+
+import dataclasses
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from seqlabel.corpus.wordlist import Entry
+from seqlabel.errors import OptionError
+from seqlabel.features import FEATURES
+from seqlabel.store.model_data import ModelData
+from seqlabel.store.recipe import Recipe
+
+MAX_BEAM = 100
+
+
+@dataclass(frozen=True)
+class PredictOptions:
+    """What a user may choose once a model is trained. See `Model.with_options`."""
+
+    device: str | None = None
+    user_words: tuple[Entry, ...] | None = None
+    preferred_words: tuple[Entry, ...] | None = None
+    abbreviations: tuple[Entry, ...] | None = None
+    threshold: float | None = None
+    split_lines: bool | None = None
+    tokenised: bool | None = None
+    beam: int | None = None
+    ensemble: tuple[ModelData, ...] | None = None
+
+
+class Predictor(ABC):
+    """Answers a task with a trained network. The class says what the task's recipes hold."""
+
+    Options: ClassVar[type]  # the dataclass of a recipe's `task` table
+    overridable: ClassVar[tuple[str, ...]] = ()  # the `PredictOptions` it heeds, besides the device
+    call: ClassVar[str] = "spans"  # the method of `Model` that puts it to use
+    command: ClassVar[str]  # the command that puts it to use
+    is_cut_by_segmenter: ClassVar[bool] = False  # into tokens, where the recipe names one
+
+    def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
+        self.data, self.recipe = data, data.recipe
+        self.options = self.options_of(data.recipe)
+        if self._needs_words(data.recipe) and not data.segment:
+            raise ValueError("its embedders need a segmenter, and it has none")
+        for name in (field.name for field in dataclasses.fields(overrides)):
+            if getattr(overrides, name) is not None and name not in ("device", *self.overridable):
+                raise OptionError(
+                    f"a model for {data.recipe.task.kind} has no option {name}. "
+                    f"It has: {', '.join([*self.overridable, 'device'])}."
+                )
+
+    @classmethod
+    def options_of(cls, recipe: Recipe) -> Any:
+        return recipe.task.resolve({recipe.task.kind: cls}, "task")[1]
+
+    @classmethod
+    def complete(cls, recipe: Recipe) -> Recipe:
+        """Return the recipe with the task's defaults and its segmenter written out."""
+        return dataclasses.replace(
+            recipe,
+            task=recipe.task.spelled_out({recipe.task.kind: cls}, "task"),
+            segmenter=(recipe.segmenter or "zh-words") if cls._needs_words(recipe) else "",
+        )
+
+    @classmethod
+    def _needs_words(cls, recipe: Recipe) -> bool:
+        if cls.is_cut_by_segmenter and cls.options_of(recipe).unit != "char":
+            return bool(recipe.segmenter)
+        parts = recipe.embedders.items()
+        units = {part.resolve(FEATURES, f"embedders.{name}")[0].unit for name, part in parts}
+        return getattr(cls.options_of(recipe), "unit", "char") == "char" and "token" in units
+
+    @classmethod
+    @abstractmethod
+    def outputs(cls, recipe: Recipe, pieces: bytes) -> Any:
+        """Return what the network's head needs to know of the outcomes that it scores."""

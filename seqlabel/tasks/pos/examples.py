@@ -1,0 +1,44 @@
+"""Reads corpora of parts of speech, in which every word has a label."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from seqlabel.corpus.formats import Corpus
+from seqlabel.corpus.labelled import Labelled
+from seqlabel.corpus.lines import AnyPath
+from seqlabel.errors import InputError
+from seqlabel.tasks.pos.predict import PosPredictor
+from seqlabel.tasks.tagging.examples import TaggingExamples
+
+
+class PosExamples(TaggingExamples):
+    name = "pos"
+    predictor = PosPredictor
+
+    @classmethod
+    def read(
+        cls, path: AnyPath, format: str | None, encoding: str | None, options: Mapping[str, Any]
+    ) -> Corpus[Labelled]:
+        """Where a file has offsets, its spans are the tokens."""
+        corpus = super().read(path, format, encoding, options)
+        sentences = [_with_words(each, corpus.name) for each in corpus.sentences]
+        return Corpus(corpus.name, corpus.format, sentences)
+
+    @staticmethod
+    def vocabulary(sentences: Sequence[Labelled]) -> set[str]:
+        return {token for sentence in sentences for token in sentence.tokens}
+
+
+def _with_words(sentence: Labelled, name: str) -> Labelled:
+    text, segments = sentence.text, sentence.segments
+    words = [text[start:end] for start, end, _ in segments]
+    if words == list(sentence.tokens):
+        return sentence
+    bounds = [offset for each in segments for offset in each[:2]]
+    if bounds != sorted(bounds) or "".join("".join(words).split()) != "".join(text.split()):
+        raise InputError(
+            f"{name}, line {sentence.line}: the spans overlap, or leave some text out. Expected a "
+            "part of speech for each word. For entities or chunks, name that task."
+        )
+    return dataclasses.replace(sentence, tokens=words, starts=bounds[::2], columns={})

@@ -1,0 +1,34 @@
+"""The output formats of `seqlabel tag` for semantic roles."""
+
+from collections.abc import Iterator
+
+from seqlabel.corpus.writing import json_of
+from seqlabel.tasks.base.render import InputLine
+from seqlabel.tasks.roles.predict import RolePredictor
+from seqlabel.tasks.tagging.render import bracketed, tab_separated, tags_of
+from seqlabel.text.span import Frame, Span
+
+
+def as_text(predictor: RolePredictor, line: InputLine) -> Iterator[str]:
+    """Write the spans of each frame in brackets, with a tab between frames."""
+    frames = predictor.frames(line.text, None)
+    yield "\t".join(" ".join(map(bracketed, _in_order(each))) for each in frames) + "\n"
+
+
+def as_jsonl(predictor: RolePredictor, line: InputLine) -> Iterator[str]:
+    yield json_of({"text": line.text, "roles": predictor.frames(line.text, None)}) + "\n"
+
+
+def as_conll(predictor: RolePredictor, line: InputLine) -> Iterator[str]:
+    """Write PropBank's columns, as the readers take them: a column of tags for each frame."""
+    for row in filter(None, predictor.cutter.rows(line.text)):
+        numbers, blank = map(str, range(1, len(row) + 1)), "_" * len(row)
+        tags = (tags_of(row, _in_order(each)) for each in predictor.frames_in(line.text, [row]))
+        yield tab_separated([numbers, row.units, blank, blank, *tags])
+
+
+def _in_order(frame: Frame) -> list[Span]:
+    return sorted([frame.predicate, *frame.arguments], key=lambda span: span.start)
+
+
+FORMATS = {"text": as_text, "jsonl": as_jsonl, "conll": as_conll}

@@ -1,0 +1,139 @@
+"""Sentence boundaries. A network looks at a window round each gap, and says if one ends there."""
+
+import dataclasses
+import functools
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from seqlabel.arrays import Bools, Floats, Ints, offsets_of
+from seqlabel.options import between
+from seqlabel.runtime.classifier import (
+    ALLOWED_TRANSITIONS,
+    CompiledClassifier,
+    NetworkClassifier,
+    window_classifier,
+)
+from seqlabel.store.model_data import ModelData
+from seqlabel.store.recipe import Part, Recipe
+from seqlabel.tasks.base.predict import PredictOptions
+from seqlabel.tasks.base.spans import SpanPredictor
+from seqlabel.text.span import Span
+from seqlabel.text.windows import WindowOptions
+
+LABEL = "SENTENCE"
+
+BATCH = 1 << 18  # characters that are scored at a time
+
+
+@dataclass(frozen=True)
+class SentenceOptions(WindowOptions):
+    threshold: float = between(0.0, 1.0, default=0.5)
+    beta: float = between(0.01, 100.0, default=1.0)
+    augment: float = between(0.0, 1.0, default=0.0)
+
+
+class SentencePredictor(SpanPredictor):
+    Options = SentenceOptions
+    overridable = ("threshold", "abbreviations", "split_lines")
+    command = "sentences"
+
+    def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
+        super().__init__(data, overrides)
+        if self.complete(data.recipe).encoder != data.recipe.encoder:
+            raise ValueError("its windows do not fit its network")
+        network = self._in_torch(data, overrides.device)
+        self.classifier = (
+            NetworkClassifier(network, self.options)
+            if network
+            else window_classifier(data, self.options)
+        )
+        self._split_lines = bool(overrides.split_lines)
+        self.threshold = (
+            self.options.threshold if overrides.threshold is None else overrides.threshold
+        )
+        self.min_logit = logit_of(self.threshold)
+        self._abbreviations = {
+            spelling.rstrip(".") + "."
+            for word, *_ in overrides.abbreviations or ()
+            for spelling in (word, word[0].upper() + word[1:])
+        }
+        self._splitter = None
+        if isinstance(self.classifier, CompiledClassifier) and not self._abbreviations:
+            self._splitter = self.classifier.splitter
+
+    @classmethod
+    def complete(cls, recipe: Recipe) -> Recipe:
+        if recipe.encoder.is_built_in("window", "tensor"):
+            options = {**recipe.encoder.options, "size": cls.options_of(recipe).size}
+            recipe = dataclasses.replace(recipe, encoder=Part(recipe.encoder.kind, options))
+        return super().complete(recipe)
+
+    @classmethod
+    def allowed_transitions(cls, recipe: Recipe) -> Bools:
+        return ALLOWED_TRANSITIONS
+
+    def split(self, text: str) -> list[str]:
+        if self._splitter:
+            return self._splitter.split(text, self._split_lines, self.min_logit)
+        return [span.text for span in self.spans(text)]
+
+    def spans(self, text: str) -> list[Span]:
+        gaps, odds = self.boundary_logits(text)
+        is_end = odds >= self.min_logit
+        spans, start = [], 0
+        scores = sigmoid(odds[is_end]).tolist()
+        if not self.classifier.has_probabilities:
+            scores = [None] * len(scores)
+        for end, score in zip(gaps[is_end].tolist(), scores, strict=True):
+            sentence = text[start:end].lstrip()
+            spans.append(Span(end - len(sentence), end, sentence, LABEL, score))
+            start = end
+        return spans
+
+    def boundary_logits(self, text: str) -> tuple[Ints, Floats]:
+        gaps, odds = self.classifier.weigh(text, self._split_lines)
+        if not self._abbreviations:
+            return gaps, odds
+        is_kept = np.array([not self._abbreviates(text, gap) for gap in gaps.tolist()], bool)
+        is_kept |= odds == np.inf
+        return gaps[is_kept], odds[is_kept]
+
+    def _abbreviates(self, text: str, end: int) -> bool:
+        return any(
+            text[start:end] in self._abbreviations and not _is_in_word(text[start - 1 : start])
+            for start in (end - length for length in self._lengths if length <= end)
+        )
+
+    @functools.cached_property
+    def _lengths(self) -> set[int]:
+        return set(map(len, self._abbreviations))
+
+    def inner_logits(self, paragraphs: Sequence[str]) -> Iterator[tuple[Ints, Floats]]:
+        """Yield the inner gaps of each paragraph with their logits. Paragraphs share batches."""
+        sizes = np.array([len(each) + 2 for each in paragraphs])
+        numbered = zip((offsets_of(sizes) // BATCH).tolist(), paragraphs, strict=False)
+        for _, group in itertools.groupby(numbered, lambda pair: pair[0]):
+            texts = [paragraph for _, paragraph in group]
+            gaps, odds = self.boundary_logits("\n\n".join(texts))
+            starts = offsets_of(np.array([len(text) + 2 for text in texts]))
+            bounds = itertools.pairwise(np.searchsorted(gaps, starts))
+            for start, (first, last) in zip(starts, bounds, strict=False):
+                yield gaps[first : last - 1] - start, odds[first : last - 1]
+
+
+def _is_in_word(character: str) -> bool:
+    return character.isalnum() and character < "\u3000"
+
+
+def logit_of(probability: float) -> float:
+    if 0 < probability < 1:
+        return math.log(probability / (1 - probability))
+    return math.copysign(math.inf, probability - 0.5)
+
+
+def sigmoid(odds: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -odds))

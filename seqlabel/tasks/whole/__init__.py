@@ -1,0 +1,1 @@
+"""What classification, ranking and translation share: a whole text is one sequence."""
