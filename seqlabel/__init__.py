@@ -1,13 +1,13 @@
 """Sequence labelling for Chinese and English: neural accuracy at dictionary speed.
 
 What `__all__` lists is the public interface, with what the docs describe of `chain`, `features`
-and `nn`. The rest is internal.
+and `nn`. The rest is internal. A name's module is imported when the name is first used.
 """
 
-from seqlabel.corpus.lines import AnyPath as _AnyPath
-from seqlabel.decomposition import radicals, report_parts
-from seqlabel.distilling import distill
-from seqlabel.document import Document
+import functools
+import importlib
+from typing import TYPE_CHECKING
+
 from seqlabel.errors import (
     InputError,
     MissingExtraError,
@@ -17,17 +17,6 @@ from seqlabel.errors import (
     SeqlabelError,
     TrainingError,
 )
-from seqlabel.evaluation import Mistake, evaluate, mistakes
-from seqlabel.model import Model, load
-from seqlabel.pipeline import analyze
-from seqlabel.pipeline import shared as _shared
-from seqlabel.pretraining import pretrain
-from seqlabel.tasks.classification import Prediction
-from seqlabel.tasks.ranking import Candidate
-from seqlabel.text.span import Frame, Span
-from seqlabel.training import train
-from seqlabel.vectors.files import load_vectors
-from seqlabel.vectors.vectors import Vectors
 from seqlabel.version import __version__
 
 __all__ = [
@@ -62,6 +51,57 @@ __all__ = [
     "words",
 ]
 
+# The public names that are not defined here, by module. Type checkers read the imports below.
+_EXPORTS = {
+    "decomposition": ["radicals", "report_parts"],
+    "distilling": ["distill"],
+    "document": ["Document"],
+    "evaluation": ["Mistake", "evaluate", "mistakes"],
+    "model": ["Model", "load"],
+    "pipeline": ["analyze"],
+    "pretraining": ["pretrain"],
+    "tasks.classification": ["Prediction"],
+    "tasks.ranking": ["Candidate"],
+    "text.span": ["Frame", "Span"],
+    "training": ["train"],
+    "vectors.files": ["load_vectors"],
+    "vectors.vectors": ["Vectors"],
+    "view.errors": ["errors_to_html"],
+}
+
+if TYPE_CHECKING:
+    from seqlabel.decomposition import radicals, report_parts
+    from seqlabel.distilling import distill
+    from seqlabel.document import Document
+    from seqlabel.evaluation import Mistake, evaluate, mistakes
+    from seqlabel.model import Model, load
+    from seqlabel.pipeline import analyze
+    from seqlabel.pretraining import pretrain
+    from seqlabel.tasks.classification import Prediction
+    from seqlabel.tasks.ranking import Candidate
+    from seqlabel.text.span import Frame, Span
+    from seqlabel.training import train
+    from seqlabel.vectors.files import load_vectors
+    from seqlabel.vectors.vectors import Vectors
+    from seqlabel.view.errors import errors_to_html
+else:
+
+    def __getattr__(name):
+        """Import a public name, or a subpackage such as `chain`."""
+        for module, names in _EXPORTS.items():
+            if name in names:
+                globals()[name] = getattr(importlib.import_module(f"{__name__}.{module}"), name)
+                return globals()[name]
+        from importlib.util import find_spec
+
+        if name.isidentifier() and not name.startswith("_") and find_spec(f"{__name__}.{name}"):
+            return importlib.import_module(f"{__name__}.{name}")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
 
 def words(text: str) -> list[str]:
     """The words of Chinese text, by the model `zh-words`. White space separates and is dropped."""
@@ -73,15 +113,8 @@ def sentences(text: str) -> list[str]:
     return _shared("sentences").split(text)
 
 
-def errors_to_html(
-    model: Model | _AnyPath,
-    gold: _AnyPath,
-    *,
-    column: int | None = None,
-    format: str | None = None,
-    encoding: str | None = None,
-) -> str:
-    """A whole web page of a model's errors beside the gold. The arguments are `evaluate`'s."""
-    from seqlabel.view.errors import errors_page
+@functools.cache
+def _shared(name: str) -> "Model":
+    from seqlabel.model import shared
 
-    return errors_page(model, gold, column, format, encoding)
+    return shared(name)

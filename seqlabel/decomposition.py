@@ -7,12 +7,12 @@ from collections.abc import Sequence
 
 from seqlabel.corpus.chunks import name_of
 from seqlabel.corpus.decompositions import SOURCES
-from seqlabel.corpus.lines import AnyPath, listed
 from seqlabel.errors import InputError
 from seqlabel.features.radical import Radical, RadicalOptions
 from seqlabel.features.symbols import Symbols
 from seqlabel.features.words import CasedOptions, Trigram
 from seqlabel.options import read_options
+from seqlabel.paths import AnyPath, listed
 
 TRIGRAM = "trigram"
 

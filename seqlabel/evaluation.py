@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.wordlist import WordSource, read_entries
+from seqlabel.corpus.wordlist import read_entries
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, loaded
+from seqlabel.paths import AnyPath
 from seqlabel.tasks.base.evaluate import Evaluator, ScoreOptions
 from seqlabel.tasks.sentences.evaluate import BaselineEvaluator, Mistake, SentenceEvaluator
+from seqlabel.text.entry import WordSource
 
 __all__ = ["BASELINE", "Mistake", "evaluate", "evaluator_of", "mistakes", "score_options"]
 

@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import functools
 import operator
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -10,9 +11,8 @@ from typing import TYPE_CHECKING, Any, overload
 
 from seqlabel import bundled
 from seqlabel.arrays import Floats
-from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.wordlist import WordSource, read_entries
 from seqlabel.errors import ModelError, OptionError, excerpt, suggest
+from seqlabel.paths import AnyPath
 from seqlabel.store.archive import Archive, checking
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Parts
@@ -22,6 +22,7 @@ from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.tasks.classification import Prediction
 from seqlabel.tasks.ranking import Candidate
 from seqlabel.tasks.segmenters import with_segmenter
+from seqlabel.text.entry import Entry, WordSource
 from seqlabel.text.packed import Packed
 from seqlabel.text.span import Frame, Span
 
@@ -192,9 +193,7 @@ class Model:
             "ensemble": None if ensemble is None else _members(ensemble),
             "device": device,
         }
-        given |= {
-            name: tuple(read_entries(each)) for name, each in lists.items() if each is not None
-        }
+        given |= {name: _entries(each) for name, each in lists.items() if each is not None}
         if not (changes := {name: value for name, value in given.items() if value is not None}):
             return self
         return Model(self.data, dataclasses.replace(self.overrides, **changes))
@@ -256,6 +255,9 @@ def load(
     return model.with_options(user_words=user_words, preferred_words=preferred_words)
 
 
+shared = functools.cache(load)  # for bundled models, which never change
+
+
 def loaded(model: Model | AnyPath, parts: Parts | None = None) -> Model:
     return model if isinstance(model, Model) else load(model, parts=parts)
 
@@ -268,6 +270,12 @@ def load_of(task: str, name_or_path: AnyPath) -> Model:
 
 def several(models: Model | AnyPath | Iterable[Model | AnyPath]) -> list[Model | AnyPath]:
     return [models] if isinstance(models, Model | str | os.PathLike) else list(models)
+
+
+def _entries(source: WordSource) -> tuple[Entry, ...]:
+    from seqlabel.corpus.wordlist import read_entries
+
+    return tuple(read_entries(source))
 
 
 def _members(ensemble: Iterable[Model | AnyPath]) -> tuple[ModelData, ...]:

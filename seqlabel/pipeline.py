@@ -1,10 +1,9 @@
 """Chains the bundled models."""
 
-import functools
 from collections.abc import Sequence
 
 from seqlabel.document import Document
-from seqlabel.model import load
+from seqlabel.model import shared
 from seqlabel.options import look_up
 from seqlabel.tasks.roles.predict import RolePredictor
 from seqlabel.tasks.tagging.predict import TaggingPredictor
@@ -13,8 +12,6 @@ from seqlabel.text.language import is_chinese
 from seqlabel.text.span import Frame, Span
 
 LANGUAGES = {"zh": "Chinese", "en": "English"}
-
-shared = functools.cache(load)  # for bundled models, which never change
 
 
 def analyze(text: str, *, language: str | None = None, roles: bool | None = None) -> Document:

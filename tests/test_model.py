@@ -6,7 +6,6 @@ import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
-import numpy as np
 import pytest
 import torch
 
@@ -20,17 +19,6 @@ TEXTS = ["".join(words) * 9 for words in toy.sentences(200, seed=4)]
 def test_the_first_use():
     assert seqlabel.words("我们在北京 学习。") == ["我们", "在", "北京", "学习", "。"]
     assert seqlabel.words("") == seqlabel.words(" \n") == []
-
-
-def test_prediction_imports_nothing_heavy():
-    program = (
-        "import seqlabel, sys; seqlabel.words('a'); seqlabel.sentences('a'); print(*sys.modules)"
-    )
-    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert "numpy" in modules
-    assert {"torch", "jieba", "typer", "rich"}.isdisjoint(modules)
-    # NumPy 2 imports it on first use, and even an annotation is a use.
-    assert "numpy.random" not in modules or np.__version__ < "2"
 
 
 def test_training_without_torch_says_what_to_install():

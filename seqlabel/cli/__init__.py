@@ -30,10 +30,12 @@ def _options(
 
 
 def application(first_argument: str = "") -> typer.Typer:
-    """A command that is named is loaded alone, so the others do not slow its start."""
+    """Build the command line. Only the named command is imported, so the others cost it no time."""
     app = typer.Typer(callback=_options, no_args_is_help=True, pretty_exceptions_enable=False)
     names = COMMANDS.split()
-    for name in [first_argument] if first_argument in names else names:
+    if first_argument in (*names, "--version"):
+        names = [name for name in names if name == first_argument]
+    for name in names:
         module = importlib.import_module(f"seqlabel.cli.{name}")
         if hasattr(module, "app"):
             app.add_typer(module.app, name=name)

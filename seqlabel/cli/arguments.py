@@ -5,11 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
+import seqlabel
 from seqlabel import bundled
 from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.errors import OptionError
-from seqlabel.model import Model, load
-from seqlabel.store.recipe import parse_toml
 
 Files = Annotated[list[str] | None, typer.Argument(help="Default: standard input.")]
 ModelName = Annotated[str, typer.Option(help="A bundled model or a model file.")]
@@ -83,9 +82,9 @@ Device = Annotated[str | None, typer.Option(help="cpu or cuda. Default: CUDA whe
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def load_for(command: str, name: str, wanted: str | None = None) -> Model:
+def load_for(command: str, name: str, wanted: str | None = None) -> "seqlabel.Model":
     """Load a model that `command` can use. `wanted` names such models, if the command does not."""
-    model = load(name, parts=INSTALLED)
+    model = seqlabel.load(name, parts=INSTALLED)
     if (own := model.predictor.command) != command:
         task, wanted = model.data.recipe.task.kind, wanted or command
         raise OptionError(f"{name} is a model of {task}, not {wanted}. Use `seqlabel {own}`.")
@@ -96,8 +95,8 @@ def fields_of(argument: str | None) -> list[str] | None:
     return [name.strip() for name in as_typed(argument).split(",")] if argument else None
 
 
-def load_all(names: list[str] | None) -> list[Model] | None:
-    return [load(name, parts=INSTALLED) for name in names] if names else None
+def load_all(names: list[str] | None) -> "list[seqlabel.Model] | None":
+    return [seqlabel.load(name, parts=INSTALLED) for name in names] if names else None
 
 
 def settings_of(arguments: list[str] | None) -> dict[str, Any]:
@@ -106,6 +105,8 @@ def settings_of(arguments: list[str] | None) -> dict[str, Any]:
 
 def _setting(argument: str) -> tuple[str, Any]:
     """The value is read as TOML, and failing that is a string."""
+    from seqlabel.store.recipe import parse_toml
+
     key, equals, value = argument.partition("=")
     if not equals:
         raise OptionError(f"found --set {argument}; expected KEY=VALUE, such as training.epochs=4.")

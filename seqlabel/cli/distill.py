@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from seqlabel import distilling
+import seqlabel
 from seqlabel.cli import arguments
 from seqlabel.cli.plug_ins import INSTALLED
 
@@ -32,7 +32,7 @@ def distill(
     device: arguments.Device = None,
 ) -> None:
     """Train a fast model on raw text, as slower models label it, and on any gold data."""
-    distilling.distill(
+    seqlabel.distill(
         recipe,
         teacher=teacher,
         raw=raw,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from seqlabel import pretraining
+import seqlabel
 from seqlabel.cli.arguments import Device, Encoding, settings_of
 
 
@@ -32,7 +32,7 @@ def pretrain(
     device: Device = None,
 ) -> None:
     """Learn vectors from raw text."""
-    pretraining.pretrain(
+    seqlabel.pretrain(
         method,
         unit=unit,
         train=train,

@@ -13,7 +13,6 @@ from seqlabel import bundled
 from seqlabel.corpus.lines import STANDARD_INPUT, name_of, read_lines
 from seqlabel.errors import InputError
 from seqlabel.model import Model
-from seqlabel.parallel import in_processes
 from seqlabel.store.atomic import check_outputs, replacing
 from seqlabel.tasks.base.render import InputLine
 
@@ -51,6 +50,8 @@ def write_mapped(render: Render[T], lines: Iterable[T], output: str | None, jobs
     if jobs == 1:
         pieces = _encoded(render, lines)
     else:
+        from seqlabel.parallel import in_processes
+
         pieces = in_processes(functools.partial(_render_batch, render), lines, jobs)
     target = contextlib.nullcontext(sys.stdout.buffer) if output is None else replacing(output)
     # Whoever reads a terminal or a pipe may be waiting for one answer before giving the next line.

@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
+import seqlabel
 from seqlabel.cli.arguments import AsJson, as_typed
 from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.cli.scores import print_scores
-from seqlabel.model import load
 from seqlabel.store.atomic import check_outputs
-from seqlabel.vectors.files import load_vectors
 
 app = typer.Typer(no_args_is_help=True, help="Query, score, draw and export vectors.")
 
@@ -33,7 +32,7 @@ def neighbours(
     as_json: AsJson = False,
 ) -> None:
     """List the nearest neighbours of words or characters."""
-    loaded = load_vectors(vectors, limit=limit, encoding=encoding)
+    loaded = seqlabel.load_vectors(vectors, limit=limit, encoding=encoding)
     for name in map(as_typed, names):
         _print_answers(name, loaded.neighbours(name, count), as_json)
 
@@ -49,7 +48,7 @@ def analogy(
 ) -> None:
     """A is to B as C is to what?"""
     a, b, c = map(as_typed, words)
-    answers = load_vectors(vectors, limit=limit, encoding=encoding).analogy(a, b, c, count)
+    answers = seqlabel.load_vectors(vectors, limit=limit, encoding=encoding).analogy(a, b, c, count)
     _print_answers(f"{b} - {a} + {c}", answers, as_json)
 
 
@@ -63,7 +62,8 @@ def analogies(
 ) -> None:
     """Score the vectors on analogy questions, from 0 to 100."""
     print_scores(
-        load_vectors(vectors, limit=limit, encoding=encoding).score_analogies(questions), as_json
+        seqlabel.load_vectors(vectors, limit=limit, encoding=encoding).score_analogies(questions),
+        as_json,
     )
 
 
@@ -77,7 +77,8 @@ def similarity(
 ) -> None:
     """Correlate the vectors' cosines with people's scores of word pairs."""
     print_scores(
-        load_vectors(vectors, limit=limit, encoding=encoding).score_similarity(pairs), as_json
+        seqlabel.load_vectors(vectors, limit=limit, encoding=encoding).score_similarity(pairs),
+        as_json,
     )
 
 
@@ -94,7 +95,7 @@ def plot(
 ) -> None:
     """Draw words or characters in two dimensions, as .png, .svg or .pdf."""
     check_outputs([output], [vectors])
-    loaded = load_vectors(vectors, limit=limit, encoding=encoding)
+    loaded = seqlabel.load_vectors(vectors, limit=limit, encoding=encoding)
     loaded.plot(output, list(map(as_typed, names or [])), font=font)
 
 
@@ -106,7 +107,7 @@ def export(
 ) -> None:
     """Write a model's vectors: in word2vec's format for .txt or .bin, else in seqlabel's."""
     check_outputs([output], [model])
-    load(model, parts=INSTALLED).vectors(embedder).save(output)
+    seqlabel.load(model, parts=INSTALLED).vectors(embedder).save(output)
 
 
 def _print_answers(query: str, answers: list[tuple[str, float]], as_json: bool) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import seqlabel
 from seqlabel import evaluation
 from seqlabel.cli import arguments
 from seqlabel.cli.evaluate import load_or_baseline
@@ -12,7 +13,6 @@ from seqlabel.cli.stream import checked_output
 from seqlabel.corpus.lines import STANDARD_INPUT, name_of, read_lines
 from seqlabel.errors import InputError, OptionError
 from seqlabel.model import Model
-from seqlabel.pipeline import analyze
 from seqlabel.store.atomic import replacing
 from seqlabel.tasks.base.spans import SpanPredictor
 
@@ -101,7 +101,7 @@ def _labelled(text: str, model: Model | None, no_roles: bool) -> "Sheet":
     from seqlabel.view.sheets import Sheet
 
     if model is None:
-        return analyze(text, roles=False if no_roles else None)._sheet()
+        return seqlabel.analyze(text, roles=False if no_roles else None)._sheet()
     task = model.data.recipe.task.kind
     if not isinstance(model.predictor, SpanPredictor):
         raise OptionError(f"a model of {task} finds no spans to show. Name one that does.")

@@ -14,12 +14,12 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.wordlist import Entry
 from seqlabel.errors import MissingExtraError, OptionError
 from seqlabel.model import Model, load, load_of
+from seqlabel.paths import AnyPath
 from seqlabel.store.archive import check_format, checking
 from seqlabel.tasks.base.predict import PredictOptions
+from seqlabel.text.entry import Entry
 
 try:
     from spacy.language import Language

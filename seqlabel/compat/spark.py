@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import MissingExtraError
 from seqlabel.model import Model, loaded
+from seqlabel.paths import AnyPath
 
 try:
     from pyspark.sql import SparkSession

@@ -12,8 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from seqlabel.errors import InputError
-
-AnyPath = str | os.PathLike[str]
+from seqlabel.paths import AnyPath
 
 STANDARD_INPUT = "-"
 CHUNK = 1 << 16

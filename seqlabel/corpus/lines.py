@@ -3,21 +3,17 @@
 import codecs
 import contextlib
 import itertools
-import os
 from collections.abc import Iterable, Iterator
 
 from seqlabel.corpus.chunks import CHUNK, Unreadable, chunks_of
 from seqlabel.corpus.chunks import STANDARD_INPUT as STANDARD_INPUT
-from seqlabel.corpus.chunks import AnyPath as AnyPath
 from seqlabel.corpus.chunks import name_of as name_of
 from seqlabel.corpus.encoding import detect
 from seqlabel.errors import InputError, OptionError
+from seqlabel.paths import AnyPath as AnyPath
+from seqlabel.paths import listed as listed
 
 MAX_LINE = 1 << 27  # characters
-
-
-def listed(paths: AnyPath | Iterable[AnyPath]) -> list[AnyPath]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 def read_lines(

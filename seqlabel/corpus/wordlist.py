@@ -5,13 +5,12 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from seqlabel.corpus.lines import AnyPath, name_of, read_lines
+from seqlabel.corpus.lines import name_of, read_lines
 from seqlabel.errors import InputError, MissingExtraError, excerpt
+from seqlabel.text.entry import Entry as Entry  # pickles of earlier releases look for it here
+from seqlabel.text.entry import WordSource
 from seqlabel.text.forced import MAX_LENGTH
-
-WordSource = AnyPath | Iterable[str]
 
 _FREQUENCY, _TAG = "[0-9]{1,18}", "[A-Za-z_][A-Za-z0-9_-]*"
 # After a word in Latin letters, less passes for a tag: the last parts of `machine learning` and
@@ -26,12 +25,6 @@ _SPACED = re.compile(
 )
 # A table may have further columns, and may write 5 as 5.0.
 _COLUMNS = re.compile(rf"\s*(?:({_FREQUENCY})(?:\.0+)?(?:\s+|$))?(?:({_TAG})(?:\s|$))?")
-
-
-class Entry(NamedTuple):
-    word: str
-    frequency: int | None = None
-    tag: str | None = None
 
 
 def read_entries(source: WordSource) -> Iterator[Entry]:

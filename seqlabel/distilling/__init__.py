@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from seqlabel.corpus.lines import AnyPath, listed
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, loaded, several
+from seqlabel.paths import AnyPath, listed
 from seqlabel.store.recipe import Parts, Recipe
 
 

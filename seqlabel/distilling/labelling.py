@@ -14,9 +14,10 @@ from typing import Any
 import torch
 
 from seqlabel.corpus.formats import Corpus
-from seqlabel.corpus.lines import AnyPath, name_of, read_lines
+from seqlabel.corpus.lines import name_of, read_lines
 from seqlabel.errors import InputError, OptionError, OutputError
 from seqlabel.model import Model
+from seqlabel.paths import AnyPath
 from seqlabel.store.atomic import replacing, reporting
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks import TASKS, task_of

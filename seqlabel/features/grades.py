@@ -8,7 +8,7 @@ import bisect
 import numpy as np
 
 from seqlabel.arrays import Bools, Ints
-from seqlabel.corpus.wordlist import Entry
+from seqlabel.text.entry import Entry
 
 # A word of the training text: five bands of the share of its occurrences that were a word, by
 # three bands of their count.

@@ -12,11 +12,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqlabel.arrays import Arrays, Bools, Ints, offsets_of, ranges
-from seqlabel.corpus.wordlist import Entry, jieba_entries, read_entries
 from seqlabel.errors import OptionError
 from seqlabel.features import grades
 from seqlabel.features.base import Bags, EmbedderOptions, Feature, TrainingText
 from seqlabel.options import between
+from seqlabel.text.entry import Entry
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.script import FIRST_HAN
 from seqlabel.text.trie import Matches, Trie
@@ -165,6 +165,8 @@ def _normalised(words: list[str], normaliser: Normaliser) -> Iterator[str]:
 
 
 def _read_dictionaries(options: LexiconOptions, normaliser: Normaliser) -> dict[str, int]:
+    from seqlabel.corpus.wordlist import jieba_entries, read_entries  # only training reads them
+
     values: dict[str, int] = {}
     han = re.compile("[\u3007\u3400-\u9fff\U00020000-\U0003ffff]")
     for index, source in enumerate(options.sources):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from seqlabel.corpus.lines import AnyPath, listed
+from seqlabel.paths import AnyPath, listed
 from seqlabel.vectors.vectors import Vectors
 
 

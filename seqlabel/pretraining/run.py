@@ -8,10 +8,10 @@ from typing import Any, cast
 
 import numpy as np
 
-from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError, TrainingError
 from seqlabel.features import FEATURES, Symbols
 from seqlabel.features.base import Bags
+from seqlabel.paths import AnyPath
 from seqlabel.pretraining import word2vec
 from seqlabel.pretraining.options import read_settings
 from seqlabel.pretraining.spool import spooled

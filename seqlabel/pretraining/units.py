@@ -5,9 +5,10 @@ import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from seqlabel.corpus.lines import AnyPath, read_lines
+from seqlabel.corpus.lines import read_lines
 from seqlabel.features.views import Segmenter
 from seqlabel.options import look_up
+from seqlabel.paths import AnyPath
 from seqlabel.training.embedders import read_segmenter
 
 Cutter = Callable[[str], Sequence[str]]

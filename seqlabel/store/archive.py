@@ -17,8 +17,8 @@ import safetensors
 import safetensors.numpy
 
 from seqlabel.arrays import Arrays
-from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import ModelError, OptionError
+from seqlabel.paths import AnyPath
 from seqlabel.store.atomic import replacing
 
 FORMATS = {"model": 1, "checkpoint": 1, "vector file": 1}

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError, OutputError
+from seqlabel.paths import AnyPath
 
 
 @contextlib.contextmanager

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from seqlabel import bundled
-from seqlabel.corpus.lines import AnyPath, read_lines
 from seqlabel.errors import InputError, OptionError, suggest
 from seqlabel.options import between, look_up, one_of, options_of, read_options, table_of
+from seqlabel.paths import AnyPath
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 _UNITS = ("char", "token")
@@ -168,6 +168,8 @@ def _dotted(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def _read_file(source: AnyPath) -> dict[str, Any]:
+    from seqlabel.corpus.lines import read_lines  # to load a model needs no reader
+
     recipes = bundled.recipes()
     path = recipes.get(source, source) if isinstance(source, str) else source
     if not os.path.exists(path):

@@ -6,9 +6,9 @@
 - `render` has the output formats of the task's command.
 """
 
-import importlib
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from seqlabel.lazy import imported
 from seqlabel.options import look_up
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Task(NamedTuple):
         return look_up(self._import("render", "FORMATS"), format, "format")
 
     def _import(self, side: str, name: str) -> Any:
-        return getattr(importlib.import_module(f"{self.package}.{side}", __name__), name)
+        return imported(f"{self.package}.{side}.{name}", __name__)
 
 
 TASKS = {

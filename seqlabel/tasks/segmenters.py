@@ -12,7 +12,6 @@ from seqlabel.errors import MissingExtraError
 from seqlabel.features.views import Segmenter
 from seqlabel.store.model_data import ModelData
 from seqlabel.tasks.base.predict import PredictOptions
-from seqlabel.tasks.words.predict import WordPredictor
 
 JIEBA = "jieba"
 
@@ -25,6 +24,8 @@ def segmenter_of(name: str, model: ModelData | None) -> Segmenter | None:
         return functools.partial(_starts, _jieba())
     if model is None or model.recipe.task.kind != "words":
         raise ValueError("its segmenter is not a model of words")
+    from seqlabel.tasks.words.predict import WordPredictor  # most models have no segmenter
+
     return WordPredictor(with_segmenter(model), PredictOptions()).starts
 
 

@@ -8,10 +8,11 @@ import numpy as np
 
 from seqlabel import bundled
 from seqlabel.arrays import nest, unnest
-from seqlabel.corpus.lines import STANDARD_INPUT, AnyPath, read_chunks
+from seqlabel.corpus.lines import STANDARD_INPUT, read_chunks
 from seqlabel.errors import InputError, OptionError
 from seqlabel.features import FEATURES
 from seqlabel.features.symbols import strings_as_arrays, strings_of
+from seqlabel.paths import AnyPath
 from seqlabel.store.archive import Archive, checking
 from seqlabel.store.recipe import Part
 from seqlabel.vectors import word2vec

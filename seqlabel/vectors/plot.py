@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from seqlabel.arrays import Floats
-from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import InputError, OptionError, OutputError, excerpt
+from seqlabel.paths import AnyPath
 from seqlabel.store.pictures import check_drawable, figure, save
 
 

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from seqlabel.arrays import Floats
-from seqlabel.corpus.lines import AnyPath, name_of, read_lines
+from seqlabel.corpus.lines import name_of, read_lines
 from seqlabel.errors import InputError, excerpt
+from seqlabel.paths import AnyPath
 from seqlabel.vectors.vectors import Vectors
 
 CANDIDATES = 300_000  # the commonest names, which alone are asked about and answered with

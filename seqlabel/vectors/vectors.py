@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from seqlabel.arrays import Floats, unit_length
-from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError, excerpt
 from seqlabel.features.base import UNKNOWN, Bags
 from seqlabel.features.symbols import Symbols
 from seqlabel.options import look_up
+from seqlabel.paths import AnyPath
 from seqlabel.store.atomic import check_name, replacing
 from seqlabel.store.model_data import ModelData
 

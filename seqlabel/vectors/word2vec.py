@@ -14,8 +14,9 @@ from typing import BinaryIO
 import numpy as np
 
 from seqlabel.arrays import Floats
-from seqlabel.corpus.lines import AnyPath, name_of, read_chunks, read_lines
+from seqlabel.corpus.lines import name_of, read_chunks, read_lines
 from seqlabel.errors import InputError, excerpt
+from seqlabel.paths import AnyPath
 
 MAX_WIDTH = 1 << 16
 MAX_NAME = 1 << 16  # bytes, in a binary file

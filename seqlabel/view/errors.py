@@ -6,11 +6,12 @@ import string
 from collections import Counter
 from collections.abc import Sequence
 
-from seqlabel.corpus.lines import AnyPath, name_of
+from seqlabel.corpus.lines import name_of
 from seqlabel.errors import OptionError
 from seqlabel.evaluation import BASELINE, evaluator_of, score_options
 from seqlabel.metrics.spans import overall, score_segments
 from seqlabel.model import Model
+from seqlabel.paths import AnyPath
 from seqlabel.tasks.base.evaluate import Comparison, segment_of
 from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.text.span import Span
@@ -21,6 +22,18 @@ from seqlabel.view.page import escape, page
 MAX_ERRORS = 20_000  # that are listed
 
 _CONTEXT = {"zh": 9, "en": 22}  # characters on each side
+
+
+def errors_to_html(
+    model: Model | AnyPath,
+    gold: AnyPath,
+    *,
+    column: int | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+) -> str:
+    """A whole web page of a model's errors beside the gold. The arguments are `evaluate`'s."""
+    return errors_page(model, gold, column, format, encoding)
 
 
 def errors_page(

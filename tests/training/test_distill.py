@@ -2,11 +2,11 @@ import dataclasses
 import json
 
 import pytest
-from seqlabel.distilling.votes import LESSONS
 
 import seqlabel
 from seqlabel.distilling import labelling
 from seqlabel.errors import InputError, OptionError, OutputError
+from seqlabel.tasks import TASKS
 from tests import toy, toy_texts
 from tests.cli.running import run
 
@@ -71,7 +71,9 @@ def test_only_gold_words_are_in_the_vocabulary(distill, toy_train, write):
 
 def test_teachers_vote(zh_words):
     def answers(task, teachers, text):
-        return list(LESSONS[task].label(teachers, [text]))
+        return list(
+            TASKS[task].examples.distill.label([each.predictor for each in teachers], [text])
+        )
 
     forced = zh_words.with_options(user_words=["们在"])
     assert answers("words", [zh_words, forced], "我们在北京") == ["我 们 在|北-京"]
@@ -84,17 +86,17 @@ def test_teachers_vote(zh_words):
 
 def test_labelling_goes_on_where_it_stopped(distill, tmp_path, monkeypatch):
     monkeypatch.setattr(labelling, "PART", 1000)
-    lesson, asked, corpus = LESSONS["words"], [], tmp_path / "student.labelled.txt"
+    spec, asked, corpus = TASKS["words"].examples.distill, [], tmp_path / "student.labelled.txt"
 
     def label(teachers, texts):
         if len(asked) == 2:
             asked.append([])
             raise KeyboardInterrupt
         asked.append(texts)
-        return lesson.label(teachers, texts)
+        return spec.label(teachers, texts)
 
     distill(output=tmp_path / "unbroken")
-    monkeypatch.setitem(LESSONS, "words", lesson._replace(label=label))
+    monkeypatch.setattr(TASKS["words"].examples, "distill", spec._replace(label=label))
     with pytest.raises(KeyboardInterrupt):
         distill()
     corpus.write_bytes(corpus.read_bytes() + b"half a li")

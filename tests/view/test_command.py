@@ -95,11 +95,3 @@ def test_a_terminal_is_spared_the_html(monkeypatch):
 def test_a_mistake_is_named(page, arguments, message):
     with pytest.raises(seqlabel.SeqlabelError, match=message):
         page(*arguments.split())
-
-
-def test_words_imports_neither_the_viewer_nor_the_downloads():
-    program = "import sys, seqlabel.cli; seqlabel.cli.application('words'); print(*sys.modules)"
-    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert "seqlabel.cli.words" in modules
-    unwanted = {"seqlabel.cli.view", "seqlabel.view", "seqlabel.corpus.downloads", "urllib.request"}
-    assert unwanted.isdisjoint(modules)

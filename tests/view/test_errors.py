@@ -1,10 +1,11 @@
 import re
 
 import pytest
-from seqlabel.view.comparison import Comparison, compare
 
 import seqlabel
 from seqlabel import Span
+from seqlabel.evaluation import evaluator_of
+from seqlabel.tasks.base.evaluate import Comparison, ScoreOptions
 from seqlabel.view import errors
 from seqlabel.view.differences import differences
 from tests import toy
@@ -66,7 +67,9 @@ def test_roles_are_compared_for_each_gold_predicate(tmp_path):
     gold = toy.write_clauses(tmp_path / "gold", toy.clauses(5, 0, toy.CHINESE_NAMES), "roles")
     model = seqlabel.load("zh-roles")
     assert scores_on(seqlabel.errors_to_html(model, gold)) == scores_of(model, gold)
-    predicates = [each.predicate.text for each in compare(model, gold, None, None, None)]
+    evaluator = evaluator_of(model)
+    comparisons = evaluator.compare(evaluator.read(gold, None, None, ScoreOptions()))
+    predicates = [each.predicate.text for each in comparisons]
     assert predicates == re.findall(r"(\w+)\tVERB", gold.read_text(encoding="utf-8"))
 
 

@@ -11,7 +11,7 @@ from seqlabel.compat.jieba.idf import Idf, bundled_idf
 from seqlabel.compat.jieba.posseg import pair
 from seqlabel.compat.jieba.ranking import text_ranks
 from seqlabel.compat.jieba.tokenizer import dt
-from seqlabel.corpus.lines import AnyPath
+from seqlabel.paths import AnyPath
 
 __all__ = [
     "TFIDF",

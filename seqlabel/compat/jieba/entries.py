@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from seqlabel.corpus.wordlist import Entry
+from seqlabel.text.entry import Entry
 from seqlabel.text.script import simplified
 
 

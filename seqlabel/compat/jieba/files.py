@@ -5,9 +5,11 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from seqlabel.corpus.lines import AnyPath, read_lines
-from seqlabel.corpus.wordlist import Entry, parse_entries, read_entries
+from seqlabel.corpus.lines import read_lines
+from seqlabel.corpus.wordlist import parse_entries, read_entries
 from seqlabel.errors import InputError, excerpt
+from seqlabel.paths import AnyPath
+from seqlabel.text.entry import Entry
 
 Lines = Iterable[str | bytes]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from seqlabel import bundled
 from seqlabel.compat.jieba.files import read_idf
-from seqlabel.corpus.lines import AnyPath
+from seqlabel.paths import AnyPath
 
 
 class Idf(NamedTuple):

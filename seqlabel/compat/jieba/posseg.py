@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from seqlabel.compat.jieba import tokenizer as tokenizers
-from seqlabel.pipeline import shared
+from seqlabel.model import shared
 from seqlabel.text.script import simplified
 
 __all__ = ["POSTokenizer", "cut", "dt", "initialize", "lcut", "pair"]

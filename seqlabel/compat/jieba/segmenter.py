@@ -10,11 +10,11 @@ import threading
 from collections.abc import Collection, Iterable
 
 from seqlabel.compat.jieba.entries import Entries
-from seqlabel.corpus.wordlist import Entry
 from seqlabel.model import Model
 from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.words.predict import WordPredictor
 from seqlabel.text import marks as marking
+from seqlabel.text.entry import Entry
 
 # Costs, in the time that it takes to compile a word.
 _PER_TEXT = 100

@@ -4,8 +4,7 @@ import functools
 
 from seqlabel.features import grades
 from seqlabel.features.lexicon import Lexicon
-from seqlabel.model import Model
-from seqlabel.pipeline import shared
+from seqlabel.model import Model, shared
 
 _SOURCE = "jieba"
 _FALLBACK = "zh-words-open"  # whose terms bind no one

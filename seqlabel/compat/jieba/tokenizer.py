@@ -13,10 +13,10 @@ from seqlabel.compat.jieba.entries import Entries
 from seqlabel.compat.jieba.files import Lines, existing, read_dictionary
 from seqlabel.compat.jieba.segmenter import Segmenter
 from seqlabel.compat.jieba.stock import StockWords
-from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.wordlist import Entry, read_entries
-from seqlabel.model import Model, load_of
-from seqlabel.pipeline import shared
+from seqlabel.corpus.wordlist import read_entries
+from seqlabel.model import Model, load_of, shared
+from seqlabel.paths import AnyPath
+from seqlabel.text.entry import Entry
 from seqlabel.text.script import simplified
 
 _DEFAULT_MODEL = "zh-words"

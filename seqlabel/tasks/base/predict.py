@@ -5,11 +5,11 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from seqlabel.corpus.wordlist import Entry
 from seqlabel.errors import OptionError
 from seqlabel.features import FEATURES
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
+from seqlabel.text.entry import Entry
 
 MAX_BEAM = 100
 

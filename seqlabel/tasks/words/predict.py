@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from seqlabel.arrays import Bools, Floats, Ints
-from seqlabel.corpus.wordlist import Entry
 from seqlabel.errors import OptionError
 from seqlabel.features import lexicon
 from seqlabel.options import NoOptions
@@ -19,6 +18,7 @@ from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.text import scheme
+from seqlabel.text.entry import Entry
 from seqlabel.text.forced import ForcedWords
 from seqlabel.text.marks import CUT, bounds, tokens
 from seqlabel.text.packed import Columns
