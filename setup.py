@@ -1,8 +1,8 @@
-"""Builds the kernel. Everything else is in pyproject.toml."""
+"""Builds the kernel and finds the packages. Everything else is in pyproject.toml."""
 
 from glob import glob
 
-from setuptools import Extension, setup
+from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
 # Fused multiply-adds would round differently from NumPy, which the kernel must agree with.
@@ -17,6 +17,7 @@ class BuildKernel(build_ext):
 
 
 setup(
+    packages=[*find_packages(include=["seqlabel*"]), "seqlabel.resources"],
     cmdclass={"build_ext": BuildKernel},
     ext_modules=[
         Extension(

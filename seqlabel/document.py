@@ -4,15 +4,12 @@ import bisect
 import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from seqlabel.corpus.writing import conllu_heading, conllu_row, json_of
 from seqlabel.text.span import Frame, Span
 from seqlabel.text.tags import Segment, bio_of, over_units
 from seqlabel.text.upos import upos_of
-
-if TYPE_CHECKING:
-    from seqlabel.view.sheets import Sheet
 
 T = TypeVar("T")
 
@@ -46,21 +43,15 @@ class Document:
 
     def to_html(self, title: str = "seqlabel") -> str:
         """A whole web page, which needs no other file. Save it as UTF-8."""
-        from seqlabel.view.sheets import sheets_page
+        from seqlabel.view.sheets import Sheet, sheets_page
 
-        return sheets_page([(title, [self._sheet()])])
+        return sheets_page([(title, [Sheet.of(self)])])
 
     def _repr_html_(self) -> str:
         """What a notebook shows."""
-        from seqlabel.view.sheets import sheet_fragment
+        from seqlabel.view.sheets import Sheet, sheet_fragment
 
-        return sheet_fragment(self._sheet())
-
-    def _sheet(self) -> "Sheet":
-        from seqlabel.view.sheets import Sheet
-
-        layers = {name: getattr(self, name) for name in ("words", "pos", "entities", "roles")}
-        return Sheet(self.text, self.sentences, layers)
+        return sheet_fragment(Sheet.of(self))
 
     def _conllu(self, identifier: str, sentence: Span) -> Iterator[str]:
         words = _within(sentence, self.pos, _start)

@@ -61,7 +61,7 @@ def in_processes(function: Callable[[list[T]], R], texts: Iterable[T], jobs: int
                 yield pending.popleft().result()
         except BrokenExecutor as error:
             if sys.version_info < (3, 11, 5):  # would go on for ever sending a batch to the dead
-                pool._call_queue._reader.close()  # type: ignore[attr-defined]
+                pool._call_queue._reader.close()  # type: ignore[attr-defined]  # noqa: SLF001
             raise SeqlabelError(
                 _UNGUARDED if needs_script and sent is not function else _DIED
             ) from error

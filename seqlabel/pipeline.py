@@ -8,7 +8,7 @@ from seqlabel.options import look_up
 from seqlabel.tasks.roles.predict import RolePredictor
 from seqlabel.tasks.tagging.predict import TaggingPredictor
 from seqlabel.tasks.words.predict import LABEL
-from seqlabel.text.language import is_chinese
+from seqlabel.text.language import language_of
 from seqlabel.text.span import Frame, Span
 
 LANGUAGES = {"zh": "Chinese", "en": "English"}
@@ -26,7 +26,7 @@ def analyze(text: str, *, language: str | None = None, roles: bool | None = None
     sentences = shared("sentences").spans(text)
     by_language: dict[str, list[Span]] = {}
     for sentence in sentences:
-        own = language or ("zh" if is_chinese(sentence.text) else "en")
+        own = language or language_of(sentence.text)
         by_language.setdefault(own, []).append(sentence)
 
     pos: list[Span] = []

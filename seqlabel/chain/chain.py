@@ -61,7 +61,7 @@ class Chain:
         own = self.scores.take(cells) + self.transitions.take(steps)
         return np.add.reduceat(own, self.offsets[:-1]) + self.transitions.take(closing)
 
-    def _count(self, tags: Ints, scores: Floats, transitions: Floats, weight: float) -> None:
+    def add_counts(self, tags: Ints, scores: Floats, transitions: Floats, weight: float) -> None:
         """Add `weight` wherever a path uses a score, or a transition of its sequence."""
         cells, steps, closing = self._used_by(tags)
         firsts = np.arange(len(self.lengths)) * self.transitions.size
@@ -81,21 +81,21 @@ class Chain:
         previous[self.offsets[:-1]] = self.tags
         return previous
 
-    def _steps_after(self, tags: Ints) -> Floats:
+    def steps_after(self, tags: Ints) -> Floats:
         """[unit, tag]: the score of each step that leaves the path `tags`."""
         previous = self._previous(tags)
         own = self.scores[np.arange(len(tags)), previous] if self.has_edges else self.scores
         return own + self.transitions[previous, :-1]
 
-    def _step(self, unit: int) -> tuple[Floats, Floats | float]:
+    def step(self, unit: int) -> tuple[Floats, Floats | float]:
         """A unit's scores: those that depend on the previous tag, and those that do not."""
         if self.has_edges:
             return self.scores[unit] + self.transitions[:, :-1], 0.0
         return self.transitions[:, :-1], self.scores[unit]
 
-    def _sequences(self) -> Iterator[range]:
+    def sequences(self) -> Iterator[range]:
         return itertools.starmap(range, itertools.pairwise(self.offsets.tolist()))
 
-    def _for_kernel(self) -> tuple[Floats, Ints, Floats]:
+    def for_kernel(self) -> tuple[Floats, Ints, Floats]:
         width = self.tags * (self.tags + 1 if self.has_edges else 1)
         return self.scores.reshape(-1, width), self.lengths, self.transitions

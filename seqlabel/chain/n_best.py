@@ -15,13 +15,13 @@ def n_best(chain: Chain, n: int) -> list[list[tuple[list[int], float]]]:
     paths = np.empty((len(chain.scores), n), np.int32)
     scores = np.empty((len(chain.lengths), n))
     if kernel.native:
-        kernel.native.n_best(*chain._for_kernel(), paths, scores)
+        kernel.native.n_best(*chain.for_kernel(), paths, scores)
     else:
-        for index, units in enumerate(chain._sequences()):
+        for index, units in enumerate(chain.sequences()):
             paths[units], scores[index] = _of_sequence(chain, units, n)
     return [
         [pair for pair in zip(paths[units].T.tolist(), totals, strict=True) if pair[1] > -np.inf]
-        for units, totals in zip(chain._sequences(), scores.tolist(), strict=True)
+        for units, totals in zip(chain.sequences(), scores.tolist(), strict=True)
     ]
 
 
@@ -33,11 +33,11 @@ def _of_sequence(chain: Chain, units: range, n: int) -> tuple[Ints, Floats]:
         return np.take_along_axis(scores, sources[-1], axis=1)
 
     sources: list[Ints] = []
-    steps, own = chain._step(units[0])
+    steps, own = chain.step(units[0])
     best = np.full((chain.tags, n), -np.inf)  # [tag, rank]
     best[:, 0] = steps[-1] + own
     for unit in units[1:]:
-        steps, own = chain._step(unit)
+        steps, own = chain.step(unit)
         best = extend(best, steps[:-1]) + np.reshape(own, (-1, 1))
     totals = extend(best, chain.transitions[:-1, -1:])[0]
 

@@ -42,7 +42,7 @@ class Posterior:
         if kernel.native and units:
             out = (self.log_partition, self.transition_counts, self.marginals, self._after)
             matrices = (each.reshape(len(each), -1) for each in (*out, self.score_counts))
-            kernel.native.posterior(*chain._for_kernel(), *matrices)
+            kernel.native.posterior(*chain.for_kernel(), *matrices)
         with np.errstate(invalid="ignore"):
             for index in np.flatnonzero(np.isnan(self.log_partition)).tolist():
                 self._by_logarithms(index, range(*chain.offsets[index : index + 2]))
@@ -58,14 +58,14 @@ class Posterior:
         is an allowed path.
         """
         units = np.arange(len(tags))
-        return np.where(starts, self.marginals[units, tags], self._choices_after(tags)[tags, units])
+        return np.where(starts, self.marginals[units, tags], self.choices_after(tags)[tags, units])
 
-    def _choices_after(self, tags: Ints) -> Floats:
+    def choices_after(self, tags: Ints) -> Floats:
         """[tag, unit]: p(y(t) = tag | y(t - 1)), along a path."""
         onward = np.log(self._after)
         for exact, logs in self._exact_logs.items():
             onward[exact] = logs
-        onward += self._chain._steps_after(tags)
+        onward += self._chain.steps_after(tags)
         # NumPy reduces a short last axis slowly.
         weights = np.exp(onward.T - functools.reduce(np.maximum, onward.T))
         return weights / sum(weights)  # type: ignore[no-any-return]
@@ -76,7 +76,7 @@ class Posterior:
         before = np.full((len(units) + 1, edge + 1), -np.inf)
         before[0, edge] = 0
         for time, unit in enumerate(units):
-            steps, own = chain._step(unit)
+            steps, own = chain.step(unit)
             before[time + 1, :edge] = _log_sum(before[time, :, None] + steps) + own
         after = np.empty((len(units), edge))
         onward = chain.transitions[:edge, edge]
@@ -85,7 +85,7 @@ class Posterior:
         counts = self.transition_counts[index]
         counts[...] = 0
         for time, unit in reversed(list(enumerate(units))):
-            steps, own = chain._step(unit)
+            steps, own = chain.step(unit)
             after[time] = onward
             leaving = steps + (own + onward)
             pairs = np.exp(before[time, :, None] + leaving - log_partition)

@@ -37,7 +37,7 @@ def _in_numpy(chain: Chain, kinds: Ints, weigh: bool) -> list[list[Found]]:
     if weigh:
         posterior = Posterior(chain)
         steps = posterior.step_probabilities(tags, kinds[tags] != GOES_ON)
-        stops = np.append(posterior._choices_after(tags)[kinds != GOES_ON].sum(axis=0), 1)
+        stops = np.append(posterior.choices_after(tags)[kinds != GOES_ON].sum(axis=0), 1)
         stops[chain.offsets] = 1
         probabilities = (np.multiply.reduceat(steps, starts) * stops[ends]).clip(max=1).tolist()
     found: list[list[Found]] = [[] for _ in chain.lengths]

@@ -16,17 +16,17 @@ def viterbi(chain: Chain) -> Ints:
     """[unit]: the tags of each sequence's best path. Of equally good tags, the lower wins."""
     tags = np.empty(len(chain.scores), np.int32)
     if kernel.native:
-        kernel.native.viterbi(*chain._for_kernel(), tags)
+        kernel.native.viterbi(*chain.for_kernel(), tags)
         return tags
 
     best = np.empty((len(tags), chain.tags))
-    for units in chain._sequences():
+    for units in chain.sequences():
         for unit in units:
-            steps, own = chain._step(unit)
+            steps, own = chain.step(unit)
             arriving = steps[-1:] if unit == units[0] else best[unit - 1, :, None] + steps[:-1]
             best[unit] = arriving.max(axis=0) + own
         onward = chain.transitions[:-1, -1]
         for unit in reversed(units):
             tags[unit] = (best[unit] + onward).argmax()
-            onward = chain._step(unit)[0][:-1, tags[unit]]
+            onward = chain.step(unit)[0][:-1, tags[unit]]
     return tags

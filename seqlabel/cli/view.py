@@ -1,7 +1,7 @@
 """`seqlabel view`"""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -15,9 +15,8 @@ from seqlabel.errors import InputError, OptionError
 from seqlabel.model import Model
 from seqlabel.store.atomic import replacing
 from seqlabel.tasks.base.spans import SpanPredictor
-
-if TYPE_CHECKING:
-    from seqlabel.view.sheets import Sheet
+from seqlabel.view.errors import errors_page
+from seqlabel.view.sheets import Sheet, sheets_page
 
 MAX_TEXT = 500_000  # characters; a browser copes badly with the page of a longer text
 
@@ -59,14 +58,10 @@ def view(
 
     loaded = None if model is None else load_or_baseline(model, user_words=user_words)
     if loaded is not None and gold is not None:
-        from seqlabel.view.errors import errors_page
-
         html = errors_page(loaded, gold, column, format, encoding, name=model)
     elif isinstance(loaded, str):
         raise OptionError(f"{evaluation.BASELINE} is a baseline to compare. Give it --gold.")
     else:
-        from seqlabel.view.sheets import sheets_page
-
         html = sheets_page(
             [
                 (name, [_labelled(text, loaded, no_roles) for text in texts])
@@ -97,14 +92,10 @@ def _read(paths: list[str], encoding: str | None, split_lines: bool) -> list[tup
     return sections
 
 
-def _labelled(text: str, model: Model | None, no_roles: bool) -> "Sheet":
-    from seqlabel.view.sheets import Sheet
-
+def _labelled(text: str, model: Model | None, no_roles: bool) -> Sheet:
     if model is None:
-        return seqlabel.analyze(text, roles=False if no_roles else None)._sheet()
-    task = model.data.recipe.task.kind
+        return Sheet.of(seqlabel.analyze(text, roles=False if no_roles else None))
     if not isinstance(model.predictor, SpanPredictor):
+        task = model.data.recipe.task.kind
         raise OptionError(f"a model of {task} finds no spans to show. Name one that does.")
-    if task == "sentences":
-        return Sheet(text, model.spans(text), {})
-    return Sheet(text, [], {task: model.frames(text) if task == "roles" else model.spans(text)})
+    return Sheet.of_model(model, text)

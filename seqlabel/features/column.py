@@ -37,7 +37,7 @@ class Column(Symbols):
             np.where(np.repeat(is_absent, text.units.lengths), absent, bags.ids)
         )
 
-    def _distinct(self, units: Units) -> tuple[list[str], Ints]:
+    def distinct_texts(self, units: Units) -> tuple[list[str], Ints]:
         values = (units.columns or {}).get(self.options.number) or [""] * len(units)
         numbers: dict[str, int] = {}
         ranks = np.array([numbers.setdefault(value, len(numbers)) for value in values])

@@ -17,6 +17,7 @@ from seqlabel.features import grades
 from seqlabel.features.base import Bags, EmbedderOptions, Feature, TrainingText
 from seqlabel.options import between
 from seqlabel.text.entry import Entry
+from seqlabel.text.language import HAN
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.script import FIRST_HAN
 from seqlabel.text.trie import Matches, Trie
@@ -97,15 +98,15 @@ class Lexicon(Feature):
         held_out = found._replace(
             values=_graded(known[found.values], elsewhere, labels[found.values], shift)
         )
-        return feature, feature._bags([held_out], len(text.units))
+        return feature, feature.bags_of([held_out], len(text.units))
 
     def encode(self, units: Units) -> Bags:
         found = [self.words.matches(units.normalised, units.lengths)]
         if self.preferred:
             found.append(self.preferred.matches(_one_script(units), units.lengths))
-        return self._bags(found, len(units))
+        return self.bags_of(found, len(units))
 
-    def _bags(self, found: list[Matches], units: int) -> Bags:
+    def bags_of(self, found: list[Matches], units: int) -> Bags:
         owners, ids = [], []
         for matches in found:
             for source, first_id in enumerate(self.first_ids):
@@ -168,7 +169,7 @@ def _read_dictionaries(options: LexiconOptions, normaliser: Normaliser) -> dict[
     from seqlabel.corpus.wordlist import jieba_entries, read_entries  # only training reads them
 
     values: dict[str, int] = {}
-    han = re.compile("[\u3007\u3400-\u9fff\U00020000-\U0003ffff]")
+    han = re.compile(f"[〇{HAN}]")
     for index, source in enumerate(options.sources):
         if source == TRAINING:
             continue

@@ -35,7 +35,7 @@ class Ngram(Feature):
         cls, options: SymbolOptions, text: TrainingText, base: "Ngram | None" = None
     ) -> tuple["Ngram", Bags]:
         base = base or cls(options, Trie.of([], np.zeros(0, np.uint32)))
-        feature = base._with(options, base._frequent(text.units, options.min_count))
+        feature = base.extended(options, base.frequent(text.units, options.min_count))
         return feature, feature.encode(text.units)
 
     def encode(self, units: Units) -> Bags:
@@ -49,7 +49,7 @@ class Ngram(Feature):
 
     def adopt(self, names: Sequence[str], normaliser: Normaliser) -> tuple["Ngram", Ints]:
         spelled = [normaliser(name) if len(name) == self.order else "" for name in names]
-        feature = self._with(self.options, filter(None, spelled))
+        feature = self.extended(self.options, filter(None, spelled))
         ids = dict(feature.vocabulary.items())
         return feature, np.array([ids.get(name, UNKNOWN) for name in spelled])
 
@@ -66,13 +66,13 @@ class Ngram(Feature):
             raise ValueError("a vocabulary has not one id for each string")
         return feature
 
-    def _with(self, options: EmbedderOptions, ngrams: Iterable[str]) -> "Ngram":
+    def extended(self, options: EmbedderOptions, ngrams: Iterable[str]) -> "Ngram":
         ids = dict(self.vocabulary.items())
         for ngram in ngrams:
             ids.setdefault(ngram, len(ids) + 1)
         return type(self)(options, Trie.of(list(ids), np.array(list(ids.values()), np.uint32)))
 
-    def _frequent(self, units: Units, min_count: int) -> list[str]:
+    def frequent(self, units: Units, min_count: int) -> list[str]:
         """By falling frequency, so that the rows in most use share the processor's cache."""
         order, codes = self.order, units.normalised
         limits = np.repeat(np.cumsum(units.lengths), units.lengths)

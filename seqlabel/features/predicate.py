@@ -43,7 +43,7 @@ class Predicate(Cased):
     def symbols(self, text: str) -> list[str]:
         return [self.spelling(text)]
 
-    def _distinct(self, units: Units) -> tuple[list[str], Ints]:
+    def distinct_texts(self, units: Units) -> tuple[list[str], Ints]:
         words, own = units.distinct
         predicates = _predicates(units)
         places = predicates + self.options.offset
@@ -53,7 +53,7 @@ class Predicate(Cased):
         words = [*words, ""]
         return [words[rank] for rank in used.tolist()], np.repeat(ranks, units.lengths)
 
-    def _counted(self, text: TrainingText) -> Bools:
+    def counted_units(self, text: TrainingText) -> Bools:
         """Once for each sequence."""
         firsts = np.zeros(len(text.units), bool)
         firsts[text.units.offsets[:-1]] = True

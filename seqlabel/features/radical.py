@@ -66,7 +66,7 @@ class Radical(Symbols):
                 found += map("".join, zip(*(marked[at:] for at in range(order)), strict=False))
         return found
 
-    def _distinct(self, units: Units) -> tuple[list[str], Ints]:
+    def distinct_texts(self, units: Units) -> tuple[list[str], Ints]:
         """A character is taken apart as written. What has no entry is normalised, so that all the
         digits are one."""
         texts, ranks = units.distinct

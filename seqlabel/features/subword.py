@@ -26,15 +26,15 @@ class Subword(Cased):
             raise ValueError("its sentencepiece model is missing")
 
     def symbols(self, text: str) -> list[str]:
-        return self._pieces.split(self._plain(text)) if self._pieces else []
+        return self._pieces.split(self.plain(text)) if self._pieces else []
 
     @classmethod
     def prepare(cls, options: SubwordOptions, counts: dict[str, int]) -> bytes:
-        plain, words = cls(options)._plain, Counter[str]()
+        feature, words = cls(options), Counter[str]()
         for word, count in counts.items():
-            words[plain(word)] += count
+            words[feature.plain(word)] += count
         del words[""]
         return Pieces.learn(words, options.pieces, options.algorithm).model
 
-    def _plain(self, text: str) -> str:
+    def plain(self, text: str) -> str:
         return printable(self._spelled(text)).replace(" ", "")

@@ -37,8 +37,8 @@ class Symbols(Feature):
         """`source` is what `prepare` returned."""
         self.options: Any = options
         self.source = source
-        self._ids = {name: id for id, name in enumerate(dict.fromkeys(vocabulary), 1)}
-        self.size = len(self._ids) + 1
+        self.id_of = {name: id for id, name in enumerate(dict.fromkeys(vocabulary), 1)}
+        self.size = len(self.id_of) + 1
         self._bag = functools.lru_cache(_CACHED)(self._bag_of)
 
     @abstractmethod
@@ -63,7 +63,7 @@ class Symbols(Feature):
             for symbol in base.symbols(text):
                 found[symbol] += count
         new = (symbol for symbol, count in found.most_common() if count >= options.min_count)
-        return cls(options, [*base._ids, *new], base.source)
+        return cls(options, [*base.names(), *new], base.source)
 
     @classmethod
     def fit(
@@ -72,12 +72,12 @@ class Symbols(Feature):
         base = base or cls(
             options, source=cls.prepare(options, _counts(*text.units.distinct, text.is_seen))
         )
-        texts, ranks = base._distinct(text.units)
-        feature = cls.of_counts(options, _counts(texts, ranks, base._counted(text)), base)
+        texts, ranks = base.distinct_texts(text.units)
+        feature = cls.of_counts(options, _counts(texts, ranks, base.counted_units(text)), base)
         return feature, feature.bags_of(texts).take(ranks)
 
     def encode(self, units: Units) -> Bags:
-        texts, ranks = self._distinct(units)
+        texts, ranks = self.distinct_texts(units)
         return self.bags_of(texts).take(ranks)
 
     def bags_of(self, texts: Iterable[str]) -> Bags:
@@ -86,12 +86,12 @@ class Symbols(Feature):
         return Bags(ids, offsets_of(np.fromiter(map(len, bags), np.int64, len(bags))))
 
     def names(self) -> list[str]:
-        return list(self._ids)
+        return list(self.id_of)
 
     def adopt(self, names: Sequence[str], normaliser: Normaliser) -> tuple["Symbols", Ints]:
         spelled = list(map(self.spelling, names))
-        feature = type(self)(self.options, [*self._ids, *spelled], self.source)
-        return feature, np.array([feature._ids[name] for name in spelled])
+        feature = type(self)(self.options, [*self.id_of, *spelled], self.source)
+        return feature, np.array([feature.id_of[name] for name in spelled])
 
     def arrays(self) -> Arrays:
         return strings_as_arrays(self.names()) | {"source": np.frombuffer(self.source, np.uint8)}
@@ -104,16 +104,16 @@ class Symbols(Feature):
             raise ValueError("a vocabulary holds a symbol twice")
         return feature
 
-    def _distinct(self, units: Units) -> tuple[list[str], Ints]:
+    def distinct_texts(self, units: Units) -> tuple[list[str], Ints]:
         """What `symbols` is to be given, and the number in that list of each unit."""
         return units.distinct
 
-    def _counted(self, text: TrainingText) -> Bools:
+    def counted_units(self, text: TrainingText) -> Bools:
         """The units that count towards `min_count`."""
         return text.is_seen
 
     def _bag_of(self, text: str) -> tuple[int, ...]:
-        return tuple(self._ids.get(symbol, UNKNOWN) for symbol in self.symbols(text))
+        return tuple(self.id_of.get(symbol, UNKNOWN) for symbol in self.symbols(text))
 
 
 def _counts(texts: list[str], ranks: Ints, is_counted: Bools) -> dict[str, int]:

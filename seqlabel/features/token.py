@@ -106,7 +106,9 @@ class Token(Hashed):
         keys, ranks = distinct_hashes(text.units, base.length, base.is_prefix)
         counts = np.bincount(ranks[text.is_seen], minlength=len(keys))
         frequent = np.flatnonzero(counts >= options.min_count)
-        feature = base._with(options, keys[frequent[np.argsort(-counts[frequent], kind="stable")]])
+        feature = base.extended(
+            options, keys[frequent[np.argsort(-counts[frequent], kind="stable")]]
+        )
         return feature, Bags.of_one(feature.look_up(keys)[ranks])
 
     def adopt(self, names: Sequence[str], normaliser: Normaliser) -> tuple["Token", Ints]:
@@ -116,10 +118,10 @@ class Token(Hashed):
             Units(raw, normaliser.table[raw], sizes[:0], sizes), self.length
         )
         fits = sizes <= self.length
-        feature = self._with(self.options, keys[np.unique(ranks[fits])])
+        feature = self.extended(self.options, keys[np.unique(ranks[fits])])
         return feature, feature.look_up(keys)[ranks] * fits
 
-    def _with(self, options: EmbedderOptions, keys: Ints) -> "Token":
+    def extended(self, options: EmbedderOptions, keys: Ints) -> "Token":
         """With an id for each of these distinct hashes that lacks one, in their order."""
         new = keys[self.look_up(keys) == UNKNOWN]
         old_keys, old_ids = self.table()

@@ -44,7 +44,7 @@ class Word(Cased):
     def symbols(self, text: str) -> list[str]:
         return [self.spelling(text)]
 
-    def _distinct(self, units: Units) -> tuple[list[str], Ints]:
+    def distinct_texts(self, units: Units) -> tuple[list[str], Ints]:
         words, own = units.distinct
         ends = np.repeat(units.offsets[1:], units.lengths)
         texts, ranks, words = words, own, [*words, ""]  # nothing follows a sequence

@@ -97,7 +97,7 @@ class _LogPartition(torch.autograd.Function):
             return scores.new_tensor(posterior.log_partition)
         path = _unpadded(tags.numpy(), context.lengths)
         totals = posterior.log_partition - own.score(path)
-        own._count(path, posterior.score_counts, posterior.transition_counts, -1.0)
+        own.add_counts(path, posterior.score_counts, posterior.transition_counts, -1.0)
         return scores.new_tensor(totals)
 
     @staticmethod

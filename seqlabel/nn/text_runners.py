@@ -9,7 +9,7 @@ from seqlabel.arrays import Floats, Ints
 from seqlabel.nn import beam
 from seqlabel.nn.batch import Batch
 from seqlabel.nn.devices import choose_device
-from seqlabel.nn.networks import network_of
+from seqlabel.nn.networks import Network
 from seqlabel.nn.networks.pooled import Pooled
 from seqlabel.nn.networks.translator import Translator
 from seqlabel.nn.runners import alike_in_length, restored
@@ -18,9 +18,9 @@ from seqlabel.text.units import Units
 
 
 class PooledTorch:
-    def __init__(self, data: ModelData, outputs: int, device: str) -> None:
+    def __init__(self, kind: type[Network], data: ModelData, outputs: int, device: str) -> None:
         self.data, self._device = data, choose_device(device)
-        network = restored(network_of(data.recipe), data, outputs, self._device)
+        network = restored(kind, data, outputs, self._device)
         assert isinstance(network, Pooled)
         self._network = network
         self.width = network.width

@@ -9,6 +9,7 @@ from seqlabel.corpus.lines import read_lines
 from seqlabel.features.views import Segmenter
 from seqlabel.options import look_up
 from seqlabel.paths import AnyPath
+from seqlabel.text.language import has_han
 from seqlabel.training.embedders import read_segmenter
 
 Cutter = Callable[[str], Sequence[str]]
@@ -26,7 +27,6 @@ UNITS = {
 }
 
 _WORD = re.compile(r"\w[\w\u0300-\u036f]*(?:\.\w+)*|(?<=\w)['’]\w+|\S")
-_HAN = re.compile("[\u3400-\u9fff]")
 _PIECE = 1 << 16  # characters
 
 
@@ -43,7 +43,7 @@ def cutter_of(unit: str, segmenter: str, lower: bool) -> Cutter:
         line = line.lower() if lower else line
         if segment is None:
             return line.split()
-        return _cut_by(segment, line) if _HAN.search(line) else _WORD.findall(line)
+        return _cut_by(segment, line) if has_han(line) else _WORD.findall(line)
 
     return words
 

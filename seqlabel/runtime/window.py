@@ -58,7 +58,7 @@ class CompiledWindow(_Window):
     def preferring(self, data: ModelData) -> Tagger:
         other = copy.copy(self)
         other.data = data
-        other._network = compile_network(data, self._folded, self.transitions)
+        other._network = compile_network(data, self._folded, self.transitions)  # noqa: SLF001
         return other
 
     def scores(self, units: Units) -> Floats:

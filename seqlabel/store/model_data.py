@@ -45,7 +45,7 @@ class ModelData:
     @property
     def runs_without_torch(self) -> bool:
         recipe = self.recipe
-        if recipe.encoder.plug_in or recipe.objective.plug_in or recipe.task.kind == "translation":
+        if recipe.encoder.plug_in or recipe.objective.plug_in or self.pieces:
             return False
         return all(feature.is_table for feature in self.features.values())
 
@@ -104,7 +104,7 @@ class ModelData:
         if "segmenter" in archive.header:
             inner = Archive("model", archive.header["segmenter"], unnest("segmenter", arrays))
             segmenter, prefixes = cls.of(inner, {}), (*prefixes, "segmenter.")
-        named = ("vocabulary", *["pieces"] * (recipe.task.kind == "translation"))
+        named = ("vocabulary", *["pieces"] * ("pieces" in recipe.task.options))
         if strays := [
             name for name in arrays if name not in named and not name.startswith(prefixes)
         ]:

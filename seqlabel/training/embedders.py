@@ -159,7 +159,7 @@ def _read_vectors(recipe: Recipe) -> Iterator[tuple[str, Vectors]]:
                     f"{options.vectors}: these are vectors for a {vectors.kind} embedder, and "
                     f"embedders.{name} is a {part.kind} one."
                 )
-            vectors = vectors._wholes
+            vectors = vectors.wholes()
         elif isinstance(vectors, Composed) and kind is Radical:
             for key in ("source", "depth", "order"):
                 if (value := getattr(vectors.feature.options, key)) != getattr(options, key):

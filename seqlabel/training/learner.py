@@ -13,11 +13,11 @@ from seqlabel.errors import OptionError, TrainingError
 from seqlabel.features.base import UNKNOWN
 from seqlabel.nn.devices import has_bfloat16, seeded
 from seqlabel.nn.embedders.table import TableEmbedder
-from seqlabel.nn.networks import Network, network_of
+from seqlabel.nn.networks import Network
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks import task_of
-from seqlabel.training.batching import BATCHERS
+from seqlabel.training.batching import batcher_of
 from seqlabel.training.embedders import Given, fit_features
 from seqlabel.training.optimisers import MOMENTS, optimiser_of, share_of_peak
 from seqlabel.training.process_group import ProcessGroup
@@ -47,12 +47,12 @@ class Learner:
         self.features = {name: each.feature for name, each in fitted.items()}
         self.coverage = {name: fitted[name].coverage() for name in given.vectors}
         bags = {name: each.bags for name, each in fitted.items()}
-        self.batcher = BATCHERS[type(gold)](gold, bags, recipe.training, device)
+        self.batcher = batcher_of(gold)(gold, bags, recipe.training, device)
         self.words = frozenset(words | (base.training_words() if base else set()))
 
         outputs = task.predictor.outputs(recipe, self.pieces)
         with seeded(device, recipe.training.seed, 0):
-            self.network = network_of(recipe)(recipe, self.features, outputs)
+            self.network = task.predictor.network_class()(recipe, self.features, outputs)
         for name, array in self.network.weights().items():
             if not np.isfinite(array).all():
                 raise OptionError(

@@ -9,7 +9,6 @@ from typing import Any
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
 from seqlabel.nn.encoders import ENCODERS
-from seqlabel.nn.networks import network_of
 from seqlabel.nn.plug_ins import check_plug_ins
 from seqlabel.options import look_up, options_of
 from seqlabel.store.model_data import ModelData
@@ -64,12 +63,14 @@ def _naming(source: AnyPath | Mapping[str, Any]) -> Iterator[None]:
 
 
 def completed(recipe: Recipe) -> Recipe:
-    return network_of(recipe).spelled_out(task_of(recipe).predictor.complete(recipe))
+    predictor = task_of(recipe).predictor
+    return predictor.network_class().spelled_out(predictor.complete(recipe))
 
 
 def _without_leftovers(recipe: Recipe, settings: Mapping[str, Any]) -> Recipe:
     """Where a setting changes a part's kind, drop the recipe's options that the new kind lacks."""
-    tables: dict[str, Any] = {"encoder": ENCODERS, "objective": network_of(recipe).objectives}
+    objectives = task_of(recipe).predictor.network_class().objectives
+    tables: dict[str, Any] = {"encoder": ENCODERS, "objective": objectives}
     for where, kinds in tables.items():
         if f"{where}.kind" in settings:
             part = getattr(recipe, where)

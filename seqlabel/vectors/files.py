@@ -1,24 +1,15 @@
-"""Loads vectors from any format, and keeps them in seqlabel's own."""
+"""Loads vectors from a file in any format."""
 
-import dataclasses
 import os
-from typing import Any
-
-import numpy as np
 
 from seqlabel import bundled
-from seqlabel.arrays import nest, unnest
 from seqlabel.corpus.lines import STANDARD_INPUT, read_chunks
 from seqlabel.errors import InputError, OptionError
-from seqlabel.features import FEATURES
-from seqlabel.features.symbols import strings_as_arrays, strings_of
 from seqlabel.paths import AnyPath
 from seqlabel.store.archive import Archive, checking
-from seqlabel.store.recipe import Part
 from seqlabel.vectors import word2vec
-from seqlabel.vectors.vectors import Composed, Vectors
-
-KIND = "vector file"
+from seqlabel.vectors.vectors import KIND, Composed, Vectors
+from seqlabel.vectors.vectors import vectors_of as vectors_of  # earlier pickles look for it here
 
 _SAFETENSORS = b'\0\0\0\0{"'  # from its fifth byte
 
@@ -50,28 +41,3 @@ def load_vectors(
     if limit is None or isinstance(vectors, Composed):  # whose every part is needed
         return vectors
     return Vectors(vectors.names[:limit], vectors.matrix[:limit])
-
-
-def archive_of(vectors: Vectors) -> Archive:
-    header: dict[str, Any] = {}
-    arrays: dict[str, Any] = {"matrix": vectors.matrix}
-    names = vectors.names
-    if isinstance(vectors, Composed):
-        header["feature"] = {"kind": vectors.kind, **dataclasses.asdict(vectors.feature.options)}
-        arrays |= nest("feature", vectors.feature.arrays())
-        names = vectors.units
-    return Archive(KIND, header, arrays | nest("names", strings_as_arrays(names)))
-
-
-def vectors_of(archive: Archive) -> Vectors:
-    matrix, names = archive.arrays["matrix"], strings_of(unnest("names", archive.arrays))
-    if matrix.dtype != np.float32 or not np.isfinite(matrix).all():
-        raise ValueError("its vectors are not finite single-precision numbers")
-    if "feature" not in archive.header:
-        return Vectors(names, matrix)
-    table = dict(archive.header["feature"])
-    part = Part(table.pop("kind"), table)
-    kind, options = part.resolve(FEATURES, "feature")
-    return Composed(
-        part.kind, kind.restore(options, unnest("feature", archive.arrays)), matrix, names
-    )

@@ -5,6 +5,7 @@ import csv
 import math
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,7 +13,10 @@ from seqlabel.arrays import Floats
 from seqlabel.corpus.lines import name_of, read_lines
 from seqlabel.errors import InputError, excerpt
 from seqlabel.paths import AnyPath
-from seqlabel.vectors.vectors import Vectors
+from seqlabel.vectors.index import VectorIndex
+
+if TYPE_CHECKING:
+    from seqlabel.vectors.vectors import Vectors
 
 CANDIDATES = 300_000  # the commonest names, which alone are asked about and answered with
 
@@ -21,7 +25,7 @@ _SYNTACTIC = r"(?i:gram|syn|morph|prefix|suffix).*|A|AB"
 _CELLS = 1 << 24  # cosines that are worked out at a time
 
 
-def score_analogies(vectors: Vectors, path: AnyPath, encoding: str | None) -> dict[str, float]:
+def score_analogies(vectors: VectorIndex, path: AnyPath, encoding: str | None) -> dict[str, float]:
     """As word2vec's own scorer: case is ignored, and the answer is none of the three given."""
     questions = list(_read_analogies(path, encoding))
     if not questions:
@@ -35,7 +39,7 @@ def score_analogies(vectors: Vectors, path: AnyPath, encoding: str | None) -> di
     is_covered = (rows >= 0).all(axis=1)
     rows, is_syntactic = rows[is_covered], np.array([flag for _, flag in questions])[is_covered]
 
-    directions = vectors._directions[:CANDIDATES]
+    directions = vectors.directions[:CANDIDATES]
     is_right = np.zeros(len(rows), bool)
     step = _CELLS // len(directions)
     for start in range(0, len(rows), step):
@@ -56,7 +60,7 @@ def score_analogies(vectors: Vectors, path: AnyPath, encoding: str | None) -> di
     return {name: 100 * float(each.mean()) for name, each in shares.items() if len(each)}
 
 
-def score_similarity(vectors: Vectors, path: AnyPath, encoding: str | None) -> dict[str, float]:
+def score_similarity(vectors: "Vectors", path: AnyPath, encoding: str | None) -> dict[str, float]:
     pairs = list(_read_pairs(path, encoding))
     if not pairs:
         raise InputError(f"{name_of(path)}: found no pair. Expected two words and a score a line.")

@@ -1,5 +1,6 @@
 """Named vectors, and the questions that they answer."""
 
+import dataclasses
 import functools
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,15 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from seqlabel.arrays import Floats, unit_length
+from seqlabel.arrays import Floats, nest, unit_length, unnest
 from seqlabel.errors import OptionError, excerpt
+from seqlabel.features import FEATURES
 from seqlabel.features.base import UNKNOWN, Bags
-from seqlabel.features.symbols import Symbols
+from seqlabel.features.symbols import Symbols, strings_as_arrays, strings_of
 from seqlabel.options import look_up
 from seqlabel.paths import AnyPath
+from seqlabel.store.archive import Archive
 from seqlabel.store.atomic import check_name, replacing
 from seqlabel.store.model_data import ModelData
+from seqlabel.store.recipe import Part
+from seqlabel.vectors.index import VectorIndex
 
+KIND = "vector file"  # of the archive
 COMPOSED = ("trigram", "radical", "subword")  # the embedders whose vectors are those of parts
 
 
@@ -62,19 +68,19 @@ class Vectors:
 
     def neighbours(self, name: str, count: int = 10) -> list[tuple[str, float]]:
         """The nearest others, with their cosines."""
-        return self._nearest(self[name], [name], count)
+        return self._index.nearest(self[name], [name], count)
 
     def analogy(self, a: str, b: str, c: str, count: int = 1) -> list[tuple[str, float]]:
         """`a` is to `b` as `c` is to what? The nearest to b - a + c, with their cosines."""
         from_a, to_b, from_c = (unit_length(self[name]) for name in (a, b, c))
-        return self._nearest(to_b - from_a + from_c, [a, b, c], count)
+        return self._index.nearest(to_b - from_a + from_c, [a, b, c], count)
 
     def score_analogies(self, path: AnyPath, *, encoding: str | None = None) -> dict[str, float]:
         """From 0 to 100: the `coverage` of a file's questions, and on those the `accuracy`, also
         for the `semantic` and the `syntactic` ones alone."""
         from seqlabel.vectors.scores import score_analogies
 
-        return score_analogies(self._wholes, path, encoding)
+        return score_analogies(self._index, path, encoding)
 
     def score_similarity(self, path: AnyPath, *, encoding: str | None = None) -> dict[str, float]:
         """The `coverage` of a file's word pairs, from 0 to 100, and on those the `spearman` and
@@ -89,51 +95,27 @@ class Vectors:
         """Draw some names, or the 100 commonest, on their first two principal components."""
         from seqlabel.vectors.plot import plot
 
-        names = list(names or self._wholes.names[:100])
+        names = list(names or self._index.names[:100])
         plot(names, unit_length(np.stack([self[name] for name in names])), path, font)
 
     def save(self, path: AnyPath) -> None:
         """In word2vec's text format for `.txt` or `.vec`, in its binary format for `.bin`, and
         otherwise in seqlabel's own, which alone keeps how words are spelled in their parts."""
-        from seqlabel.vectors import files, word2vec
+        from seqlabel.vectors import word2vec
 
         if (format := format_of(path)) == "own":
-            return files.archive_of(self).write(path)
+            return _archive_of(self).write(path)
         with replacing(os.fspath(path)) as stream:
             word2vec.write(self.names, self.matrix, stream, is_binary=format == "binary")
 
-    @property
-    def _wholes(self) -> "Vectors":
-        """Those among which answers are looked for."""
-        return self
-
     @functools.cached_property
-    def _rows(self) -> dict[str, int]:
-        """Of names that are alike, the first counts."""
-        rows = list(enumerate(self.names))[::-1]
-        return {name.lower(): row for row, name in rows} | {name: row for row, name in rows}
-
-    @functools.cached_property
-    def _directions(self) -> Floats:
-        return unit_length(self.matrix)
-
-    def _row(self, name: str) -> int | None:
-        return self._rows.get(name, self._rows.get(name.lower()))
+    def _index(self) -> VectorIndex:
+        """The whole words or characters, among which answers are looked for."""
+        return VectorIndex(self.names, self.matrix)
 
     def _find(self, name: str) -> Floats | None:
-        row = self._row(name)
+        row = self._index.row_of(name)
         return None if row is None else self.matrix[row]
-
-    def _nearest(self, vector: Floats, given: list[str], count: int) -> list[tuple[str, float]]:
-        if count < 1:
-            raise OptionError(f"count is {count}; expected 1 or more.")
-        wholes = self._wholes
-        cosines = wholes._directions @ unit_length(vector)
-        left_out = set(map(wholes._row, given))
-        rows = np.argsort(-cosines, kind="stable")[: count + len(given)].tolist()
-        return [(wholes.names[row], float(cosines[row])) for row in rows if row not in left_out][
-            :count
-        ]
 
 
 class Composed(Vectors):
@@ -144,17 +126,17 @@ class Composed(Vectors):
         self.kind, self.feature, self.units = kind, feature, tuple(units)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from seqlabel.vectors import files
+        return vectors_of, (_archive_of(self),)
 
-        return files.vectors_of, (files.archive_of(self),)
+    def wholes(self) -> Vectors:
+        """Return the vectors of the words or characters, in place of those of their parts."""
+        return Vectors(self._index.names, self._index.matrix)
 
     @functools.cached_property
-    def _wholes(self) -> Vectors:
-        return (
-            Vectors(self.units, self._means(self.units))
-            if self.units
-            else Vectors(self, self.matrix)
-        )
+    def _index(self) -> VectorIndex:
+        if not self.units:
+            return VectorIndex(self.names, self.matrix)
+        return VectorIndex(self.units, self._means(self.units))
 
     def _find(self, name: str) -> Floats | None:
         vector: Floats = self._means([name])[0]
@@ -191,3 +173,28 @@ def format_of(path: AnyPath) -> str:
     """The format that a file of this name is written in."""
     check_name(path)
     return {".txt": "text", ".vec": "text", ".bin": "binary"}.get(Path(path).suffix.lower(), "own")
+
+
+def _archive_of(vectors: Vectors) -> Archive:
+    header: dict[str, Any] = {}
+    arrays: dict[str, Any] = {"matrix": vectors.matrix}
+    names = vectors.names
+    if isinstance(vectors, Composed):
+        header["feature"] = {"kind": vectors.kind, **dataclasses.asdict(vectors.feature.options)}
+        arrays |= nest("feature", vectors.feature.arrays())
+        names = vectors.units
+    return Archive(KIND, header, arrays | nest("names", strings_as_arrays(names)))
+
+
+def vectors_of(archive: Archive) -> Vectors:
+    matrix, names = archive.arrays["matrix"], strings_of(unnest("names", archive.arrays))
+    if matrix.dtype != np.float32 or not np.isfinite(matrix).all():
+        raise ValueError("its vectors are not finite single-precision numbers")
+    if "feature" not in archive.header:
+        return Vectors(names, matrix)
+    table = dict(archive.header["feature"])
+    part = Part(table.pop("kind"), table)
+    kind, options = part.resolve(FEATURES, "feature")
+    return Composed(
+        part.kind, kind.restore(options, unnest("feature", archive.arrays)), matrix, names
+    )

@@ -14,9 +14,10 @@ from seqlabel.model import Model
 from seqlabel.paths import AnyPath
 from seqlabel.tasks.base.evaluate import Comparison, segment_of
 from seqlabel.tasks.base.spans import SpanPredictor
+from seqlabel.text.language import language_of
 from seqlabel.text.span import Span
 from seqlabel.view.differences import KINDS, Difference, differences
-from seqlabel.view.lanes import draw, language_of, pack
+from seqlabel.view.lanes import draw, pack
 from seqlabel.view.page import escape, page
 
 MAX_ERRORS = 20_000  # that are listed

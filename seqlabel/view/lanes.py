@@ -12,7 +12,6 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from seqlabel.text.language import is_chinese
 from seqlabel.text.span import Frame, Span
 from seqlabel.view.page import escape
 
@@ -70,11 +69,6 @@ def draw(text: str, start: int, end: int, lanes: Sequence[Lane]) -> str:
             parts += escape(text[done:first]), f"<span>{escape(text[first:stop])}{bars}</span>"
             done = stop
     return "".join(parts) + escape(text[done:end])
-
-
-def language_of(text: str) -> str:
-    """For the `lang` attribute, by which a browser picks the forms of Han characters."""
-    return "zh" if is_chinese(text) else "en"
 
 
 def _spans(item: Item) -> Sequence[Span]:

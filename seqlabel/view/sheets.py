@@ -4,11 +4,16 @@ import bisect
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from seqlabel.text.language import language_of
 from seqlabel.text.span import Span
-from seqlabel.view.lanes import Item, draw, extent, language_of, pack
+from seqlabel.view.lanes import Item, draw, extent, pack
 from seqlabel.view.page import escape, fragment, page
+
+if TYPE_CHECKING:
+    from seqlabel.document import Document
+    from seqlabel.model import Model
 
 NOTEBOOK_ROWS = 50
 
@@ -25,6 +30,18 @@ class Sheet(NamedTuple):
     text: str
     sentences: Sequence[Span]
     layers: Mapping[str, Sequence[Item]]
+
+    @classmethod
+    def of(cls, document: "Document") -> "Sheet":
+        layers = {name: getattr(document, name) for name in ("words", "pos", "entities", "roles")}
+        return cls(document.text, document.sentences, layers)
+
+    @classmethod
+    def of_model(cls, model: "Model", text: str) -> "Sheet":
+        """Label a text with one model. Sentences become the rows, and other spans a layer."""
+        items = model.frames(text) if hasattr(model.predictor, "frames") else model.spans(text)
+        layers: dict[str, Any] = {model.data.recipe.task.kind: items}
+        return cls(text, layers.pop("sentences", []), layers)
 
 
 def sheets_page(sections: Sequence[tuple[str, Sequence[Sheet]]]) -> str:

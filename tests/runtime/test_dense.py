@@ -9,7 +9,6 @@ import torch
 from seqlabel.arrays import offsets_of
 from seqlabel.features.words import Affix
 from seqlabel.nn import encoders
-from seqlabel.nn.networks import network_of
 from seqlabel.nn.runners import TorchNetwork
 from seqlabel.nn.text_runners import PooledTorch
 from seqlabel.runtime.dense.layers import ACTIVATIONS
@@ -17,6 +16,7 @@ from seqlabel.runtime.dense.network import ENCODERS, DenseNetwork
 from seqlabel.runtime.pooled import PooledNetwork
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
+from seqlabel.tasks import task_of
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.units import Units, code_points
 
@@ -62,7 +62,7 @@ def untrained(encoder, objective="crf", task="entities", outputs=ALLOWED, head=N
     recipe = Recipe.of(table | {"head": head or {}})
     with torch.random.fork_rng([]):
         torch.manual_seed(0)
-        weights = network_of(recipe)(recipe, features, outputs).weights()
+        weights = task_of(recipe).predictor.network_class()(recipe, features, outputs).weights()
     weights = {name: each * (5 if "embedders" in name else 1.5) for name, each in weights.items()}
     return ModelData(recipe, Normaliser.keeping_case(), features, weights, b"", {})
 

@@ -61,11 +61,11 @@ def enable_parallel(processnum: int | None = None) -> None:
     """Let `dt` share out the lines of a long text among threads, by default one for each core."""
     if processnum is not None and processnum < 1:
         raise OptionError(f"processnum is {processnum}; expected 1 or more.")
-    dt._threads = processnum or os.cpu_count() or 1
+    dt.threads = processnum or os.cpu_count() or 1
 
 
 def disable_parallel() -> None:
-    dt._threads = 1
+    dt.threads = 1
 
 
 def enable_paddle() -> None:

@@ -42,7 +42,7 @@ class Tokenizer:
         self._listed: Entries | None = None  # the main dictionary, once read, and what was added
         self._splits: dict[str, Sequence[str] | None] = {}  # deleted words; the parts, if given
         self._loaded: _Loaded | None = None
-        self._threads = 1
+        self.threads = 1
 
     def __repr__(self) -> str:
         return f"<Tokenizer dictionary={self.dictionary!r}>"
@@ -95,8 +95,8 @@ class Tokenizer:
         blocks = _blocks(decoded(sentence))
         if cut_all:
             cuts: Iterable[Iterable[str]] = map(self._load().dictionary.every_word, blocks)
-        elif self._threads > 1 and len(sentence) > _BLOCK:
-            with ThreadPoolExecutor(self._threads) as pool:
+        elif self.threads > 1 and len(sentence) > _BLOCK:
+            with ThreadPoolExecutor(self.threads) as pool:
                 cuts = pool.map(self._words, blocks, itertools.repeat(HMM))
         else:
             cuts = map(self._words, blocks, itertools.repeat(HMM))

@@ -1,6 +1,7 @@
 """What a task makes of its corpora for the trainer: units, and what is to be learnt of them."""
 
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from seqlabel.arrays import Bools, Floats, Ints
 from seqlabel.features.base import Bags, TrainingText
@@ -9,6 +10,10 @@ from seqlabel.text.windows import Windows
 
 @dataclass(frozen=True)
 class Gold:
+    """A subclass adds the labels, and names the `Batcher` that turns them into a loss."""
+
+    batcher_path: ClassVar[str]  # a leading dot stands for `training.batching`
+
     text: TrainingText
     pieces: bytes = field(default=b"", kw_only=True)  # for `ModelData.pieces`
     warnings: tuple[str, ...] = field(default=(), kw_only=True)
@@ -18,6 +23,8 @@ class Gold:
 class TaggedUnits(Gold):
     """Gold sequences. A unit has one gold tag, or several where the text is partly labelled."""
 
+    batcher_path = ".tagged.SequenceBatcher"
+
     gold: Bools  # [unit, tag]
     allowed: Bools  # [unit, tag]; a gold tag always is
 
@@ -26,6 +33,8 @@ class TaggedUnits(Gold):
 class TaggedGaps(Gold):
     """Gold windows, with a tag for each."""
 
+    batcher_path = ".tagged.WindowBatcher"
+
     windows: Windows
     labelled: Ints  # the gaps whose tags are known
     tags: Ints  # [gap]
@@ -33,12 +42,16 @@ class TaggedGaps(Gold):
 
 @dataclass(frozen=True)
 class ClassifiedTexts(Gold):
+    batcher_path = ".texts.ClassificationBatcher"
+
     labels: Ints  # [sequence]
 
 
 @dataclass(frozen=True)
 class JudgedTexts(Gold):
     """Each different text is one sequence."""
+
+    batcher_path = ".texts.RankingBatcher"
 
     queries: Ints  # [query], its sequence
     documents: Bags  # the sequences of each query's documents
@@ -47,4 +60,6 @@ class JudgedTexts(Gold):
 
 @dataclass(frozen=True)
 class TranslatedTexts(Gold):
+    batcher_path = ".texts.TranslationBatcher"
+
     targets: Bags  # the pieces of each sequence's translation, and last the end

@@ -3,13 +3,17 @@
 import dataclasses
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from seqlabel.errors import OptionError
 from seqlabel.features import FEATURES
+from seqlabel.lazy import imported
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.text.entry import Entry
+
+if TYPE_CHECKING:
+    from seqlabel.nn.networks import Network
 
 MAX_BEAM = 100
 
@@ -36,6 +40,7 @@ class Predictor(ABC):
     overridable: ClassVar[tuple[str, ...]] = ()  # the `PredictOptions` it heeds, besides the device
     call: ClassVar[str] = "spans"  # the method of `Model` that puts it to use
     command: ClassVar[str]  # the command that puts it to use
+    network_path: ClassVar[str] = ".labeller.Labeller"  # a leading dot stands for `nn.networks`
     is_cut_by_segmenter: ClassVar[bool] = False  # into tokens, where the recipe names one
 
     def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
@@ -49,6 +54,11 @@ class Predictor(ABC):
                     f"a model for {data.recipe.task.kind} has no option {name}. "
                     f"It has: {', '.join([*self.overridable, 'device'])}."
                 )
+
+    @classmethod
+    def network_class(cls) -> "type[Network]":
+        """Return the task's torch network, which imports torch."""
+        return imported(cls.network_path, "seqlabel.nn.networks")  # type: ignore[no-any-return]
 
     @classmethod
     def options_of(cls, recipe: Recipe) -> Any:

@@ -26,6 +26,7 @@ class ClassificationOptions(TextOptions):
 class ClassificationPredictor(PooledPredictor):
     Options = ClassificationOptions
     call = command = "classify"
+    network_path = ".pooled.Classifier"
 
     @classmethod
     def outputs(cls, recipe: Recipe, pieces: bytes) -> int:

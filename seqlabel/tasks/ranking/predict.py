@@ -15,6 +15,7 @@ _DECIMALS = 5  # of a cosine. Beyond them, rounding would order documents that a
 
 class RankingPredictor(PooledPredictor):
     call = command = "rank"
+    network_path = ".pooled.Ranker"
 
     @classmethod
     def outputs(cls, recipe: Recipe, pieces: bytes) -> int:

@@ -29,6 +29,7 @@ class TranslationPredictor(WholeTextPredictor):
     Options = TranslationOptions
     overridable = ("beam", "ensemble")
     call = command = "translate"
+    network_path = ".translator.Translator"
 
     def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
         from seqlabel.nn.text_runners import Ensemble

@@ -50,7 +50,9 @@ class PooledPredictor(WholeTextPredictor):
         else:
             from seqlabel.nn.text_runners import PooledTorch
 
-            self._network = PooledTorch(data, outputs, overrides.device or "cpu")
+            self._network = PooledTorch(
+                self.network_class(), data, outputs, overrides.device or "cpu"
+            )
 
     def vectors(self, texts: Iterable[str]) -> Floats:
         """[text, width]"""

@@ -2,17 +2,13 @@
 
 from collections.abc import Callable
 
-from seqlabel.tasks.base import gold
-from seqlabel.training.batching import tagged, texts
+from seqlabel.lazy import imported
+from seqlabel.tasks.base.gold import Gold
 from seqlabel.training.batching.base import Batcher
 
-__all__ = ["BATCHERS", "Batcher"]
+__all__ = ["Batcher", "batcher_of"]
 
-# Each takes the gold, its bags by embedder, the recipe's `training`, and the device.
-BATCHERS: dict[type[gold.Gold], Callable[..., Batcher]] = {
-    gold.TaggedUnits: tagged.SequenceBatcher,
-    gold.TaggedGaps: tagged.WindowBatcher,
-    gold.ClassifiedTexts: texts.ClassificationBatcher,
-    gold.JudgedTexts: texts.RankingBatcher,
-    gold.TranslatedTexts: texts.TranslationBatcher,
-}
+
+def batcher_of(gold: Gold) -> Callable[..., Batcher]:
+    """Return the class that takes the gold, its bags by embedder, `training` and the device."""
+    return imported(gold.batcher_path, __name__)  # type: ignore[no-any-return]
