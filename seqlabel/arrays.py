@@ -16,14 +16,14 @@ Arrays = Mapping[str, NDArray[Any]]
 
 
 def offsets_of(lengths: Ints) -> Ints:
-    """Where each of some consecutive stretches begins, and then where the last one ends."""
+    """Return the start of each of some consecutive stretches, and then the end of the last."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """`range(start, start + length)` for each pair, end to end."""
+    """Return `range(start, start + length)` for each pair, end to end."""
     offsets = offsets_of(lengths)
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
 
@@ -33,7 +33,7 @@ def unit_length(vectors: Floats) -> Floats:
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: type[np.generic]) -> NDArray[Any]:
-    """Aligned to a cache line, as a vector load that crosses one costs double."""
+    """Return zeros aligned to a cache line, as a vector load that crosses one costs double."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     memory = np.zeros(size + 64, np.uint8)
     start = -memory.ctypes.data % 64
@@ -41,7 +41,7 @@ def aligned_zeros(shape: tuple[int, ...], dtype: type[np.generic]) -> NDArray[An
 
 
 def compact(values: Ints) -> Ints:
-    """Non-negative values in the smallest type that holds them, for storage."""
+    """Return non-negative values in the smallest type that holds them, for storage."""
     return values.astype(np.min_scalar_type(int(values.max(initial=0))))
 
 
@@ -50,18 +50,19 @@ def shapes_of(arrays: Mapping[str, Any]) -> dict[str, tuple[int, ...]]:
 
 
 def nest(prefix: str, arrays: Mapping[str, T]) -> dict[str, T]:
-    """The arrays with `prefix.` before each name."""
+    """Return the arrays with `prefix.` before each name."""
     return {f"{prefix}.{name}": array for name, array in arrays.items()}
 
 
 def unnest(prefix: str, arrays: Arrays) -> dict[str, NDArray[Any]]:
-    """The arrays whose names start with `prefix.`, without it."""
+    """Return the arrays whose names start with `prefix.`, with that prefix removed."""
     start = prefix + "."
     return {name[len(start) :]: array for name, array in arrays.items() if name.startswith(start)}
 
 
 def stored_indices(arrays: Arrays, *names: str) -> list[Ints]:
-    """The named vectors of a file, which must be all of `arrays`, unsigned and equally long."""
+    """Return a file's named vectors, checking that it has no others, and that they are unsigned and
+    equally long."""
     if sorted(arrays) != sorted(names):
         raise ValueError(f"found the arrays {sorted(arrays)}, expected {sorted(names)}")
     for name in names:

@@ -23,6 +23,6 @@ def vectors() -> dict[str, Path]:
 
 
 def table(name: str) -> list[str]:
-    """The lines of a character table, without its comments."""
+    """Return the lines of a character table, without its comments."""
     lines = (TABLES / name).read_text(encoding="utf-8").splitlines()
     return [line for line in lines if not line.startswith("#")]

@@ -18,7 +18,7 @@ TRIGRAM = "trigram"
 
 
 def radicals(text: str, *, source: AnyPath = "components", depth: int = 1) -> list[list[str]]:
-    """The parts of each character. One that the table lacks stands for itself.
+    """Return the parts of each character. A character that the table lacks stands for itself.
 
     Args:
         source: `components`, `kangxi`, `cangjie`, `wubi`, or a table of your own.
@@ -35,7 +35,7 @@ def report_parts(
     depth: int = 1,
     encoding: str | None = None,
 ) -> dict[str, float]:
-    """How a corpus's Han characters come apart or, if `source` is `trigram`, its other words.
+    """Report how a corpus's Han characters come apart or, for `trigram`, its other words.
 
     `tokens`, `types` and `parts` are counts. From 0 to 100: the `coverage` of the tokens, and the
     `type_coverage`; and the `collision_rate`, which is the share of types, `collisions` of them,
@@ -75,7 +75,7 @@ def feature_of(source: AnyPath, depth: int) -> Symbols:
 
 
 def _radical(source: AnyPath, depth: int) -> Radical:
-    """A bundled table is read once, and a user's each time."""
+    """Return the radical feature of a table. A bundled table is read once, a user's each time."""
     options = read_options(RadicalOptions, {"source": os.fspath(source), "depth": depth}, "")
     return _built(options) if source in SOURCES else _built.__wrapped__(options)
 

@@ -37,7 +37,7 @@ def evaluate(
     format: str | None = None,
     encoding: str | None = None,
 ) -> dict[str, Any]:
-    """`precision`, `recall` and `f1` from 0 to 100, and the task's own scores.
+    """Score a model: `precision`, `recall` and `f1` from 0 to 100, and the task's own scores.
 
     For words: `oov_rate`, `oov_recall` and `iv_recall`. A word is out of vocabulary unless it was
     in the model's training data or, if `vocabulary` is given, in that word list.
@@ -65,7 +65,7 @@ def evaluate(
 def mistakes(
     model: Model | AnyPath, gold: AnyPath, *, format: str | None = None, encoding: str | None = None
 ) -> list[Mistake]:
-    """The false and the missed boundaries of a model of sentences, in order."""
+    """Return the false and the missed boundaries of a model of sentences, in order."""
     evaluator = evaluator_of(model)
     if not isinstance(evaluator, SentenceEvaluator):
         task = evaluator.predictor.recipe.task.kind

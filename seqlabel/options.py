@@ -27,12 +27,12 @@ class NoOptions:
 
 
 def between(low: T, high: T, *, default: T) -> T:
-    """A numeric field with its inclusive range."""
+    """Declare a numeric field with its inclusive range."""
     return dataclasses.field(default=default, metadata={"range": (low, high)})
 
 
 def one_of(choices: Iterable[str], *, default: str) -> str:
-    """A field that holds one of some names."""
+    """Declare a field that holds one of some names."""
     return dataclasses.field(default=default, metadata={"choices": tuple(choices)})
 
 
@@ -58,7 +58,7 @@ def read_options(cls: type[T], table: Mapping[str, Any], where: str) -> T:
 
 
 def table_of(options: Any) -> dict[str, Any]:
-    """The fields of some options, as a model file returns them."""
+    """Return the fields of an options dataclass, with the types that a model file gives back."""
     return json.loads(json.dumps(dataclasses.asdict(options)))  # type: ignore[no-any-return]
 
 
@@ -67,7 +67,7 @@ def options_of(part: object) -> type[Any]:
 
 
 def check_fields(cls: type, where: str) -> None:
-    """Whether `read_options` can fill a class that a user has written."""
+    """Raise OptionError unless `read_options` can fill a class that a user has written."""
     if not dataclasses.is_dataclass(cls):
         raise OptionError(f"the Options of {where!r} are {cls!r}; expected a dataclass.")
     for field in dataclasses.fields(cls):
@@ -79,7 +79,7 @@ def check_fields(cls: type, where: str) -> None:
 
 
 def look_up(table: Mapping[str, T], name: object, what: str) -> T:
-    """`table[name]`, or an error that lists the choices."""
+    """Return `table[name]`, or raise an OptionError that lists the choices."""
     if not isinstance(name, str) or name not in table:
         raise OptionError(f"unknown {what} {name!r}. {suggest(str(name), table)}")
     return table[name]
@@ -109,7 +109,7 @@ def _read_value(field: "dataclasses.Field[Any]", value: Any) -> Any:
 
 
 def _plain(value: Any) -> Any:
-    """As TOML would give it."""
+    """Convert a value to the type that TOML would give it."""
     if isinstance(value, list | tuple):
         return list(map(_plain, value))
     if isinstance(value, np.generic):

@@ -61,7 +61,7 @@ def check(
 
 
 def _likely_task(path: str, format: str | None, encoding: str | None) -> str:
-    """By the first lines. A pipe cannot be read twice, so it is taken for words."""
+    """Guess a corpus's task from its first lines. A pipe cannot be read twice, so it is words."""
     if format in WORD_FORMATS:
         return "words"
     if path == STANDARD_INPUT or Path(path).is_fifo() or Path(path).is_char_device():

@@ -90,7 +90,7 @@ def evaluate(
 
 
 def load_or_baseline(name: str, **options: Any) -> Model | str:
-    """A model with those of `Model.with_options`, or the name of the baseline as it is."""
+    """Load a model with the options of `Model.with_options`, or return the baseline's name."""
     if name != evaluation.BASELINE:
         return load(name, parts=INSTALLED).with_options(**options)
     if any(value is not None for value in options.values()):

@@ -8,7 +8,7 @@ from seqlabel.errors import SeqlabelError
 
 
 class _Installed(Mapping[str, type]):
-    """A name is only a key among what the user has installed, which is looked for on first use."""
+    """The installed plug-ins by name. They are listed, and each is imported, on first use."""
 
     @functools.cached_property
     def _entries(self) -> dict[str, Any]:

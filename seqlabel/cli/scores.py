@@ -34,7 +34,7 @@ def print_scores(scores: Mapping[str, Any], as_json: bool) -> None:
 
 
 def _print_table(corner: str, rows: Mapping[str, Mapping[str, Any]]) -> None:
-    """Chinese characters count as two columns."""
+    """Print aligned columns, in which a Chinese character takes two places."""
     table = [[corner, *next(iter(rows.values()))]]
     table += [[name, *map(str, cells.values())] for name, cells in rows.items()]
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=False)]

@@ -76,7 +76,7 @@ def view(
 
 
 def _read(paths: list[str], encoding: str | None, split_lines: bool) -> list[tuple[str, list[str]]]:
-    """Each file's name, with its text whole or in lines."""
+    """Return each file's name, with its text whole or in lines."""
     sections, size = [], 0
     for path in paths:
         lines = []

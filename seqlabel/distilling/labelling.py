@@ -30,7 +30,7 @@ PART = 50_000  # characters that are labelled between two bookmarks
 
 @dataclass(frozen=True)
 class Bookmark:
-    """How far the corpus has come. It lies beside that, as JSON."""
+    """The progress of a teachers' corpus, which is kept beside the corpus as JSON."""
 
     inputs: str = ""  # a digest of the teachers, and of the texts so far
     sha256: str = ""  # of the corpus so far
@@ -39,7 +39,7 @@ class Bookmark:
     size: int = 0  # in bytes
 
 
-class _Sums:
+class _Digests:
     """A bookmark's two digests, as the corpus grows."""
 
     def __init__(self, teachers: Sequence[str]) -> None:
@@ -56,6 +56,8 @@ class _Sums:
 
 
 class Labelling:
+    """The corpus that teachers write from raw text, with the bookmark that resumes it."""
+
     def __init__(
         self, teachers: Sequence[Model], raw: Sequence[AnyPath], encoding: str | None, path: AnyPath
     ) -> None:
@@ -72,7 +74,7 @@ class Labelling:
             progress.note(f"{self._path} has {mark.texts:,} of {len(texts):,} texts already")
         if mark.texts < len(texts):
             progress.note(f"labelling {len(texts) - mark.texts:,} texts into {self._path}")
-        label = functools.partial(spec.label, _at_work(self._teachers, device))
+        label = functools.partial(spec.label, _predictors_of(self._teachers, device))
         with (
             reporting(self._path),
             open(self._path, "a+b") as stream,
@@ -109,7 +111,7 @@ class Labelling:
         return texts
 
     def _claim(self) -> None:
-        """The bookmark tells a corpus of ours from a file of the user's."""
+        """Start a bookmark. A file that has content and no bookmark is the user's, so refuse it."""
         if self._bookmark_path.exists():
             return
         if self._path.exists() and self._path.stat().st_size:
@@ -123,16 +125,19 @@ class Labelling:
         with replacing(self._bookmark_path) as stream:
             stream.write(json.dumps(dataclasses.asdict(mark)).encode())
 
-    def _resumed(self, texts: list[str]) -> tuple[Bookmark, _Sums]:
-        """The stored bookmark, if these teachers wrote the corpus up to it from the first of these
-        texts. So text may be added at the end."""
+    def _resumed(self, texts: list[str]) -> tuple[Bookmark, _Digests]:
+        """Return the stored bookmark if these teachers wrote the corpus so far from the first of
+        these texts, and otherwise a new one. So text may be added at the end."""
         teachers = list(map(_identity_of, self._teachers))
         with contextlib.suppress(OSError, ValueError, TypeError):
-            mark, sums = Bookmark(**json.loads(self._bookmark_path.read_bytes())), _Sums(teachers)
+            mark, sums = (
+                Bookmark(**json.loads(self._bookmark_path.read_bytes())),
+                _Digests(teachers),
+            )
             sums.add(texts[: mark.texts], self._path.read_bytes()[: mark.size])
             if sums.digests == (mark.inputs, mark.sha256):
                 return mark, sums
-        return Bookmark(), _Sums(teachers)
+        return Bookmark(), _Digests(teachers)
 
 
 def _entries(label: Callable[[list[str]], Iterable[str | None]], texts: list[str]) -> list[str]:
@@ -149,8 +154,9 @@ def _parts(texts: list[str]) -> Iterator[list[str]]:
             start, size = stop, 0
 
 
-def _at_work(teachers: Sequence[Model], device: torch.device) -> list[Predictor]:
-    """Translators work as one ensemble. A window network is quicker without torch."""
+def _predictors_of(teachers: Sequence[Model], device: torch.device) -> list[Predictor]:
+    """Return the predictors that label. Translators form one ensemble, and window networks stay on
+    the CPU, where they are quicker."""
     overridable = teachers[0].predictor.overridable
     if "ensemble" in overridable:
         teachers = [teachers[0].with_options(ensemble=teachers[1:] or None)]
@@ -170,7 +176,8 @@ def _is_window(teacher: Model) -> bool:
 
 
 def _identity_of(teacher: Model) -> str:
-    """What its answers depend on. Options that are not set are left out, as more may come."""
+    """Describe all that a teacher's answers depend on. Options that are not set are left out, as
+    later releases may add more."""
     members = [teacher.data, *(teacher.overrides.ensemble or ())]
     overrides = vars(dataclasses.replace(teacher.overrides, device=None, ensemble=None))
     given = {name: value for name, value in overrides.items() if value is not None}
@@ -179,7 +186,7 @@ def _identity_of(teacher: Model) -> str:
 
 
 def _card_of(teacher: Model) -> dict[str, Any]:
-    """What a student's card says of it."""
+    """Return what a student's card says of a teacher."""
     card = teacher.card
     embedders = card["recipe"]["embedders"].values()
     return {

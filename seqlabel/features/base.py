@@ -1,4 +1,4 @@
-"""What every feature offers."""
+"""The interface of a feature, and the bags of ids that it makes."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -42,7 +42,7 @@ class Bags:
         return Bags(self.ids[ranges(starts, sizes)], offsets_of(sizes))
 
     def pooled(self, table: Floats, pooling: str, slots: int = 1) -> Floats:
-        """[unit, width]: each bag's rows, put together as `nn.embedders` does."""
+        """Pool the table's rows of each bag into [unit, width], as `nn.embedders` does."""
         sizes = np.diff(self.offsets)
         if pooling == "slots":
             cuts = self.offsets[:-1, None] + np.minimum(np.arange(slots), sizes[:, None])
@@ -57,7 +57,7 @@ class Bags:
 
 @dataclass(frozen=True)
 class TrainingText:
-    """What a feature may learn its vocabulary from."""
+    """The training units and their labels, from which a feature learns its vocabulary."""
 
     units: Units
     starts: Bools  # [unit], true where a gold word begins, or may
@@ -80,6 +80,8 @@ class EmbedderOptions:
 
 
 class Feature(ABC):
+    """Turns each unit into a bag of ids, which an embedder then turns into a vector."""
+
     Options: ClassVar[type[EmbedderOptions]] = EmbedderOptions
     unit: ClassVar[str] = "char"  # or "token", or OWN
     is_table: ClassVar[bool] = True  # whether an id has one vector, whatever stands round it
@@ -89,38 +91,38 @@ class Feature(ABC):
 
     @property
     def width(self) -> int:
-        """Of a unit's vector."""
+        """The width of a unit's vector."""
         return self.options.width * (self.options.slots if self.options.pooling == "slots" else 1)
 
     @staticmethod
     def files(options: Any) -> list[str]:
-        """Those of the user's text files that `fit` reads."""
+        """Return the user's text files that `fit` reads."""
         return []
 
     def names(self) -> list[str] | None:
-        """What the ids stand for, from 1 on, if that is known."""
+        """Return the string of each id from 1 on, or None if the feature keeps no strings."""
         return None
 
     def adopt(self, names: Sequence[str], normaliser: Normaliser) -> tuple["Feature", Ints]:
-        """A copy that also knows these, and the id of each: UNKNOWN for what it cannot be."""
+        """Return a copy that also knows `names`, and their ids: UNKNOWN for any that cannot fit."""
         raise NotImplementedError
 
     @classmethod
     @abstractmethod
     def fit(cls, options: Any, text: TrainingText, base: Any = None) -> tuple["Feature", Bags]:
-        """The feature, and the bags to train on. The ids of a `base` feature keep their sense."""
+        """Return the fitted feature and the bags to train on. A `base` feature's ids are kept."""
 
     @abstractmethod
     def encode(self, units: Units) -> Bags: ...
 
     @abstractmethod
     def arrays(self) -> Arrays:
-        """All that `restore` needs besides the options."""
+        """Return the arrays that `restore` needs besides the options."""
 
     @classmethod
     @abstractmethod
     def restore(cls, options: Any, arrays: Arrays) -> "Feature":
-        """Raises ValueError for arrays that `arrays` cannot have returned."""
+        """Rebuild a stored feature. Raise ValueError for arrays that it cannot have stored."""
 
 
 class Fixed(Feature):

@@ -18,7 +18,7 @@ class ColumnOptions(SymbolOptions):
 
 
 class Column(Symbols):
-    """Raw text has no columns, so a share of the training sequences is seen without this one."""
+    """A unit's value in a corpus column. Raw text has none, so some training sequences hide it."""
 
     Options = ColumnOptions
     unit = OWN

@@ -30,7 +30,7 @@ DICTIONARY_GRADES = 1 + (max(_KINDS.values()) + 1) * (len(_FREQUENCIES) + 1)
 
 
 def training_grades(as_word: Ints, as_phrase: Ints, as_string: Ints, is_listed: Bools) -> Ints:
-    """From how often strings occurred as a word, as whole words, and at all."""
+    """Grade strings by how often each occurred as a word, as whole words, and at all."""
     share = np.searchsorted(_SHARES, as_word / np.maximum(as_string, 1))
     seen = 1 + share * (len(_COUNTS) + 1) + np.searchsorted(_COUNTS, as_word)
     never = _NEVER + (as_string > 2) + 2 * (2 * as_phrase > as_string)
@@ -48,6 +48,6 @@ def dictionary_grade(entry: Entry) -> int:
 
 
 def dictionary_frequency(grade: int) -> int:
-    """A frequency in the grade's band: the highest, where the band has one."""
+    """Return a frequency in the grade's band: the highest, where the band has one."""
     bands = (*_FREQUENCIES, 10 * _FREQUENCIES[-1])
     return bands[(grade - 1) % len(bands)]

@@ -26,7 +26,7 @@ _NOT_KEPT = (
 
 @dataclass(frozen=True)
 class Pretrained:
-    """All that a model file keeps of an encoder, but for its weights."""
+    """A transformer's tokenizer and configuration, as a model file keeps them."""
 
     tokenizer_json: str
     config: Mapping[str, Any]
@@ -37,7 +37,7 @@ class Pretrained:
 
     @classmethod
     def fetch(cls, source: str, layers: int) -> "Pretrained":
-        """With the first `layers` alone, unless that is 0."""
+        """Read an encoder from the hub or a folder. Keep its first `layers`, or all for 0."""
         with _reading(source) as library:
             config = library.AutoConfig.from_pretrained(source, trust_remote_code=False)
             wrapper = library.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
@@ -92,7 +92,7 @@ class Pretrained:
         return int(self.config["vocab_size"])
 
     def tokenizer(self) -> Any:
-        """One that cuts nothing off, and takes `[SEP]` in a text for text."""
+        """Return a tokenizer that never truncates, and reads `[SEP]` in a text as plain text."""
         library = _imported("tokenizers")
         try:
             tokenizer = library.Tokenizer.from_str(self.tokenizer_json)
@@ -104,13 +104,13 @@ class Pretrained:
         return tokenizer
 
     def untrained(self) -> Any:
-        """The torch module."""
+        """Build the encoder's torch module, with random weights."""
         library = _imported("transformers")
         with as_option_error("its transformer cannot be built"):
             return _bare(library.AutoModel.from_config(self._config(), trust_remote_code=False))
 
     def weights(self, source: str) -> Mapping[str, Any]:
-        """The state of that module, as it was pre-trained."""
+        """Return the encoder's pre-trained state dict."""
         with _reading(source) as library:
             module, notes = library.AutoModel.from_pretrained(
                 source, config=self._config(), trust_remote_code=False, output_loading_info=True
@@ -129,7 +129,7 @@ def _plain(config: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _bare(module: Any) -> Any:
-    """Without the layer that sums up a text, which nothing here would train."""
+    """Remove an encoder's pooling layer, which nothing here would train."""
     if getattr(module, "pooler", None) is not None:
         module.pooler = None
     return module
@@ -137,7 +137,7 @@ def _bare(module: Any) -> Any:
 
 @contextlib.contextmanager
 def as_option_error(failure: str, remedy: str = "") -> Iterator[None]:
-    """For a configuration that is wrong, transformers may raise any kind of exception."""
+    """Raise OptionError for any exception: transformers has many for a wrong configuration."""
     try:
         yield
     except MemoryError:
@@ -149,7 +149,7 @@ def as_option_error(failure: str, remedy: str = "") -> Iterator[None]:
 
 @contextlib.contextmanager
 def _reading(source: str) -> Iterator[Any]:
-    """Quietly: transformers would list each weight that is left out on purpose."""
+    """Yield transformers with its log off, as it would list each weight that we leave out."""
     library = _imported("transformers")
     log = library.logging
     verbosity, has_bars = log.get_verbosity(), log.is_progress_bar_enabled()

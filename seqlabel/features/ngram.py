@@ -67,13 +67,14 @@ class Ngram(Feature):
         return feature
 
     def extended(self, options: EmbedderOptions, ngrams: Iterable[str]) -> "Ngram":
+        """Return a copy with an id for each of the n-grams that lacks one."""
         ids = dict(self.vocabulary.items())
         for ngram in ngrams:
             ids.setdefault(ngram, len(ids) + 1)
         return type(self)(options, Trie.of(list(ids), np.array(list(ids.values()), np.uint32)))
 
     def frequent(self, units: Units, min_count: int) -> list[str]:
-        """By falling frequency, so that the rows in most use share the processor's cache."""
+        """Return the frequent n-grams, commonest first, so that their rows stay in cache."""
         order, codes = self.order, units.normalised
         limits = np.repeat(np.cumsum(units.lengths), units.lengths)
         starts = np.flatnonzero(np.arange(len(units)) + order <= limits)

@@ -9,7 +9,7 @@ from seqlabel.text.units import Units
 
 
 class Place(Fixed):
-    """It reads tokens, but its bags are those of their characters."""
+    """A character's BIES tag in its word. It reads tokens, but gives a bag for each character."""
 
     unit = "token"
     size = 1 + scheme.TAGS

@@ -54,7 +54,7 @@ class Predicate(Cased):
         return [words[rank] for rank in used.tolist()], np.repeat(ranks, units.lengths)
 
     def counted_units(self, text: TrainingText) -> Bools:
-        """Once for each sequence."""
+        """Count the predicate once for each sequence."""
         firsts = np.zeros(len(text.units), bool)
         firsts[text.units.offsets[:-1]] = True
         return firsts

@@ -21,7 +21,7 @@ class RadicalOptions(SymbolOptions):
 
 
 class Radical(Symbols):
-    """The model keeps the whole table, so that it can take apart what training never saw."""
+    """A character's parts. The model keeps the whole table, for characters that training lacked."""
 
     Options = RadicalOptions
     unit = "char"
@@ -36,7 +36,7 @@ class Radical(Symbols):
 
     @classmethod
     def prepare(cls, options: RadicalOptions, counts: dict[str, int]) -> bytes:
-        """A line for each character: itself, and then its parts with spaces between them."""
+        """Return the table as text: on each line a character, then its parts between spaces."""
         table = read_table(options.source)
         return "\n".join(whole + " ".join(parts) for whole, parts in table.items()).encode()
 
@@ -44,7 +44,7 @@ class Radical(Symbols):
         return character in self._table
 
     def parts(self, character: str) -> list[str]:
-        """What has no entry stands for itself."""
+        """Take a character apart `depth` times. A part with no entry stands for itself."""
         parts = [character]
         for _ in range(self.options.depth):
             if len(parts) <= MAX_PARTS:  # a user's table may have a cycle
@@ -57,7 +57,7 @@ class Radical(Symbols):
         return parts
 
     def symbols(self, text: str) -> list[str]:
-        """The parts, and then their n-grams, with `#` for the character's edges."""
+        """Return the parts and then their n-grams, with `#` for the character's edges."""
         found = []
         for character in text:
             found += (parts := self.parts(character))
@@ -67,8 +67,8 @@ class Radical(Symbols):
         return found
 
     def distinct_texts(self, units: Units) -> tuple[list[str], Ints]:
-        """A character is taken apart as written. What has no entry is normalised, so that all the
-        digits are one."""
+        """Keep a character as written if the table has it, and otherwise normalise it, so that all
+        digits are one symbol."""
         texts, ranks = units.distinct
         normalised = np.empty(len(texts), np.uint32)
         normalised[ranks] = units.normalised

@@ -34,7 +34,7 @@ class Symbols(Feature):
     unit = "token"
 
     def __init__(self, options: Any, vocabulary: Iterable[str] = (), source: bytes = b"") -> None:
-        """`source` is what `prepare` returned."""
+        """Number a vocabulary. `source` is the data that `prepare` returned."""
         self.options: Any = options
         self.source = source
         self.id_of = {name: id for id, name in enumerate(dict.fromkeys(vocabulary), 1)}
@@ -43,20 +43,20 @@ class Symbols(Feature):
 
     @abstractmethod
     def symbols(self, text: str) -> Iterable[str]:
-        """Those of a unit, as it is written."""
+        """Return the symbols of a unit, which is given as it is written."""
 
     @classmethod
     def prepare(cls, options: Any, counts: dict[str, int]) -> bytes:
-        """Whatever else `symbols` needs and the model must keep, given the training units."""
+        """Return any data that `symbols` needs and the model must keep, given the units' counts."""
         return b""
 
     def spelling(self, name: str) -> str:
-        """The symbol that a name in a file of vectors stands for."""
+        """Return the symbol that a name in a file of vectors stands for."""
         return name
 
     @classmethod
     def of_counts(cls, options: Any, counts: dict[str, int], base: "Symbols | None" = None) -> Any:
-        """With the symbols that are frequent enough, the commonest first."""
+        """Build the feature from the symbols that are frequent enough, the commonest first."""
         base = base or cls(options, source=cls.prepare(options, counts))
         found: Counter[str] = Counter()
         for text, count in counts.items():
@@ -105,11 +105,11 @@ class Symbols(Feature):
         return feature
 
     def distinct_texts(self, units: Units) -> tuple[list[str], Ints]:
-        """What `symbols` is to be given, and the number in that list of each unit."""
+        """Return the distinct texts to give to `symbols`, and each unit's index among them."""
         return units.distinct
 
     def counted_units(self, text: TrainingText) -> Bools:
-        """The units that count towards `min_count`."""
+        """Return which units count towards `min_count`."""
         return text.is_seen
 
     def _bag_of(self, text: str) -> tuple[int, ...]:
@@ -131,7 +131,7 @@ def strings_as_arrays(strings: Sequence[str]) -> dict[str, Ints]:
 
 
 def strings_of(arrays: Arrays) -> list[str]:
-    """Raises ValueError for arrays that `strings_as_arrays` cannot have returned."""
+    """Invert `strings_as_arrays`. Raise ValueError for arrays that it cannot have returned."""
     joined = arrays["text"].tobytes().decode(errors="surrogatepass")
     (lengths,) = stored_indices({k: v for k, v in arrays.items() if k != "text"}, "lengths")
     bounds = offsets_of(lengths.astype(np.int64)).tolist()

@@ -23,7 +23,7 @@ _LOW_BITS = 20
 
 
 def distinct_hashes(units: Units, length: int, is_prefix: bool = False) -> tuple[Ints, Ints]:
-    """The hashes in order, and the rank of each unit's."""
+    """Return the distinct hashes of the units' affixes, sorted, and each unit's index in them."""
     starts, ends = units.spans
     if is_prefix:
         ends = np.minimum(ends, starts + length)
@@ -43,7 +43,7 @@ def distinct_hashes(units: Units, length: int, is_prefix: bool = False) -> tuple
 
 
 class Hashed(Feature):
-    """Keeps a value for each hash in a trie, as a string of two codes."""
+    """A feature that looks tokens up by hash. A trie keeps each hash as a string of two codes."""
 
     unit = "token"
     is_prefix = False
@@ -64,7 +64,7 @@ class Hashed(Feature):
         return self.vocabulary.look_up_codes(_codes(keys).ravel(), np.full(len(keys), 2))
 
     def table(self) -> tuple[Ints, Ints]:
-        """The hashes, and their values."""
+        """Return the hashes and their values."""
         trie = self.vocabulary
         leaves = np.flatnonzero(trie.values)
         keys = trie.codes[trie.parents[leaves] - 1] << _LOW_BITS | trie.codes[leaves]
@@ -101,7 +101,7 @@ class Token(Hashed):
     def fit(
         cls, options: SymbolOptions, text: TrainingText, base: "Token | None" = None
     ) -> tuple["Token", Bags]:
-        """Counts only the tokens that training looks at: the others' vectors would stay random."""
+        """Count only tokens that training looks at: other tokens' vectors would stay random."""
         base = base or cls(options, cls.trie_of(*np.zeros((2, 0), np.uint32)))
         keys, ranks = distinct_hashes(text.units, base.length, base.is_prefix)
         counts = np.bincount(ranks[text.is_seen], minlength=len(keys))
@@ -122,7 +122,7 @@ class Token(Hashed):
         return feature, feature.look_up(keys)[ranks] * fits
 
     def extended(self, options: EmbedderOptions, keys: Ints) -> "Token":
-        """With an id for each of these distinct hashes that lacks one, in their order."""
+        """Return a copy with an id for each of the distinct hashes that lacks one, in order."""
         new = keys[self.look_up(keys) == UNKNOWN]
         old_keys, old_ids = self.table()
         ids = np.append(old_ids, self.size + np.arange(len(new)))
@@ -148,7 +148,7 @@ class Prefix(Suffix):
 
 
 class Shape(Fixed):
-    """Whether a space precedes, the first character's kind, the kinds of the others, the length.
+    """A token's shape: any space before it, its first character's kind, the others', its length.
 
     A run of one symbol has no other kinds, so it tells which symbol it is instead.
     """

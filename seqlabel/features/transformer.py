@@ -65,7 +65,7 @@ class Transformer(Feature):
         return Bags.of_pairs(np.append(owners, dropped), ids, len(units))
 
     def _pieces(self, raw: Ints, edges: Ints) -> tuple[Ints, Ints, Ints]:
-        """The id, the start and the end of each piece of the sequences that lie between `edges`."""
+        """Return the id, start and end of each piece of the sequences between `edges`."""
         text = text_of(_readable(raw))
         found = [np.zeros((0, 3), np.int64)]
         for start, end in itertools.pairwise(edges.tolist()):
@@ -88,7 +88,7 @@ class Transformer(Feature):
 
 
 def _readable(raw: Ints) -> Ints:
-    """With ASCII for full-width letters and digits, and no surrogates, which tokenizers refuse."""
+    """Make full-width letters and digits ASCII, and replace surrogates, which tokenizers refuse."""
     narrow = raw.astype(np.int64) - _WIDE
     small = narrow | 0x20
     is_digit, is_letter = (narrow >= 0x30) & (narrow <= 0x39), (small >= 0x61) & (small <= 0x7A)

@@ -30,7 +30,7 @@ class Views:
         return self._own if unit in (self._own.unit, OWN) else self._other
 
     def text(self, unit: str, own: TrainingText) -> TrainingText:
-        """What a feature of that unit learns from."""
+        """Return the training text for a feature that reads `unit`."""
         if unit in (self._own.unit, OWN):
             return own
         if unit == "token":
@@ -44,7 +44,7 @@ class Views:
         return TrainingText(self._other, starts, np.ones_like(starts), is_seen, own.normaliser)
 
     def aligned(self, bags: Bags) -> Bags:
-        """A bag for each of the task's units, from those of its characters or of its tokens."""
+        """Return a bag for each of the task's units, from bags of characters or of tokens."""
         if len(bags) == len(self._own):
             return bags
         if self._own.unit == "token":

@@ -1,4 +1,4 @@
-"""The figures of the SIGHAN bakeoffs."""
+"""Scores word segmentation as the SIGHAN bakeoffs do."""
 
 import itertools
 from collections import Counter
@@ -36,6 +36,6 @@ def score_words(
 
 
 def _bounds(words: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """Offsets that leave out white space, which a user word may hold."""
+    """Yield each word's offsets, not counting white space, which a user word may hold."""
     lengths = (sum(map(len, word.split())) for word in words)
     return itertools.pairwise(itertools.accumulate(lengths, initial=0))

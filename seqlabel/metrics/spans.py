@@ -1,4 +1,4 @@
-"""The figures of the CoNLL shared tasks: a span is right if its ends and its label are."""
+"""Scores labelled spans as the CoNLL shared tasks do: ends and label must all be right."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
@@ -20,18 +20,19 @@ def score_segments(
         gold.update(each.label for each in expected)
         predicted.update(each.label for each in found)
         right.update(each.label for each in set(expected) & set(found))
-    scores = _ratios(right.total(), gold.total(), predicted.total())
+    scores = precision_recall_f1(right.total(), gold.total(), predicted.total())
     for label in sorted(gold | predicted):
-        own = _ratios(right[label], gold[label], predicted[label])
+        own = precision_recall_f1(right[label], gold[label], predicted[label])
         scores |= {f"{name}:{label}": score for name, score in own.items()}
     return scores
 
 
 def overall(scores: Mapping[str, float]) -> dict[str, float]:
+    """Return the scores that are not of a single label."""
     return {name: score for name, score in scores.items() if ":" not in name}
 
 
-def _ratios(right: int, gold: int, predicted: int) -> dict[str, float]:
+def precision_recall_f1(right: int, gold: int, predicted: int) -> dict[str, float]:
     return {
         "precision": 100 * right / max(predicted, 1),
         "recall": 100 * right / max(gold, 1),

@@ -8,21 +8,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from seqlabel.errors import MissingExtraError
+from seqlabel.metrics.spans import precision_recall_f1
 from seqlabel.text.language import is_chinese
 
 DEPTHS = (1, 3, 10)
 
 
 def score_labels(gold: Sequence[str], found: Sequence[str]) -> dict[str, Any]:
-    """`confusion[gold][found]` counts texts. The labels are those that either side has."""
+    """Score the labels that either side has. `confusion[gold][found]` counts texts."""
     labels, pairs = sorted({*gold, *found}), Counter(zip(gold, found, strict=True))
     expected, given = Counter(gold), Counter(found)
     by_label = {}
     for label in labels:
-        right = 100 * pairs[label, label]
-        by_label[f"precision:{label}"] = right / max(given[label], 1)
-        by_label[f"recall:{label}"] = right / max(expected[label], 1)
-        by_label[f"f1:{label}"] = 2 * right / (expected[label] + given[label])
+        scores = precision_recall_f1(pairs[label, label], expected[label], given[label])
+        by_label |= {f"{name}:{label}": score for name, score in scores.items()}
     return {
         "accuracy": 100 * sum(pairs[label, label] for label in labels) / len(gold),
         "macro_f1": sum(by_label[f"f1:{label}"] for label in labels) / len(labels),
@@ -32,9 +31,9 @@ def score_labels(gold: Sequence[str], found: Sequence[str]) -> dict[str, Any]:
 
 
 def score_rankings(queries: Iterable[tuple[ArrayLike, ArrayLike]]) -> dict[str, float]:
-    """Mean NDCG, from the grades and the scores of each query's documents. A grade gains
-    2^grade - 1. Tied documents share their gains, which is the mean over every order of them.
-    A query with no relevant document is left out."""
+    """Return the mean NDCG, from the grades and scores of each query's documents. A grade gains
+    2^grade - 1. Tied documents share their gains, which is the mean over every order of them. A
+    query with no relevant document is left out."""
     ratios = []
     for grades, scores in queries:
         gains = np.exp2(np.asarray(grades, float)) - 1
@@ -50,7 +49,7 @@ def score_rankings(queries: Iterable[tuple[ArrayLike, ArrayLike]]) -> dict[str, 
 
 
 def score_translations(references: Sequence[str], found: Sequence[str]) -> dict[str, float]:
-    """sacrebleu's cased BLEU and its chrF, with its tokens for Chinese where that is the target."""
+    """Return sacrebleu's cased BLEU and chrF, with its Chinese tokenizer for a Chinese target."""
     try:
         from sacrebleu.metrics.bleu import BLEU
         from sacrebleu.metrics.chrf import CHRF

@@ -15,7 +15,7 @@ from seqlabel.arrays import Floats, Ints
 from seqlabel.features.base import Bags
 from seqlabel.nn.devices import seeded
 from seqlabel.nn.encoders.base import over_windows
-from seqlabel.pretraining.options import Pretraining
+from seqlabel.pretraining.options import PretrainOptions
 from seqlabel.pretraining.spool import Spool
 
 _BATCH, _TIME = 4096, 64  # units, at most; and those of a row
@@ -24,9 +24,9 @@ _SHARED = 50  # the language model draws this many times `negatives`, once for a
 
 
 class _Network(nn.Module):
-    """`forward` takes units [row, time], and returns the mean loss."""
+    """A network over one embedding table. `forward` takes units [row, time] to the mean loss."""
 
-    def __init__(self, bags: Bags, noise: Floats, options: Pretraining) -> None:
+    def __init__(self, bags: Bags, noise: Floats, options: PretrainOptions) -> None:
         super().__init__()
         self.options, self.noise = options, noise
         self._bounds = np.cumsum(noise)
@@ -35,7 +35,7 @@ class _Network(nn.Module):
         nn.init.normal_(self.table.weight, std=0.1)
 
     def embed(self, units: Ints) -> Tensor:
-        """[..., width]: the mean vector of each unit's ids, worked out once for each unit."""
+        """Return the mean vector of each unit's ids, [..., width], pooling each unit once."""
         distinct, ranks = np.unique(units.ravel(), return_inverse=True)
         bags = self._bags.take(distinct)
         sizes = np.diff(bags.offsets)
@@ -54,7 +54,7 @@ class _Network(nn.Module):
 class Senna(_Network):
     """Collobert et al. (2011): max(0, 1 - S(window) + S(the window with another centre))."""
 
-    def __init__(self, bags: Bags, noise: Floats, options: Pretraining) -> None:
+    def __init__(self, bags: Bags, noise: Floats, options: PretrainOptions) -> None:
         super().__init__(bags, noise, options)
         self.layer = nn.Linear((2 * options.window + 1) * options.width, options.hidden)
         self.score = nn.Linear(options.hidden, 1, bias=False)
@@ -75,7 +75,7 @@ class Senna(_Network):
 class LanguageModel(_Network):
     """An LSTM predicts the next unit. The softmax is sampled, as by Jean et al. (2015)."""
 
-    def __init__(self, bags: Bags, noise: Floats, options: Pretraining) -> None:
+    def __init__(self, bags: Bags, noise: Floats, options: PretrainOptions) -> None:
         super().__init__(bags, noise, options)
         self.lstm = nn.LSTM(options.width, options.hidden, batch_first=True)
         self.outputs = nn.Embedding(len(bags), options.hidden, sparse=True)
@@ -98,11 +98,11 @@ def train(
     method: str,
     spool: Spool,
     bags: Bags,
-    options: Pretraining,
+    options: PretrainOptions,
     device: torch.device,
     advance: Callable[[float], None],
 ) -> Floats:
-    """[id, width]"""
+    """Train SENNA or the language model, and return its embedding table, [id, width]."""
     # BREAK is -1, which now finds a last unit.
     bags = Bags(np.append(bags.ids, bags.ids.max() + 1), np.append(bags.offsets, len(bags.ids) + 1))
     size = min(_BATCH, max(spool.length // _MIN_BATCHES, _TIME))
@@ -114,7 +114,7 @@ def train(
             torch.optim.SparseAdam(tables),
             torch.optim.Adam(layers),
         ]
-        for start, done in spool.lessons(options.epochs, size, options.seed):
+        for start, done in spool.schedule(options.epochs, size, options.seed):
             units = spool.chunk(start, size) % len(bags)
             if len(units) > 1:
                 rows = -(-len(units) // _TIME)

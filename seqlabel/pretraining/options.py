@@ -14,7 +14,7 @@ RATES = {"cbow": 0.05, "skipgram": 0.025, "senna": 0.01, "rnnlm": 0.01}  # each 
 
 
 @dataclass(frozen=True)
-class Pretraining:
+class PretrainOptions:
     width: int = between(1, 4096, default=100)
     epochs: int = between(1, 10_000, default=5)
     window: int = between(1, 64, default=5)  # units on each side
@@ -29,14 +29,16 @@ class Pretraining:
     seed: int = between(0, 2**32 - 1, default=0)
 
 
-def read_settings(method: str, unit: str, settings: Mapping[str, Any]) -> tuple[Pretraining, Any]:
-    """The options, and for a unit that is spelled in parts those of its feature."""
+def read_settings(
+    method: str, unit: str, settings: Mapping[str, Any]
+) -> tuple[PretrainOptions, Any]:
+    """Return the pre-training options, and the options of the feature that spells the unit."""
     table = {"learning_rate": look_up(RATES, method, "method"), **settings}
     kind = FEATURES[unit].Options if unit in COMPOSED else SymbolOptions
-    own, of_feature = _keys(Pretraining), _keys(kind) - _keys(SymbolOptions)
+    own, of_feature = _keys(PretrainOptions), _keys(kind) - _keys(SymbolOptions)
     for key in table.keys() - own - of_feature:
         raise OptionError(f"unknown setting {key}. {suggest(key, own | of_feature)}")
-    options = read_options(Pretraining, {key: table[key] for key in table.keys() & own}, "")
+    options = read_options(PretrainOptions, {key: table[key] for key in table.keys() & own}, "")
     chosen = {key: table[key] for key in table.keys() & of_feature}
     return options, read_options(kind, chosen | {"width": options.width, "min_count": 1}, "")
 

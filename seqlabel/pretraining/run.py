@@ -15,7 +15,7 @@ from seqlabel.paths import AnyPath
 from seqlabel.pretraining import word2vec
 from seqlabel.pretraining.options import read_settings
 from seqlabel.pretraining.spool import spooled
-from seqlabel.pretraining.units import UNITS, cutter_of, sequences
+from seqlabel.pretraining.units import UNITS, sequences, tokenizer_of
 from seqlabel.store.atomic import check_outputs
 from seqlabel.training.progress import Progress
 from seqlabel.vectors.vectors import COMPOSED, Composed, Vectors
@@ -32,7 +32,7 @@ def run(
     is_shown: bool,
 ) -> Vectors:
     options, feature_options = read_settings(method, unit, settings)
-    cut = cutter_of(unit, options.segmenter, options.lower)
+    cut = tokenizer_of(unit, options.segmenter, options.lower)
     is_word2vec = method in ("cbow", "skipgram")
     if not paths:
         raise OptionError("train is empty. Name at least one file of text.")

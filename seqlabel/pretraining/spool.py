@@ -20,7 +20,7 @@ _BUFFER = 1 << 18  # units
 
 
 class Spool:
-    """Memory holds the vocabulary, and no more of the text than a chunk.
+    """A numbered text in a temporary file. Memory holds only the vocabulary and one chunk.
 
     Attributes:
         names: the units that are frequent enough, the commonest first. Chunks number them so.
@@ -61,14 +61,14 @@ class Spool:
         self._ranks[0], self._ranks[kept] = BREAK, np.arange(len(kept))
 
     def chunk(self, start: int, size: int) -> Ints:
-        """A stretch of the text, without its rare units."""
+        """Return a stretch of the text, without its rare units."""
         with self._lock:
             self._file.seek(4 * start)
             units: Ints = self._ranks[np.frombuffer(self._file.read(4 * size), np.int32)]
         return np.compress(units != _RARE, units)
 
-    def lessons(self, epochs: int, size: int, seed: int) -> Iterator[tuple[int, float]]:
-        """The start of each chunk, shuffled in each epoch, and the share of work before it."""
+    def schedule(self, epochs: int, size: int, seed: int) -> Iterator[tuple[int, float]]:
+        """Yield the start of each chunk, shuffled in each epoch, and the share of the work done."""
         starts = np.arange(0, self.length, size)
         for epoch in range(epochs):
             for index, start in enumerate(np.random.default_rng([seed, epoch]).permutation(starts)):

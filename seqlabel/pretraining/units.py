@@ -12,7 +12,7 @@ from seqlabel.paths import AnyPath
 from seqlabel.text.language import has_han
 from seqlabel.training.embedders import read_segmenter
 
-Cutter = Callable[[str], Sequence[str]]
+Tokenizer = Callable[[str], Sequence[str]]
 
 SPACES = "spaces"  # in place of a segmenter, for text that is in words already
 
@@ -30,8 +30,8 @@ _WORD = re.compile(r"\w[\w\u0300-\u036f]*(?:\.\w+)*|(?<=\w)['’]\w+|\S")
 _PIECE = 1 << 16  # characters
 
 
-def cutter_of(unit: str, segmenter: str, lower: bool) -> Cutter:
-    """White space is never a unit. Only words are put in lower case."""
+def tokenizer_of(unit: str, segmenter: str, lower: bool) -> Tokenizer:
+    """Return a function that cuts a line into units, without white space. `lower` is for words."""
     kind = look_up(UNITS, unit, "unit")
     if kind == "char":
         return _characters
@@ -49,9 +49,9 @@ def cutter_of(unit: str, segmenter: str, lower: bool) -> Cutter:
 
 
 def sequences(
-    paths: Sequence[AnyPath], encoding: str | None, cut: Cutter
+    paths: Sequence[AnyPath], encoding: str | None, cut: Tokenizer
 ) -> Iterator[Sequence[str]]:
-    """The units of each line. A huge line is taken in pieces, which end at a space if they can."""
+    """Yield each line's units. A huge line is taken in pieces, ending at a space if they can."""
     for line in itertools.chain.from_iterable(read_lines(path, encoding) for path in paths):
         start = 0
         while start < len(line):

@@ -15,7 +15,7 @@ import numpy as np
 from seqlabel import kernel
 from seqlabel.arrays import Floats, Ints, aligned_zeros
 from seqlabel.features.base import Bags
-from seqlabel.pretraining.options import Pretraining
+from seqlabel.pretraining.options import PretrainOptions
 from seqlabel.pretraining.spool import BREAK, Spool
 
 _LANES = 16  # the kernel's
@@ -25,9 +25,13 @@ _LAST_RATE = 0.004  # as a share of the first
 
 
 def train(
-    is_cbow: bool, spool: Spool, bags: Bags, options: Pretraining, advance: Callable[[float], None]
+    is_cbow: bool,
+    spool: Spool,
+    bags: Bags,
+    options: PretrainOptions,
+    advance: Callable[[float], None],
 ) -> Floats:
-    """[id, width]"""
+    """Train CBOW or skip-gram, and return the input vectors, [id, width]."""
     width, ids = options.width, int(bags.ids.max()) + 1
     inputs, outputs = (
         aligned_zeros((rows, width + -width % _LANES), np.float32) for rows in (ids, len(bags))
@@ -39,7 +43,7 @@ def train(
     size = min(_CHUNK, max(spool.length // _MIN_CHUNKS, 1024))
     learn = kernel.native.word2vec if kernel.native else learn_in_numpy
 
-    def study(index: int, start: int, done: float) -> None:
+    def train_chunk(index: int, start: int, done: float) -> None:
         random = np.random.default_rng([options.seed, index, 1])
         text = spool.chunk(start, size)
         text = text[random.random(len(text)) < kept[text]]
@@ -49,8 +53,8 @@ def train(
 
     with ThreadPoolExecutor(options.threads) as pool:
         running: collections.deque[Future[None]] = collections.deque()
-        for index, lesson in enumerate(spool.lessons(options.epochs, size, options.seed)):
-            running.append(pool.submit(study, index, *lesson))
+        for index, chunk in enumerate(spool.schedule(options.epochs, size, options.seed)):
+            running.append(pool.submit(train_chunk, index, *chunk))
             if len(running) > 2 * options.threads:
                 running.popleft().result()
         for each in running:
@@ -59,8 +63,8 @@ def train(
 
 
 def alias_table(shares: Floats) -> Ints:
-    """[unit, 2], for Walker's method: draw a unit evenly, and keep it if 32 random bits fall below
-    its first number. Otherwise take its second."""
+    """Return Walker's alias table, [unit, 2]. To sample, draw a unit evenly, and keep it if 32
+    random bits fall below its first number. Otherwise take its second."""
     weights = (shares * len(shares)).tolist()
     table = [(0, unit) for unit in range(len(weights))]
     light = [unit for unit, weight in enumerate(weights) if weight < 1]
@@ -75,7 +79,7 @@ def alias_table(shares: Floats) -> Ints:
 
 
 def _kept_shares(counts: Ints, sample: float) -> Floats:
-    """Subsampling, by the formula of word2vec's code."""
+    """Return the share of each unit that subsampling keeps, by the formula in word2vec's code."""
     ratios = sample * counts.sum() / counts if sample else np.ones(len(counts))
     return np.sqrt(ratios) + ratios
 
@@ -93,7 +97,7 @@ def learn_in_numpy(
     rate: float,
     seed: int,
 ) -> None:
-    """What the kernel does, with the same random numbers."""
+    """Train on one chunk as the kernel does, with the same random numbers."""
     draws, units = _split_mix(seed), text.tolist()
 
     def draw_noise() -> int:

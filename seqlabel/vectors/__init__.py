@@ -1,1 +1,1 @@
-"""Vectors outside a model: their files, and what can be asked of them."""
+"""Word and character vectors outside a model: their files, queries and scores."""

@@ -47,7 +47,7 @@ def plot(names: Sequence[str], vectors: Floats, path: AnyPath, font: AnyPath | N
 
 
 def _best_font(characters: set[str], given: AnyPath | None) -> tuple[str | None, set[str]]:
-    """The file of the first font that lacks fewest of the characters, and those that it lacks."""
+    """Return the file of the first font that lacks the fewest characters, and those characters."""
     from matplotlib.ft2font import FT2Font
 
     best, missing = None, {each for each in characters if each.isprintable()}
@@ -70,7 +70,7 @@ def _best_font(characters: set[str], given: AnyPath | None) -> tuple[str | None,
 
 
 def _installed_fonts() -> Iterator[str]:
-    """matplotlib's own list is a cache, which knows nothing of a font that was just installed."""
+    """Yield the fonts on disk. matplotlib's own list is a cache, which misses new fonts."""
     from matplotlib import font_manager
 
     yield font_manager.findfont("DejaVu Sans")

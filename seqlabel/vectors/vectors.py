@@ -1,4 +1,4 @@
-"""Named vectors, and the questions that they answer."""
+"""Named vectors: look-up, similarity, neighbours, analogies, and seqlabel's own file format."""
 
 import dataclasses
 import functools
@@ -27,7 +27,7 @@ COMPOSED = ("trigram", "radical", "subword")  # the embedders whose vectors are 
 
 
 class Vectors:
-    """Comes from `pretrain`, `load_vectors` or `Model.vectors`, or from names and a matrix.
+    """Named vectors, from `pretrain`, `load_vectors`, `Model.vectors`, or names and a matrix.
 
     A name is looked up as it is written, and failing that in any case. Where the vectors are those
     of trigrams, radicals or subwords, and know how to spell a word in those, its vector is the mean
@@ -63,28 +63,28 @@ class Vectors:
         return f"<seqlabel.Vectors: {len(self):,} of width {self.matrix.shape[1]}>"
 
     def similarity(self, first: str, second: str) -> float:
-        """The cosine."""
+        """Return the cosine of two names' vectors."""
         return float(unit_length(self[first]) @ unit_length(self[second]))
 
     def neighbours(self, name: str, count: int = 10) -> list[tuple[str, float]]:
-        """The nearest others, with their cosines."""
+        """Return the nearest other names, with their cosines."""
         return self._index.nearest(self[name], [name], count)
 
     def analogy(self, a: str, b: str, c: str, count: int = 1) -> list[tuple[str, float]]:
-        """`a` is to `b` as `c` is to what? The nearest to b - a + c, with their cosines."""
+        """`a` is to `b` as `c` is to what? Return the names nearest to b - a + c, with cosines."""
         from_a, to_b, from_c = (unit_length(self[name]) for name in (a, b, c))
         return self._index.nearest(to_b - from_a + from_c, [a, b, c], count)
 
     def score_analogies(self, path: AnyPath, *, encoding: str | None = None) -> dict[str, float]:
-        """From 0 to 100: the `coverage` of a file's questions, and on those the `accuracy`, also
-        for the `semantic` and the `syntactic` ones alone."""
+        """Score a file of analogy questions, from 0 to 100: their `coverage`, and on the covered
+        questions the `accuracy`, also for the `semantic` and the `syntactic` ones alone."""
         from seqlabel.vectors.scores import score_analogies
 
         return score_analogies(self._index, path, encoding)
 
     def score_similarity(self, path: AnyPath, *, encoding: str | None = None) -> dict[str, float]:
-        """The `coverage` of a file's word pairs, from 0 to 100, and on those the `spearman` and
-        `pearson` correlations of the cosine with the file's scores."""
+        """Score a file of rated word pairs: their `coverage` from 0 to 100, and on the covered
+        pairs the `spearman` and `pearson` correlations of the cosines with the ratings."""
         from seqlabel.vectors.scores import score_similarity
 
         return score_similarity(self, path, encoding)
@@ -99,8 +99,8 @@ class Vectors:
         plot(names, unit_length(np.stack([self[name] for name in names])), path, font)
 
     def save(self, path: AnyPath) -> None:
-        """In word2vec's text format for `.txt` or `.vec`, in its binary format for `.bin`, and
-        otherwise in seqlabel's own, which alone keeps how words are spelled in their parts."""
+        """Write word2vec's text format for `.txt` or `.vec`, its binary format for `.bin`, and
+        otherwise seqlabel's own, which alone keeps how words are spelled in their parts."""
         from seqlabel.vectors import word2vec
 
         if (format := format_of(path)) == "own":
@@ -119,7 +119,7 @@ class Vectors:
 
 
 class Composed(Vectors):
-    """The vectors of a feature's symbols. `units` are the words or characters that they spelled."""
+    """Vectors of a feature's symbols. `units` are the training words or characters they spell."""
 
     def __init__(self, kind: str, feature: Symbols, matrix: Floats, units: Sequence[str]) -> None:
         super().__init__(feature.names(), matrix)
@@ -170,7 +170,7 @@ def vectors_of_embedder(data: ModelData, name: str | None) -> Vectors:
 
 
 def format_of(path: AnyPath) -> str:
-    """The format that a file of this name is written in."""
+    """Return the format that a file of this name is written in."""
     check_name(path)
     return {".txt": "text", ".vec": "text", ".bin": "binary"}.get(Path(path).suffix.lower(), "own")
 

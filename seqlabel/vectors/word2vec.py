@@ -30,7 +30,7 @@ Record = tuple[str, Floats]
 
 
 def write(names: Sequence[str], matrix: Floats, stream: BinaryIO, is_binary: bool) -> None:
-    """A name cannot hold the white space that divides fields, so that becomes `▁`."""
+    """Write word2vec's text or binary format. White space in a name becomes `▁`."""
     stream.write(b"%d %d\n" % matrix.shape)
     template = " ".join(["%.9g"] * matrix.shape[1])  # enough digits to give each float32 back
     for name, row in zip(names, matrix, strict=True):
@@ -42,7 +42,7 @@ def write(names: Sequence[str], matrix: Floats, stream: BinaryIO, is_binary: boo
 
 
 def read(path: AnyPath, limit: int | None, encoding: str | None) -> tuple[list[str], Floats]:
-    """The first `limit` vectors, or all. The format is told from the content."""
+    """Read the first `limit` vectors, or all. The format is told from the content."""
     head = b"".join(itertools.islice(read_chunks(path), 2))
     if head.startswith(_FASTTEXT):
         raise InputError(f"{name_of(path)}: this is a fastText model. Give its .vec file.")
@@ -66,7 +66,7 @@ def read(path: AnyPath, limit: int | None, encoding: str | None) -> tuple[list[s
 
 
 def _is_binary(head: bytes) -> bool:
-    """Whether something other than a line of numbers follows the header and the first name."""
+    """Return whether anything but a line of numbers follows the header and the first name."""
     start = re.match(_HEADER.encode() + rb"\n[ \t]*[^ \t]* ([^\r\n]*)", head)
     if not start:
         return False
@@ -144,7 +144,7 @@ def _read_binary(path: AnyPath, encoding: str | None) -> Iterator[Record]:
 
 
 def _name_in(data: bytes, encoding: str) -> str:
-    """word2vec cuts a long name off, even within a character."""
+    """Decode a name, which word2vec may have cut off within a character."""
     return codecs.getincrementaldecoder(encoding)().decode(data) or "\ufffd" * bool(data)
 
 

@@ -40,7 +40,7 @@ class Difference:
 
 
 def differences(comparison: Comparison) -> list[Difference]:
-    """In the order of the text."""
+    """Return the errors of a comparison, in the order of the text."""
     gold, found = ({segment_of(s): s for s in own} for own in (comparison.gold, comparison.found))
     groups: list[Difference] = []
     for segment in sorted(gold.keys() ^ found.keys()):

@@ -33,7 +33,7 @@ def errors_to_html(
     format: str | None = None,
     encoding: str | None = None,
 ) -> str:
-    """A whole web page of a model's errors beside the gold. The arguments are `evaluate`'s."""
+    """Return a web page of a model's errors beside the gold. The arguments are `evaluate`'s."""
     return errors_page(model, gold, column, format, encoding)
 
 
@@ -45,7 +45,7 @@ def errors_page(
     encoding: str | None,
     name: str | None = None,
 ) -> str:
-    """`name` is the model's, for the title."""
+    """Return the page of `errors_to_html`, with the model's `name` in its title."""
     evaluator = evaluator_of(model)
     layer = "sentences" if model == BASELINE else evaluator.predictor.recipe.task.kind
     options = score_options(evaluator, column=column)
@@ -98,7 +98,7 @@ def _kind_filter(counts: Counter[str]) -> str:
 
 
 def _label_filter(counts: Counter[str], numbers: dict[str, int]) -> str:
-    """Labels go by number, as one may hold any character."""
+    """Return the menu of labels. Its values are numbers, as a label may hold any character."""
     options = "".join(
         f'<option value="{numbers[label]}">{escape(label)} ({count:,})</option>'
         for label, count in counts.most_common()
@@ -119,7 +119,7 @@ def _row(layer: str, comparison: Comparison, error: Difference, numbers: dict[st
 
 
 def _side(layer: str, comparison: Comparison, error: Difference, spans: list[Span]) -> str:
-    """The error in its context, which reaches to the predicate if there is one."""
+    """Draw one side of an error in its context, which reaches to the predicate if there is one."""
     text, start, end = comparison.text, error.start, error.end
     if predicate := comparison.predicate:
         start, end = min(start, predicate.start), max(end, predicate.end)
@@ -134,7 +134,7 @@ def _side(layer: str, comparison: Comparison, error: Difference, spans: list[Spa
 
 
 def _context(text: str, start: int, end: int, size: int) -> tuple[int, int]:
-    """Up to `size` characters more on each side, less any part of an English word or a number."""
+    """Widen a stretch by up to `size` characters a side, without cutting a word or a number."""
     first, stop = max(start - size, 0), min(end + size, len(text))
     if first > 0:
         first += _letters(text[first:start])

@@ -42,7 +42,7 @@ def extent(item: Item) -> tuple[int, int]:
 
 
 def pack(layer: str, items: Iterable[Item]) -> list[Lane]:
-    """In as few lanes as will hold them."""
+    """Arrange a layer's spans or frames in as few lanes as will hold them."""
     lanes: list[Lane] = []
     for item in sorted(items, key=extent):
         start, _ = extent(item)
@@ -54,7 +54,7 @@ def pack(layer: str, items: Iterable[Item]) -> list[Lane]:
 
 
 def draw(text: str, start: int, end: int, lanes: Sequence[Lane]) -> str:
-    """HTML whose text is `text[start:end]`."""
+    """Return HTML whose text is `text[start:end]`, with the lanes' bars beneath it."""
     cells = _cut(text, start, end, lanes)
     pieces = [dict(_pieces(lane, cells)) for lane in lanes]
     parts: list[str] = []
@@ -76,7 +76,7 @@ def _spans(item: Item) -> Sequence[Span]:
 
 
 def _cut(text: str, start: int, end: int, lanes: Sequence[Lane]) -> _Cells:
-    """White space is in no cell, so it breaks lines as it does anywhere."""
+    """Cut text into cells. White space is in no cell, so it breaks lines as it does anywhere."""
     spans = (span for lane in lanes for item in lane.items for span in _spans(item))
     inner = {offset for span in spans for offset in (span.start, span.end) if start < offset < end}
     stretches = itertools.pairwise([start, *sorted(inner), end])
@@ -85,7 +85,7 @@ def _cut(text: str, start: int, end: int, lanes: Sequence[Lane]) -> _Cells:
 
 
 def _pieces(lane: Lane, cells: _Cells) -> Iterator[tuple[int, str]]:
-    """With their cells. A line runs the length of a frame, and its bars come later to cover it."""
+    """Yield each cell's piece of a lane. A line runs the length of a frame, under its bars."""
     for item in lane.items:
         if isinstance(item, Frame):
             link = f'<i class="{lane.layer} link"></i>'
@@ -95,7 +95,7 @@ def _pieces(lane: Lane, cells: _Cells) -> Iterator[tuple[int, str]]:
 
 
 def _bar(layer: str, span: Span, cells: _Cells) -> Iterator[tuple[int, str]]:
-    """The label goes in the widest cell, which it stretches the least."""
+    """Yield each cell's piece of a bar. The label goes in the widest cell, to stretch it least."""
     own = cells.under(span.start, span.end)
     widest = max(own, key=lambda index: cells.ends[index] - cells.starts[index], default=None)
     label = escape(span.label)

@@ -10,18 +10,18 @@ _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def escape(text: str) -> str:
-    """For an element or a quoted attribute. HTML has no way to hold NUL or a lone surrogate, and
-    reads a bare CR as LF."""
+    """Escape text for an element or a quoted attribute. HTML has no way to hold NUL or a lone
+    surrogate, and reads a bare CR as LF."""
     return _UNWRITABLE.sub("\ufffd", html.escape(text)).replace("\r", "&#13;")
 
 
 def fragment(body: str) -> str:
-    """For another's page, such as a notebook. It has no script, and styles only itself."""
+    """Return HTML to embed, as in a notebook. It has no script, and styles only itself."""
     return f'<style>{_asset("view.css")}</style><div class="seqlabel">{body}</div>'
 
 
 def page(title: str, controls: str, body: str) -> str:
-    """A whole page. Its policy lets the browser fetch nothing, and run no script but ours."""
+    """Return a whole page, whose policy lets the browser fetch nothing and run only our script."""
     script = _asset("controls.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"

@@ -25,7 +25,7 @@ _SHADING = """
 
 
 class Sheet(NamedTuple):
-    """The layers are named as tasks are, and drawn from the top down."""
+    """A text with its layers of spans, which are named as tasks are and drawn from the top down."""
 
     text: str
     sentences: Sequence[Span]
@@ -45,7 +45,7 @@ class Sheet(NamedTuple):
 
 
 def sheets_page(sections: Sequence[tuple[str, Sequence[Sheet]]]) -> str:
-    """Each section comes with its name, which is its heading if there are several."""
+    """Return a page of named sections. If there are several, their names are headings."""
     layers = dict.fromkeys(
         name
         for _, sheets in sections
@@ -68,7 +68,7 @@ def sheets_page(sections: Sequence[tuple[str, Sequence[Sheet]]]) -> str:
 
 
 def sheet_fragment(sheet: Sheet) -> str:
-    """The first rows alone, as a notebook keeps all that it shows."""
+    """Return only a sheet's first rows, as a notebook stores all that it shows."""
     rows = _rows(sheet)
     body = _listed(itertools.islice(rows, NOTEBOOK_ROWS))
     if next(rows, None):
@@ -81,7 +81,7 @@ def _listed(rows: Iterable[str]) -> str:
 
 
 def _rows(sheet: Sheet) -> Iterator[str]:
-    """Together they hold all of the text."""
+    """Yield the HTML of each row. Together the rows hold all of the text."""
     text, starts = sheet.text, _row_starts(sheet)
     contents: list[dict[str, list[Item]]] = [{} for _ in starts]
     for layer, items in sheet.layers.items() if starts else ():
@@ -105,7 +105,7 @@ def _rows(sheet: Sheet) -> Iterator[str]:
 
 
 def _row_starts(sheet: Sheet) -> list[int]:
-    """Those of the sentences, or else of the lines, but for any within a span or a frame."""
+    """Return the starts of the sentences, or else of the lines, except within a span or frame."""
     if not sheet.text.strip():
         return []
     starts = sorted(span.start for span in sheet.sentences)

@@ -18,7 +18,7 @@ from seqlabel.features import FEATURES
 from seqlabel.nn.encoders import ENCODERS
 from seqlabel.nn.networks import Classifier, Labeller, Ranker, Translator
 from seqlabel.options import options_of
-from seqlabel.pretraining.options import Pretraining
+from seqlabel.pretraining.options import PretrainOptions
 from seqlabel.store.recipe import Card, Recipe, Training
 from seqlabel.tasks import TASKS
 
@@ -80,7 +80,7 @@ def tables():
         "embedder": FEATURES,
         "encoder": ENCODERS,
     }
-    every = {"recipe": Recipe, "training": Training, "card": Card, "pretraining": Pretraining}
+    every = {"recipe": Recipe, "training": Training, "card": Card, "pretraining": PretrainOptions}
     for network in (Labeller, Classifier, Ranker, Translator):
         kinds[f"{network.__name__.lower()} objective"] = network.objectives
         every[f"{network.__name__.lower()} head"] = network.Head

@@ -41,18 +41,18 @@ class Examples(ABC):
     def read(
         cls, path: AnyPath, format: str | None, encoding: str | None, options: Mapping[str, Any]
     ) -> Corpus[Any]:
-        """`options` are some of the task's, which may say which columns to read."""
+        """Read a corpus. `options` is part of the recipe's `task`, and may name the columns."""
 
     @staticmethod
     @abstractmethod
     def check(corpus: Corpus[Any]) -> Report:
-        """Raises InputError for a corpus that cannot be meant for this task."""
+        """Report on a corpus. Raise InputError if it cannot be meant for this task."""
 
     @classmethod
     def settings_for(
         cls, recipe: Recipe, sentences: Sequence[Any], base: Recipe | None
     ) -> dict[str, Any]:
-        """What the recipe leaves to the training data, or to the model that it goes on from."""
+        """Return the settings that the recipe leaves to the training data or to the base model."""
         return {}
 
     @classmethod
@@ -65,11 +65,11 @@ class Examples(ABC):
         random: "np.random.Generator",
         segmenter: ModelData | None,
     ) -> Gold:
-        """What to train on. Without a model to go on from, the task makes a normaliser."""
+        """Return the gold to train on. Unless a base model is fine-tuned, make a normaliser too."""
 
     @staticmethod
     def is_complete(sentence: Any) -> bool:
-        """Whether it has all its labels, so that a model can be scored on it."""
+        """Return whether a sentence has all its labels, so that a model can be scored on it."""
         return True
 
     @classmethod
@@ -83,20 +83,20 @@ class Examples(ABC):
 
     @classmethod
     def check_fits(cls, corpus: Corpus[Any], recipe: Recipe) -> None:
-        """Raises InputError for a corpus that a model of that recipe cannot be scored on."""
+        """Raise InputError if a model of the recipe cannot be scored on the corpus."""
         return None
 
     @classmethod
     def held_out(cls, sentences: Sequence[T], share: float) -> tuple[list[T], list[T]]:
-        """Train and dev. The end of a file is held out: unlike a random sample, it shares few
-        documents with the rest, so it has its share of new words."""
+        """Split sentences into train and dev. The end of a file is held out: unlike a random
+        sample, it shares few documents with the rest, so it has its share of new words."""
         cut = len(sentences) - int(share * len(sentences))
         partial = [each for each in sentences[cut:] if not cls.is_complete(each)]
         return [*sentences[:cut], *partial], list(filter(cls.is_complete, sentences[cut:]))
 
     @staticmethod
     def vocabulary(sentences: Sequence[Any]) -> set[str]:
-        """What OOV figures go by."""
+        """Return the training words. Any other word counts as out of vocabulary (OOV)."""
         return set()
 
 
@@ -107,7 +107,7 @@ def cutting_for(
     unit_of_chinese: str,
     segmenter: Callable[[], str],
 ) -> dict[str, Any]:
-    """The unit and the segmenter that a recipe leaves to a model to go on from, or to the texts."""
+    """Choose the unit and segmenter that a recipe leaves open, by the base model or the texts."""
     has_chinese = is_chinese(" ".join(texts))
     if (unit := recipe.task.options["unit"]) == "auto":
         unit = base.task.options["unit"] if base else unit_of_chinese if has_chinese else "token"

@@ -12,6 +12,7 @@ from seqlabel.text.span import Frame, Span
 
 
 def majority(answers: Sequence[str]) -> str | None:
+    """Return the answer that more than half of the teachers gave, or None."""
     answer, count = Counter(answers).most_common(1)[0]
     return answer if 2 * count > len(answers) else None
 
@@ -22,7 +23,8 @@ def voted_records(
     key: str,
     find: Callable[[Any, str], Iterable[Span | Frame]],
 ) -> Iterator[str | None]:
-    """A teacher reads all the sentences in one call, so that they share batches."""
+    """Yield a JSON record of each sentence's spans or frames, or None without a majority. A teacher
+    reads all the sentences in one call, so that they share batches."""
     starts = list(itertools.accumulate((len(each) + 1 for each in sentences[:-1]), initial=0))
 
     def entries(teacher: Any) -> Iterator[str]:

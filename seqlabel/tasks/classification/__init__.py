@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    """The likeliest label of a text, with its probability; and those of all, the highest first."""
+    """A text's likeliest label and its probability, with every label's, the highest first."""
 
     label: str
     score: float

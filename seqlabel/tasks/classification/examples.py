@@ -23,7 +23,7 @@ from seqlabel.tasks.whole.examples import WholeTextExamples
 
 
 def _voted_labels(teachers: Sequence[ClassificationPredictor], texts: list[str]) -> Iterator[str]:
-    """The label with the highest mean probability."""
+    """Yield each text with the label that has the teachers' highest mean probability."""
     for text, *predictions in zip(texts, *(each.classify(texts) for each in teachers), strict=True):
         sums: Counter[str] = sum((Counter(each.probabilities) for each in predictions), Counter())
         yield json_of({"label": sums.most_common(1)[0][0], "text": text})
@@ -71,7 +71,7 @@ class ClassificationExamples(WholeTextExamples):
 
     @classmethod
     def held_out(cls, sentences: Sequence[Any], share: float) -> tuple[list[Any], list[Any]]:
-        """The last texts of each label, as a file may be sorted by label."""
+        """Hold out the last texts of each label, as a file may be sorted by label."""
         by_label = defaultdict(list)
         for each in sentences:
             by_label[each.label].append(each)

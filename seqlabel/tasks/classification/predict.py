@@ -1,4 +1,4 @@
-"""One label for a whole text."""
+"""Predicts one label for a whole text, with the probability of every label."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -18,7 +18,7 @@ from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.gold import JudgedTexts
 from seqlabel.tasks.whole.examples import WholeTextExamples
 
-STRANGERS = 20  # documents of other queries, among which clicked ones are ranked to be scored
+NEGATIVES = 20  # documents of other queries, among which clicked ones are ranked to be scored
 GROUP = 500  # the most documents of a query that training compares with each other
 
 
@@ -40,7 +40,7 @@ class RankingExamples(WholeTextExamples):
 
     @classmethod
     def held_out(cls, sentences: Sequence[Any], share: float) -> tuple[list[Any], list[Any]]:
-        """None, if those would give every model the same score."""
+        """Hold out nothing if every model would get the same score on the held-out queries."""
         train, dev = super().held_out(sentences, share)
         can_tell = any(len({*grades_of(query)}) > 1 for query in judged(dev))
         return (train, dev) if can_tell else (list(sentences), [])
@@ -67,18 +67,18 @@ class RankingExamples(WholeTextExamples):
 
 
 def judged(queries: Sequence[Query]) -> Iterator[Query]:
-    """Clicked documents get the grade 1, and are joined by strangers of the grade 0: those that
-    follow them in the file."""
+    """Yield the queries with a grade for each document. Clicked documents get the grade 1, and the
+    documents that follow them in the file join them as negatives, with the grade 0."""
     every = list(dict.fromkeys(each for query in queries for each in query.documents))
     places = {document: place for place, document in enumerate(every)}
     for query in queries:
         if query.grades is None:
             own, start = set(query.documents), places[query.documents[-1]]
-            steps = range(min(len(every), len(own) + STRANGERS))
+            steps = range(min(len(every), len(own) + NEGATIVES))
             following = (every[(start + step) % len(every)] for step in steps)
-            strangers = [each for each in following if each not in own][:STRANGERS]
-            grades = grades_of(query) + [0.0] * len(strangers)
-            query = query._replace(documents=query.documents + strangers, grades=grades)
+            negatives = [each for each in following if each not in own][:NEGATIVES]
+            grades = grades_of(query) + [0.0] * len(negatives)
+            query = query._replace(documents=query.documents + negatives, grades=grades)
         yield query
 
 
@@ -94,5 +94,6 @@ def grades_of(query: Query) -> list[float]:
 
 
 def numbered(queries: Sequence[Query]) -> dict[str, int]:
+    """Number the distinct texts of queries and documents, in order."""
     texts = dict.fromkeys(text for query in queries for text in (query.text, *query.documents))
     return {text: number for number, text in enumerate(texts)}

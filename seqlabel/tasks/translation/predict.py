@@ -1,4 +1,4 @@
-"""Writes a text in another language, a piece of a word at a time."""
+"""Translates sentences by beam search over word pieces, with one model or an ensemble."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence

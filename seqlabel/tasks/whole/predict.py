@@ -37,7 +37,7 @@ class WholeTextPredictor(Predictor):
 
 
 class PooledPredictor(WholeTextPredictor):
-    """Its network makes a vector of each text."""
+    """The base of classifiers and rankers, whose network pools a text into one vector."""
 
     def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
         super().__init__(data, overrides)
@@ -55,12 +55,12 @@ class PooledPredictor(WholeTextPredictor):
             )
 
     def vectors(self, texts: Iterable[str]) -> Floats:
-        """[text, width]"""
+        """Return the network's outputs, as [text, width]."""
         found = map(self._of_batch, batches(self._rows(texts)))
         return np.concatenate([np.empty((0, self._network.width)), *found])
 
     def _of_batch(self, rows: Sequence[Row]) -> Floats:
-        """A long text, which is a batch of its own, gets the mean of its stretches."""
+        """Return a batch's vectors. A long text comes alone, and gets the mean of its parts."""
         length = len(rows[0])
         if length <= STRETCH:
             return self._network(units_of(rows, self._normaliser))  # type: ignore[no-any-return]
