@@ -110,7 +110,7 @@ def test_the_alias_table_draws_each_unit_as_often_as_it_should(counts):
 
 
 def test_raw_text_is_cut_into_units():
-    words = units.cutter_of("word", "zh-words", lower=True)
+    words = units.tokenizer_of("word", "zh-words", lower=True)
     assert words("The U.S. isn't 'big', 3.5!") == [
         "the",
         "u.s",
@@ -125,7 +125,7 @@ def test_raw_text_is_cut_into_units():
         "!",
     ]
     assert words("我们在北京 用GPU。") == ["我们", "在", "北京", "用", "gpu", "。"]
-    assert units.cutter_of("bigram", "", lower=True)("我们 在A") == ["我们", "们在", "在A"]
+    assert units.tokenizer_of("bigram", "", lower=True)("我们 在A") == ["我们", "们在", "在A"]
 
 
 def test_rare_units_are_left_out_and_the_commonest_comes_first(write):
