@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from seqlabel.errors import (
     InputError,
+    InputWarning,
     MissingExtraError,
     ModelError,
     OptionError,
@@ -24,6 +25,7 @@ __all__ = [
     "Document",
     "Frame",
     "InputError",
+    "InputWarning",
     "MissingExtraError",
     "Mistake",
     "Model",

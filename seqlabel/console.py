@@ -6,17 +6,18 @@ import io
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from seqlabel.errors import SeqlabelError
+from seqlabel.errors import InputWarning, SeqlabelError
 
 _ESCAPE = "seqlabel.escape"
 
 
 @contextlib.contextmanager
 def as_program() -> Iterator[None]:
-    """Results are UTF-8, a user's mistake gets one line, and Ctrl-C and a closed pipe get none."""
+    """Results are UTF-8, a mistake or a warning gets one line, and Ctrl-C or a closed pipe none."""
     # A daemon may start us with these closed.
     sys.stdin = sys.stdin or open(os.devnull, encoding="utf-8")  # noqa: SIM115
     sys.stdout = sys.stdout or open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
@@ -25,6 +26,12 @@ def as_program() -> Iterator[None]:
         sys.stdout.reconfigure(encoding="utf-8", errors=_ESCAPE)
     if isinstance(sys.stderr, io.TextIOWrapper) and sys.stderr.encoding in ("ascii", "utf-8"):
         sys.stderr.reconfigure(encoding="utf-8", errors=_ESCAPE)
+    usual = warnings.formatwarning
+    warnings.formatwarning = lambda message, category, *place, **more: (
+        f"seqlabel: warning: {message}\n"
+        if issubclass(category, InputWarning)
+        else usual(message, category, *place, **more)
+    )
     try:
         try:
             yield

@@ -14,6 +14,10 @@ class InputError(SeqlabelError):
     """A text, corpus or word list cannot be read."""
 
 
+class InputWarning(UserWarning):
+    """A line of a file is ambiguous. The message names it, and says how it was read."""
+
+
 class OutputError(SeqlabelError):
     """A file cannot be written."""
 

@@ -1,8 +1,5 @@
 """Scores vectors on analogy questions and on word pairs that people have rated."""
 
-import contextlib
-import csv
-import math
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -10,7 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from seqlabel.arrays import Floats
-from seqlabel.corpus.lines import name_of, read_lines
+from seqlabel.corpus import table
+from seqlabel.corpus.lines import name_of
+from seqlabel.corpus.source import BadLine, Source, TableRow
 from seqlabel.errors import InputError, excerpt
 from seqlabel.paths import AnyPath
 from seqlabel.vectors.index import VectorIndex
@@ -22,11 +21,13 @@ CANDIDATES = 300_000  # the commonest names, which alone are asked about and ans
 
 # Google's syntactic sections, and CA8's morphological ones.
 _SYNTACTIC = r"(?i:gram|syn|morph|prefix|suffix).*|A|AB"
+_QUESTION = [table.Field(f"word{n} word_{n} w{n} 词{n} 词语{n}") for n in range(1, 5)]
+_PAIR = [*_QUESTION[:2], table.Field("score similarity sim rating human(mean) 得分 评分 相似度")]
 _CELLS = 1 << 24  # cosines that are worked out at a time
 
 
 def score_analogies(vectors: VectorIndex, path: AnyPath, encoding: str | None) -> dict[str, float]:
-    """As word2vec's own scorer: case is ignored, and the answer is none of the three given."""
+    """Score as word2vec does: case is ignored, and none of the three given words is an answer."""
     questions = list(_read_analogies(path, encoding))
     if not questions:
         raise InputError(f"{name_of(path)}: found no question. Expected four words a line.")
@@ -76,51 +77,43 @@ def score_similarity(vectors: "Vectors", path: AnyPath, encoding: str | None) ->
 
 
 def _ranks(values: Floats) -> Floats:
-    """Equal values share the mean of their ranks."""
+    """Rank the values. Equal values share the mean of their ranks."""
     ordered = np.sort(values)
     return (np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")) / 2
 
 
-def _lines(path: AnyPath, encoding: str | None) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(read_lines(path, encoding, option=None), 1):
-        if (line := line.strip()) and not line.startswith("#"):
-            yield number, line
-
-
 def _read_analogies(path: AnyPath, encoding: str | None) -> Iterator[tuple[list[str], bool]]:
-    is_syntactic = False
-    for number, line in _lines(path, encoding):
-        if line.startswith(":"):
-            is_syntactic = bool(re.fullmatch(_SYNTACTIC, line[1:].strip()))
-        elif len(words := line.split()) == 4:
-            yield words, is_syntactic
-        else:
-            raise InputError(
-                f"{name_of(path)}, line {number}: found {excerpt(line)}; expected four words, "
-                "as in `man king woman queen`, or `: section`."
-            )
+    """Yield each question's four words, and whether its section is syntactic."""
+    with Source.open(path, encoding) as source:
+        split = table.split_rows(source.lines, table.delimiter_of(source.sample))
+        rows = [TableRow(line, " ".join(cells).split()) for line, cells in split]
+        rows = [row for row in rows if not row.fields[0].startswith("#")]
+        _, rows = table.split_header(
+            source, rows, _QUESTION, lambda row: len(row.fields) == 4 or row.fields[0][0] == ":"
+        )
+        is_syntactic = False
+        for line, words in rows:
+            if words[0].startswith(":"):
+                is_syntactic = bool(re.fullmatch(_SYNTACTIC, " ".join(words)[1:].strip()))
+            elif len(words) == 4:
+                yield words, is_syntactic
+            else:
+                raise BadLine(
+                    line,
+                    f"found {excerpt(' '.join(words))}; expected four words, as in "
+                    "`man king woman queen`, or `: section`.",
+                )
 
 
 def _read_pairs(path: AnyPath, encoding: str | None) -> Iterator[tuple[str, str, float]]:
-    """Between tabs, commas, semicolons or spaces. The first line may name the columns."""
-    for index, (number, line) in enumerate(_lines(path, encoding)):
-        fields = _three_fields(line)
-        try:
-            score = float(fields[2])
-        except ValueError:
-            score = math.nan
-        if math.isfinite(score):
-            yield fields[0], fields[1], score
-        elif index or not re.match(r"\D", fields[2]):
-            raise InputError(
-                f"{name_of(path)}, line {number}: found {excerpt(line)}; expected two words and a "
-                "score, as in `tiger cat 7.35`."
-            )
-
-
-def _three_fields(line: str) -> list[str]:
-    for mark in "\t,;":
-        with contextlib.suppress(csv.Error):
-            if len(fields := next(csv.reader([line], delimiter=mark))) == 3:
-                return [field.strip() for field in fields]
-    return fields if len(fields := line.split()) == 3 else [""] * 3
+    """Yield two words and their score."""
+    expected = "two words and a score, as in `tiger cat 7.35`"
+    with Source.open(path, encoding) as source:
+        for line, (first, second), (score, *others) in table.read_scored(source, _PAIR, expected):
+            if others:
+                reading = f"the first of several numbers, {score:g}, was read as the score"
+                source.warn(
+                    line, reading, "To choose another, name its column `score` in a header."
+                )
+            if not first.startswith("#"):
+                yield first, second, score

@@ -48,10 +48,22 @@ def test_a_users_idf(write):
 
 
 @pytest.mark.parametrize(
+    "content",
+    [
+        "熊猫 1,5\nNew York 2\n",
+        "熊猫,1.5,\n,,\nNew York,2,\n",
+        "# counted in 2024\nword;df;idf\n熊猫;12;1,5\nNew York;7;2\n",
+        ",0,1\n0,熊猫,1.5\n1,New York,2.0\n",
+    ],
+)
+def test_an_idf_table_as_a_spreadsheet_saves_it(write, content):
+    assert analyse.TFIDF(write(content)).idf_freq == {"熊猫": 1.5, "New York": 2}
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
         ("熊猫 1\n竹子\n", "line 2: found '竹子'; expected a word, a space and a number"),
-        ("熊猫 1,5\n", "line 1"),
         ("熊猫 nan\n", "line 1"),
         ("熊猫\t12\t4.5\n", "line 1"),
         ("\n", "empty"),

@@ -7,7 +7,7 @@ import pytest
 from gensim.models import KeyedVectors
 
 import seqlabel
-from seqlabel import InputError, OptionError, OutputError, Vectors
+from seqlabel import InputError, InputWarning, OptionError, OutputError, Vectors
 from seqlabel.vectors import plot
 
 NAMES = [*"abcdefghij", "A", "B", "北京"]
@@ -70,8 +70,49 @@ def test_bad_lines_are_named(pair, write):
         pair[0].score_analogies(write(": x\na b c"))
     with pytest.raises(InputError, match="line 2: found 'a b c'; expected two words and a score"):
         pair[0].score_similarity(write("a b 1\na b c"))
-    with pytest.raises(InputError, match="line 1"):  # no header
-        pair[0].score_similarity(write("a\tb\t5,5\na\tc\t1"))
+
+
+@pytest.mark.filterwarnings("error::seqlabel.InputWarning")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sep=,\na,b,8.5\na,c,1\nb,d,3\n",
+        "a,b,8.5,\n,,,\na,c,1,\nb,d,3,\n",
+        "a;b;8,5\na;c;1\nb;d;3\n",
+        "a\tb\t8,5\na\tc\t1\nb\td\t3\n",
+        "a b 8,5\na c 1\nb d 3\n",
+        'a,b,"8,5"\na,c,1\nb,d,3\n',
+        "a,b,8.5,sure\na,c,1,\nb,d,3,unsure\n",
+        "a\tb\tN\t8.5\na\tc\tV\t1\nb\td\tN\t3\n",
+        "Our pairs\n\nscore,sd,word2,word1\n8.5,1,b,a\n1,1,c,a\n3,2,d,b\n",
+        ",0,1,2\n0,a,b,8.5\n1,a,c,1\n2,b,d,3\n",
+        "# 3 pairs of 2024\na b 8.5\na c 1\n# b c 2\nb d 3\n",
+    ],
+    ids=range(11),
+)
+def test_pairs_as_a_spreadsheet_saves_them(pair, write, text):
+    expected = pair[0].score_similarity(write("a b 8.5\na c 1\nb d 3\n"))
+    assert pair[0].score_similarity(write(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b,8,5\na,c,1\nb,d,3\n", "line 1: 8,5 was read as one number"),
+        ("a,b,8.5,2\na,c,1,9\nb,d,3,1\n", "line 1: the first of several numbers, 8.5,"),
+        ("links,rechts,Wert\na,b,8.5\na,c,1\nb,d,3\n", "line 1: .* as a title or header"),
+    ],
+)
+def test_ambiguous_pairs_are_named(pair, write, text, message):
+    expected = pair[0].score_similarity(write("a b 8.5\na c 1\nb d 3\n"))
+    with pytest.warns(InputWarning, match=message):
+        assert pair[0].score_similarity(write(text)) == expected
+
+
+def test_analogies_as_a_spreadsheet_saves_them(pair, write):
+    expected = pair[0].score_analogies(write(": gram\na b c d\nb a d e\n"))
+    text = "Ours,,,\nword1,word2,word3,word4\n: gram,,,\na,b,c,d\n,,,\nb,a,d,e,\n"
+    assert pair[0].score_analogies(write(text)) == expected
 
 
 def test_a_plot_never_shows_boxes_for_characters(pair, tmp_path, monkeypatch):
