@@ -1,4 +1,4 @@
-"""Rebuilds bundled models, and writes each one's test scores on its card."""
+"""Rebuilds bundled models, and writes each one's sources and test scores on its card."""
 
 import argparse
 import dataclasses
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import seqlabel
 from benchmarks import cache, corpora
 from benchmarks import sentence_corpora as data
+from benchmarks.model_sources import SOURCES, stamped
 from benchmarks.tagged_corpora import pretrained, splits
 from benchmarks.teachers import TEACHERS
 from seqlabel.metrics.spans import overall
@@ -16,37 +17,28 @@ from seqlabel.store.recipe import Recipe
 
 FOLDER = Path(__file__).resolve().parents[1] / "resources" / "models"
 
-_OPENCC = "OpenCC's character table (Apache-2.0)"
-_TABLES = f"Holds jieba's dictionary (MIT) and {_OPENCC}."
-_RESEARCH = "Research use only, as its training data is."
-_OPEN = "CC BY-SA 4.0, as its training data is, which allows commercial use."
-
-# A model's description and terms.
+# Each model's description.
 MODELS = {
     "zh-words": (
         "Chinese words by the PKU standard. Trained on the People's Daily of January 1998, as "
         "segmented by the Institute of Computational Linguistics, Peking University: a near copy "
         "of the SIGHAN 2005 training file. Also on two million model-labelled characters of news, "
-        "science, stories and Wikipedia. Tested on that bakeoff's PKU test set.",
-        f"{_RESEARCH} {_TABLES}",
+        "science, stories and Wikipedia. Tested on that bakeoff's PKU test set."
     ),
     "zh-words-open": (
         "Chinese words by the Universal Dependencies standard. Trained on UD Chinese GSD 2.16 "
         "(Google; Mo Shen, Ryan McDonald, Daniel Zeman, Peng Qi), converted to simplified "
-        "characters. Chosen and tested on UD Chinese GSDSimp (Peng Qi, Koichi Yasuoka).",
-        f"{_OPEN} {_TABLES}",
+        "characters. Chosen and tested on UD Chinese GSDSimp (Peng Qi, Koichi Yasuoka)."
     ),
     "sentences": (
         "English and Chinese sentences. Trained on Brown, UD English EWT and GUM, Europarl, GENIA, "
         "CRAFT, WeScience and UD Chinese GSD, and by weak labels on Wikipedia, arXiv and Chinese "
-        "text. NOTICE.md gives the credit. Tested on the Penn Treebank's WSJ sample.",
-        f"Research use only, as some of its training data is. Holds {_OPENCC}.",
+        "text. NOTICE.md gives the credit. Tested on the Penn Treebank's WSJ sample."
     ),
     "sentences-open": (
         "English and Chinese sentences. Trained on UD English EWT, CRAFT, WeScience and UD Chinese "
         "GSD, and by weak labels on Wikipedia, arXiv and openly licensed Chinese text. NOTICE.md "
-        "gives the credit. Tested on the Penn Treebank's WSJ sample.",
-        f"{_OPEN} Holds {_OPENCC}.",
+        "gives the credit. Tested on the Penn Treebank's WSJ sample."
     ),
 }
 # The corpus, and changes to the recipe: with twice the text, zh-words keeps as many bigrams.
@@ -63,12 +55,10 @@ class Tagger(NamedTuple):
     dev: tuple[str, ...]
     test: str
     description: str
-    terms: str
     pretrained: tuple[str, ...] = ()  # the embedders that start from vectors
     changes: tuple[tuple[str, Any], ...] = ()  # to the recipe
 
 
-_OPEN_TAGGER = f"{_OPEN} Holds {_OPENCC}."
 _WIKIPEDIA = "Its word vectors were learnt on English Wikipedia."
 _FEW = {
     "token": {"width": 32, "dropout": 0.15},
@@ -86,7 +76,6 @@ TAGGERS = {
         "People's Daily of January 1998 (Institute of Computational Linguistics, Peking "
         "University), and tested on the last tenth, given the gold words. Expect less on informal "
         "or technical text.",
-        "",  # those of the segmenter that it holds, which has the same training text
         # A Chinese word says much of its own tag, so speed costs little accuracy.
         changes=(
             ("objective", "softmax"),
@@ -103,7 +92,6 @@ TAGGERS = {
         "ewt",
         "English universal parts of speech. Trained and tested on UD English EWT (Silveira et al. "
         f"2014): blogs, newsgroups, e-mail, reviews and answers. {_WIKIPEDIA}",
-        _OPEN_TAGGER,
         ("token",),
     ),
     "zh-entities": Tagger(
@@ -115,7 +103,6 @@ TAGGERS = {
         "of the SIGHAN 2006 bakeoff (Levow 2006): news of the 1990s. Also trained on 3.8 million "
         "model-labelled characters, half of them the People's Daily of 1998 and half newer text. "
         "Expect far less on social media, fiction and today's companies.",
-        f"{_RESEARCH} {_TABLES} Its character vectors began as bert-base-chinese's (Apache-2.0).",
         changes=(
             ("embedders.bigram.min_count", 14),
             ("embedders.lexicon.dropout", 0.1),
@@ -132,7 +119,6 @@ TAGGERS = {
         "Corpus and WNUT 2017 (Derczynski et al. 2016, 2017), and on model-labelled text of EWT's "
         "training part, Wikipedia and arXiv. Organisations are its weak point. Chosen and tested "
         f"on Universal NER's EWT (Mayhew et al. 2024). {_WIKIPEDIA}",
-        f"CC BY-SA 4.0, as its raw text is; the tweets' labels are CC BY 4.0. Holds {_OPENCC}.",
         ("token",),
         changes=(
             ("embedders.token.min_count", 4),
@@ -149,7 +135,6 @@ TAGGERS = {
         "Propositions 2.0 (IBM Research; Jindal et al. 2022): 4,000 sentences of Wikipedia whose "
         "labels were projected by a program, and are noisy and incomplete. The model misses many "
         "predicates and most arguments: take it as a demonstration.",
-        "Research use only, as some of the text that its word vectors were learnt on is.",
         ("word",),
     ),
     "en-roles": Tagger(
@@ -160,7 +145,6 @@ TAGGERS = {
         "English semantic roles of verbs, nouns and adjectives. Trained and tested on PropBank's "
         "annotation of the English Web Treebank (Martha Palmer's group, University of Colorado). "
         f"{_WIKIPEDIA}",
-        _OPEN_TAGGER,
         ("word",),
     ),
 }
@@ -177,7 +161,7 @@ def trained(name: str, recipe: str, folder: Path, **arguments: Any) -> seqlabel.
 
 def build_tagger(name: str, folder: Path) -> None:
     tagger = TAGGERS[name]
-    settings = card_of(tagger.description, tagger.terms)
+    settings = card_of(tagger.description)
     settings |= pretrained(tagger.recipe, name[:2], tagger.pretrained) | dict(tagger.changes)
     model = trained(
         name,
@@ -192,7 +176,7 @@ def build_tagger(name: str, folder: Path) -> None:
 
 def build_segmenter(name: str, folder: Path) -> None:
     corpus_name, changes = SEGMENTERS[name]
-    corpus, settings = corpora.segmented(corpus_name), card_of(*MODELS[name]) | changes
+    corpus, settings = corpora.segmented(corpus_name), card_of(MODELS[name]) | changes
     model = trained(
         name, "words-fast", folder, train=corpus.train, dev=corpus.dev, settings=settings
     )
@@ -202,13 +186,13 @@ def build_segmenter(name: str, folder: Path) -> None:
 def build_splitter(name: str, folder: Path) -> None:
     gold, raw = SPLITTERS[name]
     train, dev = ([data.gold(each, split) for each in gold] for split in ("train", "dev"))
-    train, settings = train + data.raw(raw, folder), card_of(*MODELS[name])
+    train, settings = train + data.raw(raw, folder), card_of(MODELS[name])
     model = trained(name, "sentences-fast", folder, train=train, dev=dev, settings=settings)
     save(name, model, seqlabel.evaluate(model, data.gold("wsj", "test")))
 
 
-def card_of(description: str, terms: str) -> dict[str, Any]:
-    return {"card.description": description, "card.terms": terms}
+def card_of(description: str) -> dict[str, Any]:
+    return {"card.description": description}
 
 
 def save(name: str, model: seqlabel.Model, scores: dict[str, float]) -> None:
@@ -219,7 +203,7 @@ def save(name: str, model: seqlabel.Model, scores: dict[str, float]) -> None:
         options["vectors"] = Path(options["vectors"]).name
     card = {**model_data.card, "scores": model_data.card["scores"] | {"test": scores}}
     final = dataclasses.replace(model_data, recipe=Recipe.of(table), card=card)
-    final.archive().write(FOLDER / f"{name}.safetensors")
+    stamped(final.archive(), SOURCES[name]).write(FOLDER / f"{name}.safetensors")
     print(f"{name}: test F1 {scores['f1']:.2f}")
 
 

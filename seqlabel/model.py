@@ -22,6 +22,7 @@ from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.tasks.classification import Prediction
 from seqlabel.tasks.ranking import Candidate
 from seqlabel.tasks.segmenters import with_segmenter
+from seqlabel.terms import terms_of
 from seqlabel.text.entry import Entry, WordSource
 from seqlabel.text.packed import Packed
 from seqlabel.text.span import Frame, Span
@@ -202,6 +203,12 @@ class Model:
     def card(self) -> dict[str, Any]:
         """What the model was trained on, its terms, its scores, and its recipe."""
         return copy.deepcopy({**self.data.card, "recipe": self.data.recipe.table()})
+
+    @property
+    def terms(self) -> str:
+        """The strictest terms of the model's sources: `open`, which allows commercial use,
+        `unknown` or `research`."""
+        return terms_of(self.data.card)
 
     def vectors(self, embedder: str | None = None) -> "Vectors":
         """The trained vectors of an embedder. The default is the first whose ids have names."""

@@ -76,6 +76,13 @@ Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change the recipe: training.epochs=4."),
 ]
+DataTerms = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="[FILE=]TERMS",
+        help="The terms of your files, or of one: open or research. May be repeated.",
+    ),
+]
 Init = Annotated[str | None, typer.Option(metavar="MODEL", help="Go on from this model.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Go on from a stopped run.")]
 Device = Annotated[str | None, typer.Option(help="cpu or cuda. Default: CUDA where there is one.")]
@@ -101,6 +108,13 @@ def load_all(names: list[str] | None) -> "list[seqlabel.Model] | None":
 
 def settings_of(arguments: list[str] | None) -> dict[str, Any]:
     return dict(map(_setting, arguments or []))
+
+
+def data_terms_of(arguments: list[str] | None) -> dict[str, Any]:
+    from seqlabel.store.recipe import OTHER_FILES
+
+    pairs = (argument.rpartition("=") for argument in arguments or [])
+    return {name or OTHER_FILES: terms for name, _, terms in pairs}
 
 
 def _setting(argument: str) -> tuple[str, Any]:

@@ -104,6 +104,7 @@ def _facts(entry: "Entry") -> dict[str, Any]:
         "tasks": entry.tasks,
         "credit": entry.credit,
         "terms": entry.full_terms,
+        "use": entry.use,
         "files": {
             role: {
                 "name": file.name,

@@ -30,6 +30,7 @@ def distill(
     format: arguments.CorpusFormat = None,
     encoding: arguments.Encoding = None,
     device: arguments.Device = None,
+    data_terms: arguments.DataTerms = None,
 ) -> None:
     """Train a fast model on raw text, as slower models label it, and on any gold data."""
     seqlabel.distill(
@@ -48,4 +49,5 @@ def distill(
         encoding=encoding,
         device=device,
         progress=True,
+        data_terms=arguments.data_terms_of(data_terms),
     )

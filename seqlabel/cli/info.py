@@ -10,25 +10,36 @@ import typer
 from seqlabel import bundled, kernel
 from seqlabel.cli.arguments import AsJson
 from seqlabel.cli.plug_ins import INSTALLED
+from seqlabel.corpus.lines import read_lines
+from seqlabel.errors import OptionError
 from seqlabel.model import load
+from seqlabel.store.archive import is_recipe
 from seqlabel.store.recipe import read_recipe
+from seqlabel.terms import sources_of
 from seqlabel.version import __version__
+
+_TORCH_IS_FOR = "training, transformers, translation, plug-in networks and a choice of device"
+_UNCHECKED = "(These words are from a card that lists no sources: go by `use`.)"
 
 
 def info(
-    name: Annotated[str | None, typer.Argument(help="A model, or a bundled recipe.")] = None,
+    name: Annotated[str | None, typer.Argument(help="A model or a recipe.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Describe the installation, or show a model's card or a recipe."""
     if name is None:
         facts = _installation()
-    elif name not in bundled.recipes():
-        facts = load(name, parts=INSTALLED).card
-    elif as_json:
-        facts = read_recipe(name).table()
+    elif name in bundled.recipes() or is_recipe(name):
+        try:
+            facts = read_recipe(name, parts=INSTALLED).table()
+        except OptionError as error:
+            raise OptionError(f"recipe {name}: {error}") from None
+        if not as_json:
+            print(*read_lines(bundled.recipes().get(name, name)), sep="\n")
+            return
     else:
-        print(bundled.recipes()[name].read_text(encoding="utf-8"), end="")
-        return
+        model = load(name, parts=INSTALLED)
+        facts = {"use": model.terms} | (model.card if as_json else _abridged(model.card))
     print(json.dumps(facts, ensure_ascii=False) if as_json else "\n".join(outline(facts)))
 
 
@@ -36,7 +47,7 @@ def _installation() -> dict[str, Any]:
     try:
         torch = metadata.version("torch")
     except metadata.PackageNotFoundError:
-        torch = "not installed (only training needs it)"
+        torch = f"not installed (needed only for {_TORCH_IS_FOR})"
     return {
         "seqlabel": __version__,
         "kernel": kernel.describe(),
@@ -47,13 +58,35 @@ def _installation() -> dict[str, Any]:
     }
 
 
+def _abridged(card: dict[str, Any]) -> dict[str, Any]:
+    """Return a card with a line for each source, and no terms but those of its own model."""
+    shown = {key: _without_terms(value) for key, value in card.items()}
+    if "sources" not in card:
+        return shown | {"terms": card.get("terms") and f"{card['terms']} {_UNCHECKED}"}
+    lines = [
+        f"\n  {each.terms:8}  {each.name} ({'; '.join(filter(None, [each.role, each.licence]))})"
+        for each in sources_of(card)
+    ]
+    return shown | {"sources": "".join(lines)}
+
+
+def _without_terms(value: Any) -> Any:
+    """A teacher's or a starting model's terms could be taken for this model's."""
+    if isinstance(value, list):
+        return list(map(_without_terms, value))
+    if not isinstance(value, dict):
+        return value
+    hidden = ("terms", "sources") if "terms" in value else ()
+    return {key: _without_terms(each) for key, each in value.items() if key not in hidden}
+
+
 def outline(facts: dict[str, Any]) -> Iterator[str]:
     for key, value in facts.items():
         tables = value if isinstance(value, list) else [value]
         if not tables or value in ("", {}):
             continue
         if not isinstance(tables[0], dict):
-            yield f"{key}: {', '.join(map(_plain, tables))}"
+            yield f"{key}: {', '.join(map(_plain, tables))}".replace(" \n", "\n")
             continue
         for table in tables:
             yield f"{key}:"

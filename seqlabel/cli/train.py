@@ -17,6 +17,7 @@ from seqlabel.errors import OptionError
 from seqlabel.evaluation import evaluate
 from seqlabel.store.atomic import check_outputs
 from seqlabel.store.recipe import Recipe, read_recipe
+from seqlabel.terms import Source
 
 if TYPE_CHECKING:
     from seqlabel.corpus.downloads.entries import Entry
@@ -57,6 +58,7 @@ def train(
     format: arguments.CorpusFormat = None,
     encoding: arguments.Encoding = None,
     device: arguments.Device = None,
+    data_terms: arguments.DataTerms = None,
 ) -> None:
     """Train a model."""
     run = functools.partial(
@@ -72,11 +74,11 @@ def train(
         device=device,
         progress=True,
     )
-    changes = arguments.settings_of(settings)
+    changes, declared = arguments.settings_of(settings), arguments.data_terms_of(data_terms)
     if corpus is None:
         if not (train and output):
             raise OptionError("expected --train FILE and --output MODEL, or else --corpus NAME.")
-        run(train=train, dev=dev, output=output, settings=changes)
+        run(train=train, dev=dev, output=output, settings=changes, data_terms=declared)
         return
     if train or dev or format or encoding:
         raise OptionError(
@@ -87,11 +89,14 @@ def train(
     splits = _splits_for(chosen, entry)
     output = output or f"{Path(recipe).stem}-{corpus}.safetensors"
     check_outputs([output], [splits.test, splits.vocabulary])
-    changes["card.terms"] = f"{chosen.card.terms} Trained on {corpus}: {entry.full_terms}".strip()
+    source = Source(corpus, entry.use, entry.full_terms)
+    declared |= {str(path): source for path in (splits.train, splits.dev) if path}
     is_leader = "TORCHELASTIC_RUN_ID" not in os.environ or os.environ["RANK"] == "0"  # torchrun
     if is_leader:
-        print(f"{_training_file(entry, splits)}\nterms: {entry.full_terms}", file=sys.stderr)
-    model = run(train=splits.train, dev=splits.dev, output=output, settings=changes)
+        print(_training_file(entry, splits), file=sys.stderr)
+    model = run(
+        train=splits.train, dev=splits.dev, output=output, settings=changes, data_terms=declared
+    )
     if is_leader:
         print(f"{_training_file(entry, splits)}\ntest file: {splits.test}", file=sys.stderr)
         print_scores(evaluate(model, splits.test, vocabulary=splits.vocabulary), as_json=False)

@@ -27,6 +27,7 @@ def distill(
     encoding: str | None = None,
     device: str | None = None,
     progress: bool = False,
+    data_terms: str | Mapping[Any, Any] | None = None,
 ) -> Model:
     """Train a student on raw text as a teacher labels it, and on any gold data.
 
@@ -40,9 +41,11 @@ def distill(
 
     The other arguments are those of `train`.
     """
+    from seqlabel.corpus.lines import name_of
     from seqlabel.distilling.labelling import Labelling
     from seqlabel.training.data import Data
     from seqlabel.training.run import Outputs
+    from seqlabel.training.sources import Input
     from seqlabel.training.start import Start
 
     named, texts = several(teacher), listed(raw)
@@ -61,6 +64,10 @@ def distill(
         start.check_outputs(recipe, [*gold, *dev_paths, *texts, *named], labelling.files)
         data = Data.read(recipe, gold, dev_paths, format, encoding)
         corpus = labelling.run(recipe, start.processes.device, start.progress)
-        return data.taught(corpus, labelling.cards)
+        inputs = [Input(name_of(path), "raw") for path in texts]
+        for name, model in zip(named, teachers, strict=True):
+            members = (model.data, *(model.overrides.ensemble or ()))
+            inputs += [Input.of_model(name, "teacher", each.card) for each in members]
+        return data.taught(corpus, labelling.cards, inputs)
 
-    return start.train(settings or {}, parts, read)
+    return start.train(settings, data_terms, parts, read)

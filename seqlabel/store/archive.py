@@ -73,6 +73,10 @@ class Archive:
         return archive
 
 
+def is_recipe(path: AnyPath) -> bool:
+    return os.fspath(path).lower().endswith(".toml")
+
+
 def check_format(path: AnyPath, kind: str, found: int, latest: int) -> None:
     if found > latest:
         raise ModelError(

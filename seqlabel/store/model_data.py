@@ -12,6 +12,7 @@ from seqlabel.features.base import Bags
 from seqlabel.features.views import Segmenter, Views
 from seqlabel.store.archive import Archive
 from seqlabel.store.recipe import Parts, Recipe
+from seqlabel.terms import sources_of
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.units import Units
 
@@ -117,6 +118,6 @@ class ModelData:
         vocabulary = arrays["vocabulary"].tobytes()
         vocabulary.decode()
         normaliser = Normaliser.restore(unnest("normaliser", arrays))
-        card = {**archive.header["card"]}
+        sources_of(card := {**archive.header["card"]})  # checks them
         pieces = arrays["pieces"].tobytes() if "pieces" in named else b""
         return cls(recipe, normaliser, features, weights, vocabulary, card, segmenter, None, pieces)

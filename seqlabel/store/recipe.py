@@ -13,6 +13,9 @@ from seqlabel import bundled
 from seqlabel.errors import InputError, OptionError, suggest
 from seqlabel.options import between, look_up, one_of, options_of, read_options, table_of
 from seqlabel.paths import AnyPath
+from seqlabel.terms import Source
+
+OTHER_FILES = "default"  # in `data_terms`, stands for the files that no other key matches
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 _UNITS = ("char", "token")
@@ -69,7 +72,18 @@ class Training:
 @dataclass(frozen=True)
 class Card:
     description: str = ""
-    terms: str = ""
+    terms: str = ""  # in the maker's own words
+    # The terms of the inputs, by path or pattern. A model's card keeps them, not its recipe.
+    data_terms: Mapping[str, Source] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, table: Mapping[str, Any]) -> "Card":
+        words = dict(table)
+        declared = read_data_terms(words.pop("data_terms", {}))
+        return dataclasses.replace(read_options(cls, words, "card"), data_terms=declared)
+
+    def table(self) -> dict[str, Any]:
+        return {"description": self.description, "terms": self.terms}
 
 
 @dataclass(frozen=True)
@@ -112,7 +126,7 @@ class Recipe:
             plugged(_part(table["encoder"], "encoder")),
             plugged(_part(table["objective"], "objective")),
             read_options(Training, _table(table, "training"), "training"),
-            read_options(Card, _table(table, "card"), "card"),
+            Card.of(_table(table, "card")),
             segmenter,
             _table(table, "head"),
         )
@@ -130,7 +144,7 @@ class Recipe:
             **({"head": dict(self.head)} if self.head else {}),
             "objective": self.objective.table(),
             "training": dataclasses.asdict(self.training),
-            "card": dataclasses.asdict(self.card),
+            "card": self.card.table(),
         } | ({"segmenter": self.segmenter} if self.segmenter else {})
 
 
@@ -151,6 +165,16 @@ def read_recipe(
     # Until the data has settled the unit, tokens stand in for it.
     variant = variants.get("char" if is_by_char else "token", {})
     return Recipe.of(_set_all(_set_all(table, _dotted(variant)), settings or {}), parts)
+
+
+def read_data_terms(given: Any) -> dict[str, Source]:
+    """Read the terms of all of a user's files, or a table of terms by path or pattern."""
+    declared = {}
+    for name, each in (given if isinstance(given, Mapping) else {OTHER_FILES: given}).items():
+        fields = vars(each) if isinstance(each, Source) else each
+        fields = fields if isinstance(fields, Mapping) else {"terms": fields}
+        declared[os.fspath(name)] = read_options(Source, fields, f"data_terms.{name}")
+    return declared
 
 
 def _set_all(table: dict[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:

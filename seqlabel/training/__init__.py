@@ -25,6 +25,7 @@ def train(
     encoding: str | None = None,
     device: str | None = None,
     progress: bool = False,
+    data_terms: str | Mapping[Any, Any] | None = None,
 ) -> Model:
     """Train a model, and save it to `output` if that is given.
 
@@ -37,14 +38,17 @@ def train(
         output: the model file. Each epoch leaves a checkpoint beside it until training ends.
         settings: values that replace the recipe's, such as `{"training.epochs": 4}`.
         parts: embedders, encoders and objectives of your own, by the kind that names them.
-        init: a model to go on from. The recipe must describe the same network.
+        init: a model to go on from. The recipe must describe the same network. If no epoch is as
+            good on dev, that model is kept, with a warning.
         resume: go on from the checkpoint beside `output`, if there is one.
         curve: the file for a JSON line on each epoch. The default is `OUTPUT.curve.jsonl`.
         plot: a .png, .svg or .pdf file in which to draw that curve.
-        format: that of the corpora, where it should not be told from the content.
-        encoding: that of the corpora, where it should not be told from the content.
+        format: the corpora's format. The default is to detect it.
+        encoding: the corpora's encoding. The default is to detect it.
         device: `cpu` or `cuda`. The default is CUDA where there is one.
         progress: show a progress bar and each epoch's scores on standard error.
+        data_terms: the terms of your files, `open` or `research`, which are otherwise `unknown`:
+            one word for all, or a word for each path or pattern, as in `{"web/*": "research"}`.
     """
     from seqlabel.training.data import Data
     from seqlabel.training.run import Outputs
@@ -61,4 +65,4 @@ def train(
         start.check_outputs(recipe, [*paths, *dev_paths])
         return Data.read(recipe, paths, dev_paths, format, encoding)
 
-    return start.train(settings or {}, parts, read)
+    return start.train(settings, data_terms, parts, read)

@@ -28,13 +28,14 @@ class Checkpoint:
     best_weights: Arrays = field(default_factory=dict)
     learner: Arrays = field(default_factory=dict)
 
-    def consider(self, epoch: int, scores: dict[str, float], main: str, options: Training) -> None:
-        """Of equal epochs the later wins, as it has had the lower rate; but with a patience only
-        a better one does."""
+    def consider(
+        self, epoch: int, scores: dict[str, float], main: str, options: Training, floor: float
+    ) -> None:
+        """Keep an epoch as the best if it earns that. Of epochs within the tolerance the later
+        wins, as it has had the lower rate, unless it is below `floor` or there is a patience."""
         peak = max(self.peak, self.best_scores[main]) if self.best_scores else -1
-        if scores[main] > peak or (
-            not options.patience and scores[main] >= peak - options.tolerance
-        ):
+        is_close = not options.patience and scores[main] >= max(peak - options.tolerance, floor)
+        if scores[main] > peak or is_close:
             self.best_epoch, self.best_scores = epoch, scores
         self.peak = max(peak, scores[main])
 
@@ -53,9 +54,11 @@ class Checkpoint:
                 best_weights=unnest("best", arrays),
                 learner=unnest("learner", arrays),
             )
-            # Options that are newer than the checkpoint have their defaults.
+            # Options that are newer than the checkpoint have their defaults. The card may change.
             recipe = Recipe.of(checkpoint.inputs["recipe"], parts)
-            checkpoint.inputs["recipe"] = completed(recipe).table()
+            checkpoint.inputs["recipe"] = completed(recipe).table() | {
+                "card": inputs["recipe"]["card"]
+            }
             checkpoint._check()
             changed = [key for key in inputs if checkpoint.inputs.get(key) != inputs[key]]
         if changed:

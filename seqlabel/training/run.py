@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from seqlabel.arrays import Arrays, shapes_of
+from seqlabel.arrays import shapes_of
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
 from seqlabel.model import Model
@@ -15,6 +15,7 @@ from seqlabel.store.archive import checking
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Part, Recipe
 from seqlabel.tasks import task_of
+from seqlabel.terms import Source, card_entries
 from seqlabel.training import checkpoint, curve
 from seqlabel.training.checkpoint import Checkpoint
 from seqlabel.training.data import Data
@@ -22,6 +23,7 @@ from seqlabel.training.embedders import Given
 from seqlabel.training.learner import Learner
 from seqlabel.training.process_group import ProcessGroup
 from seqlabel.training.progress import Progress
+from seqlabel.training.sources import terms_notes
 from seqlabel.version import __version__
 
 
@@ -46,59 +48,96 @@ class Run:
     def __init__(
         self,
         recipe: Recipe,
-        base: ModelData | None,
+        given: Given,
+        sources: Sequence[Source],
         outputs: Outputs,
         processes: ProcessGroup,
         progress: Progress,
     ) -> None:
         self.recipe = recipe
         self.main_scores = task_of(recipe).evaluator.main_scores
-        self.given = Given.read(recipe, base)
+        self.given = given
+        self.sources = sources
+        self.starting_scores: dict[str, float] = {}  # on dev, of the model of `init`
         self.coverage: dict[str, dict[str, float]] = {}  # of each embedder's vectors
         self.output, self.checkpoint_path, self.curve_path, self.plot_path = outputs
         self.processes = processes
         self.progress = progress
 
     def train(self, data: Data, resume: bool) -> Model:
-        for note in data.notes():
+        for note in (*data.notes(), *terms_notes(self.sources, self.recipe.card.terms)):
             self.progress.note(note)
         state = self._first_state(data, resume)
 
-        options, noun = self.recipe.training, data.examples.noun
+        options, noun, processes = self.recipe.training, data.examples.noun, self.processes
         train, dev = data.split(options.holdout)
         is_held_out = bool(dev) and not data.given_dev
+        if (base := self.given.base) and dev:
+            self.starting_scores = processes.by_leader(lambda: _tune(self._as_start(base), dev))
+            self.progress.note(f"starting model: {self._summary(self.starting_scores)}")
         if state.stage == "choose":
             which = f"{len(dev):,} held-out" if is_held_out else f"{len(dev):,} dev"
             choice = f"; choosing the best epoch on {which} {noun}" if dev else ", with no dev"
-            where = f"{self.processes.device}" + f", {self.processes.size} processes" * (
-                self.processes.size > 1
-            )
+            where = f"{processes.device}" + f", {processes.size} processes" * (processes.size > 1)
             self.progress.note(f"training on {len(train):,} {noun} ({where}){choice}")
             model_data = self._fit(state, data, train, dev, options.epochs)
-            if is_held_out and options.refit:
+        if dev and not any(self._main(each["dev"]) for each in state.curve if "dev" in each):
+            self.progress.warn(
+                "the dev score was 0 at every epoch, so the model may have learnt nothing. Check "
+                "how each file was read, with `seqlabel check`; --format names another format."
+            )
+        if base and self._main(state.best_scores) < self._main(self.starting_scores):
+            self.progress.warn(
+                f"the best epoch ({self._summary(state.best_scores)}) is worse than the starting "
+                f"model ({self._summary(self.starting_scores)}), so the starting model is kept. "
+                "Try more data, or a lower training.init_learning_rate."
+            )
+            model_data = base
+            state.stage, state.best_epoch, state.best_scores = "choose", 0, {**self.starting_scores}
+        elif state.stage == "refit" or (is_held_out and options.refit):
+            if state.stage == "choose":
                 state = dataclasses.replace(state, stage="refit", epoch=0, best_weights={})
-        if state.stage == "refit":
             self.progress.note(f"refitting on all {len(train) + len(dev):,} {noun}")
             model_data = self._fit(state, data, data.everything, [], state.best_epoch)
+        return self._finish(model_data, data, state)
 
-        task = self.recipe.task
-        tuned = {
-            key: state.best_scores.pop(key) for key in task.options if key in state.best_scores
-        }
-        recipe = dataclasses.replace(self.recipe, task=Part(task.kind, {**task.options, **tuned}))
+    def _finish(self, model_data: ModelData, data: Data, state: Checkpoint) -> Model:
+        """Give the model its card and the options that were tuned on dev, and save it."""
+        scores = state.best_scores
+        tuned = {key: scores.pop(key) for key in self.recipe.task.options if key in scores}
+        recipe = dataclasses.replace(
+            _with_task_options(model_data.recipe, tuned), card=self.recipe.card
+        )
         model = Model(dataclasses.replace(model_data, recipe=recipe, card=self._card(data, state)))
         if self.output is not None and self.checkpoint_path:
             model.save(self.output)
             checkpoint.discard(self.checkpoint_path)
-            self.progress.note(f"saved {os.fspath(self.output)} (epoch {state.best_epoch})")
+            kept = f"epoch {state.best_epoch}" if state.best_epoch else "the starting model"
+            self.progress.note(f"saved {os.fspath(self.output)} ({kept}; terms: {model.terms})")
         if self.plot_path and state.curve:
             curve.plot(state.curve, self.main_scores, self.plot_path)
         return model
 
+    def _as_start(self, base: ModelData) -> ModelData:
+        """Return the starting model, set to be scored by this run's measure, and at its best."""
+        measure = {key: value for key, value in self.recipe.task.options.items() if key == "beta"}
+        recipe = _with_task_options(base.recipe, measure)
+        exact = dataclasses.replace(recipe.training, tolerance=0.0)
+        return dataclasses.replace(base, recipe=dataclasses.replace(recipe, training=exact))
+
+    def _main_name(self, scores: dict[str, float]) -> str:
+        return next(name for name in self.main_scores if name in scores)
+
+    def _main(self, scores: dict[str, float]) -> float:
+        return scores[self._main_name(scores)] if scores else 0.0
+
+    def _summary(self, scores: dict[str, float]) -> str:
+        return f"dev {self._main_name(scores)} {self._main(scores):.2f}"
+
     def _fit(
         self, state: Checkpoint, data: Data, train: Sequence[Any], dev: Sequence[Any], epochs: int
     ) -> ModelData:
-        """Run what is left of a stage. Keeps the best epoch, or the last if there is no dev."""
+        """Run what is left of a stage. Return the best epoch, or the last if there is no dev."""
         learner = Learner(self.recipe, train, data.vocabulary(train), self.given, self.processes)
         for warning in learner.warnings:
             self.progress.note(f"warning: {warning}")
@@ -126,13 +165,12 @@ class Run:
                 summary = f"loss {loss:.4f}"
                 weights = learner.weights()
                 if dev:
-                    scores = self.processes.by_leader(
-                        functools.partial(_tune, learner, weights, dev)
-                    )
-                    main = next(name for name in self.main_scores if name in scores)
-                    summary += f", dev {main} {scores[main]:.2f}"
+                    tune = functools.partial(_tune, learner.model_data(weights), dev)
+                    scores = self.processes.by_leader(tune)
+                    summary += f", {self._summary(scores)}"
                     record["dev"] = dict(scores)
-                    state.consider(epoch, scores, main, self.recipe.training)
+                    main, floor = self._main_name(scores), self._main(self.starting_scores)
+                    state.consider(epoch, scores, main, self.recipe.training, floor)
                 else:
                     state.best_epoch = epochs
                 if state.best_epoch == epoch:
@@ -174,25 +212,28 @@ class Run:
         return Checkpoint(inputs)
 
     def _card(self, data: Data, state: Checkpoint) -> dict[str, Any]:
-        card: dict[str, Any] = dataclasses.asdict(self.recipe.card)
+        card = self.recipe.card.table() | card_entries(self.sources, self.recipe.card.terms)
         card |= {
             "data": data.describe(),
             "epochs": state.best_epoch,
             "refit": state.stage == "refit",
+            "scores": {"dev": state.best_scores} if state.best_scores else {},
         }
-        card["scores"] = {"dev": state.best_scores} if state.best_scores else {}
         if self.coverage:
             card["vectors"] = self.coverage
         if data.teachers:
             card["teachers"] = data.teachers
-        sources = [each.card for each in (self.given.base, self.given.segmenter) if each]
-        inherited = [each.get("terms") for each in (*sources, *data.teachers)]
-        card["terms"] = " ".join(dict.fromkeys(filter(None, [*inherited, card["terms"]])))
         if self.given.base:
             card["continued_from"] = self.given.base.card
         return card | {"seqlabel": __version__}
 
 
-def _tune(learner: Learner, weights: Arrays, dev: Sequence[Any]) -> dict[str, float]:
-    model = Model(learner.model_data(weights))
+def _with_task_options(recipe: Recipe, changes: dict[str, Any]) -> Recipe:
+    return dataclasses.replace(
+        recipe, task=Part(recipe.task.kind, {**recipe.task.options, **changes})
+    )
+
+
+def _tune(model_data: ModelData, dev: Sequence[Any]) -> dict[str, float]:
+    model = Model(model_data)
     return model.task.evaluator(model.predictor).tune(dev)

@@ -12,20 +12,21 @@ from seqlabel.model import Model, loaded
 from seqlabel.store.atomic import check_outputs
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.pictures import check_drawable
-from seqlabel.store.recipe import Parts, Recipe
+from seqlabel.store.recipe import Parts, Recipe, read_data_terms
 from seqlabel.training import preparing
 from seqlabel.training.data import Data
-from seqlabel.training.embedders import files_of
+from seqlabel.training.embedders import Given, files_of
 from seqlabel.training.process_group import ProcessGroup
 from seqlabel.training.progress import Progress
 from seqlabel.training.run import Outputs, Run
+from seqlabel.training.sources import Input, list_sources, recipe_inputs
 
 
 @dataclass(frozen=True)
 class Start:
     recipe: AnyPath | Mapping[str, Any]
     init: Model | AnyPath | None
-    base: ModelData | None  # that model's
+    base: ModelData | None  # the content of `init`
     outputs: Outputs
     resume: bool
     processes: ProcessGroup
@@ -42,7 +43,7 @@ class Start:
         device: str | None,
         progress: bool,
     ) -> "Start":
-        """The arguments are those of `train`."""
+        """Load the starting model and join the processes. The arguments are those of `train`."""
         if resume and outputs.model is None:
             raise OptionError("resume needs output: the checkpoint lies beside that file.")
         base, processes = None if init is None else loaded(init, parts).data, ProcessGroup(device)
@@ -66,12 +67,23 @@ class Start:
 
     def train(
         self,
-        settings: Mapping[str, Any],
+        settings: Mapping[str, Any] | None,
+        data_terms: str | Mapping[Any, Any] | None,
         parts: Parts | None,
         read: Callable[[Recipe], Data],
     ) -> Model:
-        prepared, data = preparing.prepare(self.recipe, settings, parts, self.base, read)
-        run = Run(prepared, self.base, self.outputs, self.processes, self.progress)
+        declared = read_data_terms(data_terms or {})
+        prepared, data = preparing.prepare(self.recipe, settings or {}, parts, self.base, read)
+        given = Given.read(prepared, self.base)
+        if self.base:  # which holds its segmenter, and all that its embedders once read
+            inputs = [Input.of_model(self.init, "init", self.base.card)]
+        else:
+            inputs = list(recipe_inputs(prepared))
+            if given.segmenter:
+                inputs.append(Input.of_model(prepared.segmenter, "segmenter", given.segmenter.card))
+        declared = {**prepared.card.data_terms, **declared}
+        sources = list_sources([*data.inputs, *inputs], declared, prepared.card.terms)
+        run = Run(prepared, given, sources, self.outputs, self.processes, self.progress)
         return run.train(data, self.resume)
 
 

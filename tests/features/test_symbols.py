@@ -138,7 +138,8 @@ def test_a_model_holds_its_segmenter_and_its_terms(toy_train, toy_model, tmp_pat
     toy.train(toy_train, settings, output=tmp_path / "second")
     (tmp_path / "first").unlink()
     model = seqlabel.load(tmp_path / "second")
-    assert (model.split("我们在北京"), model.card["terms"]) == (["我们", "在", "北京"], "Mine.")
+    assert model.split("我们在北京") == ["我们", "在", "北京"]
+    assert "Mine." in [each["licence"] for each in model.card["sources"]]
     with pytest.raises(OptionError, match="expected a model of words"):
         toy.train(toy_train, settings | {"segmenter": "sentences"})
 

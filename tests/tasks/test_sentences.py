@@ -189,7 +189,7 @@ def test_raw_paragraphs_adapt_the_bundled_model(model, write, files):
     assert len(model.split(text)) == 6
     adapted = train(raw, init=model)
     assert len(adapted.split(text)) == 5
-    assert adapted.card["terms"] == model.card["terms"]
+    assert adapted.terms == model.terms == "research"
 
 
 def test_the_threshold_is_tuned_on_dev_and_stored(files, write):

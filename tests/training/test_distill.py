@@ -29,7 +29,16 @@ def test_raw_text_alone_teaches_words(distill, toy_test):
     texts = ["".join(each) for each in toy.sentences(50, seed=3)]
     teacher = seqlabel.load("zh-words-open")
     assert sum(student.split(each) == teacher.split(each) for each in texts) > 30
-    assert student.card["terms"] == student.card["teachers"][0]["terms"] == teacher.card["terms"]
+    assert student.card["teachers"][0]["terms"] == teacher.card["terms"]
+    assert (teacher.terms, student.card["terms"]) == ("open", "Unknown for raw.txt.")
+
+
+@pytest.mark.parametrize(
+    ("teacher", "terms"), [("zh-words-open", "open"), ("zh-words", "research")]
+)
+def test_a_student_has_the_terms_of_its_teacher(distill, teacher, terms):
+    student = distill(teacher=teacher, data_terms="open", settings={"training.epochs": 1})
+    assert student.terms == terms
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
 """The corpora that lie unchanged at a public address, and the checksum of each file."""
 
 from seqlabel.corpus.downloads.entries import Address, Checksum, Entry, File, StandIn
+from seqlabel.terms import OPEN, RESEARCH, UNKNOWN
 
-_RESEARCH, _SHARE_ALIKE = "Research use only", "CC BY-SA 4.0"
+_RESEARCH_ONLY, _SHARE_ALIKE = "Research use only", "CC BY-SA 4.0"
 _BAKEOFF = "http://sighan.cs.uchicago.edu/bakeoff2005/data/icwb2-data.zip"
 
 
@@ -40,7 +41,7 @@ def _bakeoff(
         ("words",),
         f"{maker}. Cite Thomas Emerson, The Second International Chinese Word Segmentation "
         "Bakeoff, SIGHAN 2005.",
-        _RESEARCH,
+        _RESEARCH_ONLY,
         "The bakeoff's page offers the data for non-commercial research. The archive's README is "
         "narrower: it was provided for the competition, and other uses are to be asked of its "
         "providers.",
@@ -50,6 +51,7 @@ def _bakeoff(
             "vocabulary": _file("words.txt", vocabulary, *words),
         },
         stand_in,
+        use=RESEARCH,
     )
 
 
@@ -104,6 +106,7 @@ _ENTRIES = [
             dev="c47229001ede78b41a3304570689aedc841d3e5465082e19f418ecb29418733d",
             test="b4984c1d8434c866c3b4e32906c941db274942ed0cde6af783939cfbeca68c99",
         ),
+        use=OPEN,
     ),
     Entry(
         "ud-zh-gsdsimp",
@@ -129,6 +132,7 @@ _ENTRIES = [
             ),
             "GSD's, converted with OpenCC",
         ),
+        use=OPEN,
     ),
     Entry(
         "ud-en-ewt",
@@ -150,6 +154,7 @@ _ENTRIES = [
             dev="531a54ff90d6ab12201c5a50c3e78e6ddac4de69abc4bce5d275d3cd29efe2b6",
             test="e266e515a0a7547657ed3d90d9ba46487d6bd251f27ad4269d4e8a427c8555cd",
         ),
+        use=OPEN,
     ),
     Entry(
         "conll2000",
@@ -157,7 +162,7 @@ _ENTRIES = [
         ("chunks",),
         "Cite Erik Tjong Kim Sang and Sabine Buchholz, Introduction to the CoNLL-2000 Shared Task: "
         "Chunking.",
-        _RESEARCH,
+        _RESEARCH_ONLY,
         "The organisers state no licence, and the text is the Penn Treebank's.",
         {
             "train": _file(
@@ -171,6 +176,7 @@ _ENTRIES = [
                 Address(_CONLL2000, "test.txt"),
             ),
         },
+        use=RESEARCH,
     ),
     Entry(
         "msra-ner",
@@ -178,7 +184,7 @@ _ENTRIES = [
         ("entities",),
         "Microsoft Research Asia. Cite Gina-Anne Levow, The Third International Chinese Language "
         "Processing Bakeoff, SIGHAN 2006.",
-        _RESEARCH,
+        _RESEARCH_ONLY,
         "This is a widely circulated copy in another layout, and it has no licence text.",
         {
             "train": _file(
@@ -192,13 +198,14 @@ _ENTRIES = [
                 Address(f"{_MSRA}/testright1.txt"),
             ),
         },
+        use=RESEARCH,
     ),
     Entry(
         "resume-ner",
         "Chinese résumés",
         ("entities",),
         "Cite Yue Zhang and Jie Yang, Chinese NER Using Lattice LSTM, ACL 2018.",
-        _RESEARCH,
+        _RESEARCH_ONLY,
         "The authors state no licence.",
         _splits(
             _github(
@@ -210,6 +217,7 @@ _ENTRIES = [
             dev="1b0d67153e6e8543e9444936ed1b107bd843078c282533898085e1a9aa293952",
             test="c4a9f42622819a4b59f66e184d446ebfa89b2f1dbba06e11d70675e59fe7e79b",
         ),
+        use=RESEARCH,
     ),
     Entry(
         "weibo-ner",
@@ -228,6 +236,7 @@ _ENTRIES = [
             dev="e72730d83aac680505280b6301c879b3ba470d29ac308979d48cdc58ee4907cc",
             test="faaf6c0ebde5348b935cfd5c89f0f22c9e0779d60667d8b5efbc647b6707d50e",
         ),
+        use=UNKNOWN,
     ),
     Entry(
         "uner-en-ewt",
@@ -247,6 +256,7 @@ _ENTRIES = [
             dev="0cafd881cf31d39897b6d588420fab8fbbe4423d271725c59921ac9dd49c0713",
             test="821ad826d5f503ac03b4edc3fbc2174f21fbb005ec25863caf2051c434616d6e",
         ),
+        use=OPEN,
     ),
     Entry(
         "up-zh",
@@ -266,6 +276,7 @@ _ENTRIES = [
             test="9490d3fce39f243b3acda3a6d063c8f2971a8608b387e8632ca286daeb4c4f11",
         ),
         needs="ud-zh-gsd",
+        use=OPEN,
     ),
     Entry(
         "up-en-ewt",
@@ -284,6 +295,7 @@ _ENTRIES = [
             dev="70588297850e6ce287d220dc1c24f4511268eb7c9000b9aa93ab9d2a56224c6a",
             test="f511b4b39cf9525945fbb89660757b401d339d2deee805a36c3b4fc9ea2cd8b7",
         ),
+        use=OPEN,
     ),
     Entry(
         "analogy-en",
@@ -297,6 +309,7 @@ _ENTRIES = [
             _github("piskvorky/gensim", "4.4.0", "gensim/test/test_data/questions-words.txt"),
             test="8c29b3332afc46f3fb8be04cb5297bf96f39aa7131272dff57869b4485b22a36",
         ),
+        use=OPEN,
     ),
 ]
 

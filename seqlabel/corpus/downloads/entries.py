@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from seqlabel.terms import UNKNOWN
+
 
 class Checksum(NamedTuple):
     """A git blob id is what `git hash-object` prints: a SHA-1 of the size and the content."""
@@ -52,6 +54,7 @@ class Entry:
     files: Mapping[str, File]  # by role: train, dev, test, vocabulary and so on
     stand_in: StandIn | None = None
     needs: str | None = None  # a corpus whose files its own refer to
+    use: str = UNKNOWN  # its terms as a model's card lists them: open, unknown or research
 
     @property
     def full_terms(self) -> str:

@@ -26,7 +26,9 @@ class ClassificationEvaluator(Evaluator[ClassificationPredictor]):
         under which dev is likeliest mends both (Guo et al., 2017)."""
         scores = self.predictor.vectors(each.text for each in dev)
         numbers = {label: number for number, label in enumerate(self.predictor.options.labels)}
-        gold = range(len(dev)), [numbers[each.label] for each in dev]
+        # A starting model may not know every label.
+        rows = [row for row, each in enumerate(dev) if each.label in numbers]
+        gold = rows, [numbers[dev[row].label] for row in rows]
         best = max(_TEMPERATURES, key=lambda each: log_softmax(scores / each)[gold].sum())
         found = self._score(dev, scores)
         return {"accuracy": found["accuracy"], "macro_f1": found["macro_f1"], "temperature": best}

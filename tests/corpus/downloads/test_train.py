@@ -12,6 +12,7 @@ from tests.corpus.downloads.corpus import TEST, TRAIN, entry, file
 WORDS = "我们\n".encode()
 CONTENTS = {"train.txt": TRAIN, "other.txt": TRAIN, "test.txt": TEST, "words.txt": WORDS}
 QUICK = [f"--set={key}={value}".lower() for key, value in toy.QUICK.items()]
+OURS = ["--set=card.terms=Ours.", "--data-terms=open"]
 
 
 @pytest.fixture
@@ -19,7 +20,9 @@ def keep(data, monkeypatch, tmp_path):
     """Puts files of the corpus in its folder, compressed as the benchmarks' are."""
     train, other, test, words = (file(*each) for each in CONTENTS.items())
     files = {"train": train, "test": test, "vocabulary": words}
-    monkeypatch.setitem(CATALOGUE, "toy", entry(files, stand_in=StandIn(other, "a near copy")))
+    monkeypatch.setitem(
+        CATALOGUE, "toy", entry(files, stand_in=StandIn(other, "a near copy"), use="research")
+    )
     monkeypatch.chdir(tmp_path)
     (data / "toy").mkdir(parents=True)
 
@@ -32,12 +35,14 @@ def keep(data, monkeypatch, tmp_path):
 
 def test_one_line_trains_names_its_file_and_scores_the_test_set(command, keep, data):
     keep("other.txt", "test.txt", "words.txt")
-    out, err = command("train", "words-closed", "--corpus", "toy", *QUICK, "--set=card.terms=Ours.")
+    out, err = command("train", "words-closed", "--corpus", "toy", *QUICK, *OURS)
     model = seqlabel.load("words-closed-toy.safetensors")
     scores = seqlabel.evaluate(model, data / "toy/test.txt.xz", vocabulary=["我们"])
     assert out.split() == [each for name in scores for each in (name, f"{scores[name]:.2f}")]
     assert "other.txt.xz (not the official one: a near copy)\ntest file: " in err
-    assert model.card["terms"] == "Ours. Trained on toy: Tests only. Tell no one."
+    assert model.card["terms"] == "Research use only, because of toy. Ours."
+    assert model.card["sources"][0]["licence"] == "Tests only. Tell no one."
+    assert f"terms: {model.card['terms']}\n" in err
 
 
 def test_the_official_file_comes_before_its_stand_in(keep):

@@ -1,0 +1,97 @@
+"""The sources of each bundled model. As a command, writes them on cards, and changes no weight."""
+
+import argparse
+import dataclasses
+from collections.abc import Sequence
+
+from seqlabel import bundled
+from seqlabel.store.archive import Archive
+from seqlabel.terms import OPEN, RESEARCH, UNKNOWN, Source, card_entries, strictest, terms_of
+from seqlabel.training.sources import KNOWN, OPENCC
+
+_SHARE_ALIKE = "CC BY-SA 4.0"
+_EWT = f"{_SHARE_ALIKE}, but parts of its texts may be under their authors' copyright"
+
+# As each corpus's own notice has it. resources/NOTICE.md gives the credit.
+CORPORA = KNOWN | {
+    "pd1998": Source("the People's Daily of January 1998", RESEARCH),
+    "msra-ner": Source("MSRA's corpus of SIGHAN 2006", RESEARCH),
+    "gsd": Source("UD Chinese GSD and GSDSimp", OPEN, _SHARE_ALIKE),
+    "up-zh": Source("Universal Propositions 2.0", OPEN, _SHARE_ALIKE),
+    "ewt": Source("UD English EWT", OPEN, _EWT),
+    "propbank-ewt": Source("PropBank's annotation of EWT", OPEN, _SHARE_ALIKE),
+    "uner-en-ewt": Source("Universal NER's annotation of EWT", OPEN, _SHARE_ALIKE),
+    "btc": Source("the Broad Twitter Corpus", OPEN, "CC BY 4.0"),
+    "wnut17": Source("WNUT 2017", OPEN, "CC BY 4.0"),
+    "brown": Source("the Brown Corpus", RESEARCH),
+    "gum": Source("UD English GUM", RESEARCH, "CC BY-NC-SA 4.0"),
+    "europarl": Source("Europarl v7", UNKNOWN, "no formal licence"),
+    "genia": Source("the GENIA Treebank", UNKNOWN, "annotations CC BY 3.0; publishers' abstracts"),
+    "craft": Source("CRAFT", RESEARCH, "annotations CC BY 3.0; some articles non-commercial"),
+    "wescience": Source("WeScience", OPEN, "MIT-style; text CC BY-SA 3.0"),
+    "wiki-raw": Source("English Wikipedia", OPEN, "CC BY-SA 3.0"),
+    "arxiv-abstracts": Source("arXiv abstracts", OPEN, "CC0"),
+    "unarxive": Source("the open sample of unarXive 2022", OPEN, _SHARE_ALIKE),
+    "zh-wikipedia": Source("Chinese Wikipedia", OPEN, "CC BY-SA"),
+    "zh-science": Source("CSL abstracts", OPEN, "Apache-2.0"),
+    "zh-stories": Source("CMRC 2019 stories", OPEN, _SHARE_ALIKE),
+    "zh-general": Source("C3 passages", RESEARCH),
+    "zh-news": Source("CRUD-RAG news", RESEARCH),
+}
+
+
+def by_role(**roles: str) -> list[Source]:
+    """Return sources from their keys in CORPORA, which spaces separate, and the table that every
+    model holds."""
+    named = ((role, key) for role, keys in roles.items() for key in keys.split())
+    return [*(dataclasses.replace(CORPORA[key], role=role) for role, key in named), OPENCC]
+
+
+_ZH_OPEN = "zh-wikipedia zh-science zh-stories"
+_ZH_RAW = f"{_ZH_OPEN} zh-general zh-news"
+_EN_RAW = "wiki-raw arxiv-abstracts unarxive"
+_BERT = "bert-base-chinese"
+
+SOURCES = {
+    "zh-words": by_role(train="pd1998", raw=_ZH_RAW, teacher=_BERT, lexicon="jieba"),
+    "zh-words-open": by_role(train="gsd", lexicon="jieba"),
+    "sentences": by_role(
+        train="brown ewt gum europarl genia craft wescience gsd", raw=f"{_EN_RAW} {_ZH_RAW}"
+    ),
+    "sentences-open": by_role(train="ewt wescience craft gsd", raw=f"{_EN_RAW} {_ZH_OPEN}"),
+    "zh-pos": by_role(train="pd1998", segmenter=f"{_ZH_RAW} {_BERT} jieba"),
+    "zh-entities": by_role(
+        train="msra-ner", raw=f"pd1998 {_ZH_RAW}", teacher=_BERT, lexicon="jieba"
+    ),
+    "zh-roles": by_role(train="up-zh gsd", vectors=_ZH_RAW, segmenter="jieba"),
+    "en-pos": by_role(train="ewt", vectors="wiki-raw"),
+    "en-entities": by_role(
+        train="btc wnut17",
+        dev="uner-en-ewt",
+        raw="ewt wiki-raw unarxive",
+        teacher="dslim/bert-base-NER",
+    ),
+    "en-roles": by_role(train="propbank-ewt ewt", vectors="wiki-raw"),
+}
+
+
+def stamped(archive: Archive, sources: Sequence[Source]) -> Archive:
+    """Return a model with these sources on its card, and no other prose about its terms."""
+    card, recipe = archive.header["card"], archive.header["recipe"]
+    if terms_of(card) == RESEARCH != strictest(sources):
+        raise ValueError(f"the list lacks a research-only source; the card says: {card['terms']}")
+    header = archive.header | {
+        "card": card | card_entries(sources),
+        "recipe": recipe | {"card": recipe["card"] | {"terms": ""}},
+    }
+    return dataclasses.replace(archive, header=header)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="+", choices=SOURCES)
+    for name in parser.parse_args().names:
+        path = bundled.models()[name]
+        model = stamped(Archive.read(path, "model"), SOURCES[name])
+        model.write(path)
+        print(f"{name}: {model.header['card']['terms']}")
