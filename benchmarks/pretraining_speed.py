@@ -60,7 +60,9 @@ def memory(path: Path) -> None:
 
 if __name__ == "__main__":
     lines = list(
-        units.sequences(vector_scores.text("en"), None, units.cutter_of("word", "zh-words", True))
+        units.sequences(
+            vector_scores.text("en"), None, units.tokenizer_of("word", "zh-words", True)
+        )
     )
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "tokens.txt")
