@@ -52,6 +52,11 @@ def test_a_command_loads_no_other_command_and_no_training(name):
     assert unwanted(command(name), f"{TRAINING_SIDE} {UNRELATED} {others}") == []
 
 
+def test_the_list_of_commands_loads_no_training_and_no_scoring():
+    patterns = "*.examples seqlabel.tasks.*.evaluate seqlabel.training* seqlabel.vectors* torch"
+    assert unwanted(command("--help"), f"{patterns} seqlabel.pretraining* seqlabel.metrics*") == []
+
+
 def test_the_version_needs_no_command():
     assert unwanted(command("--version"), "seqlabel.cli.* numpy") == []
 

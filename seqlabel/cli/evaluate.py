@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from seqlabel import evaluation
+import seqlabel
 from seqlabel.cli.arguments import (
     Abbreviations,
     AsJson,
@@ -26,7 +26,6 @@ from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.cli.scores import print_scores
 from seqlabel.corpus.lines import STANDARD_INPUT
 from seqlabel.errors import OptionError
-from seqlabel.model import Model, load
 
 
 def evaluate(
@@ -70,12 +69,12 @@ def evaluate(
     if mistakes:
         if (beta, vocabulary) != (None, None):
             raise OptionError("--mistakes gives no scores. Leave out --beta and --vocabulary.")
-        for each in evaluation.mistakes(loaded, gold, format=format, encoding=encoding):
+        for each in seqlabel.mistakes(loaded, gold, format=format, encoding=encoding):
             line = f"{each.kind:<6} line {each.line}: {each.before}▮{each.after}"
             print(json.dumps(dataclasses.asdict(each), ensure_ascii=False) if as_json else line)
         return
 
-    scores = evaluation.evaluate(
+    scores = seqlabel.evaluate(
         loaded,
         gold,
         vocabulary=vocabulary,
@@ -89,10 +88,12 @@ def evaluate(
     print_scores(scores, as_json)
 
 
-def load_or_baseline(name: str, **options: Any) -> Model | str:
+def load_or_baseline(name: str, **options: Any) -> "seqlabel.Model | str":
     """Load a model with the options of `Model.with_options`, or return the baseline's name."""
-    if name != evaluation.BASELINE:
-        return load(name, parts=INSTALLED).with_options(**options)
+    from seqlabel.evaluation import BASELINE
+
+    if name != BASELINE:
+        return seqlabel.load(name, parts=INSTALLED).with_options(**options)
     if any(value is not None for value in options.values()):
         raise OptionError(f"{name} is a fixed rule, and has no options. Leave them out.")
     return name

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from seqlabel import decomposition
 from seqlabel.cli.arguments import AsJson, Encoding, as_typed
 from seqlabel.cli.scores import print_scores
 from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
@@ -26,6 +25,8 @@ def radicals(
     as_json: AsJson = False,
 ) -> None:
     """Show the parts of characters, or the letter trigrams of words."""
+    from seqlabel import decomposition
+
     if report and text:
         raise OptionError(f"found the text {text[0]!r} beside --report. Give one or the other.")
     if report:

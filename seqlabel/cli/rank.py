@@ -7,9 +7,7 @@ import typer
 
 from seqlabel.cli import arguments
 from seqlabel.cli.stream import checked_output, write_mapped
-from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
-from seqlabel.corpus.texts import Query, read_queries
 from seqlabel.errors import OptionError
 
 
@@ -29,6 +27,9 @@ def rank(
     output: arguments.Output = None,
 ) -> None:
     """Print each query with its documents and their cosines, the best match first."""
+    from seqlabel.corpus.fields import Naming
+    from seqlabel.corpus.texts import Query, read_queries
+
     output = checked_output(output, model, *files or ())
     ranker = arguments.load_for("rank", model, "ranking")
     render = ranker.task.renderer(format)

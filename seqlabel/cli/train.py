@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from seqlabel import training
+import seqlabel
 from seqlabel.cli import arguments
 from seqlabel.cli.data import corpus_names, entry_of
 from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.cli.scores import print_scores
 from seqlabel.errors import OptionError
-from seqlabel.evaluation import evaluate
 from seqlabel.store.atomic import check_outputs
 from seqlabel.store.recipe import Recipe, read_recipe
 from seqlabel.terms import Source
@@ -62,7 +61,7 @@ def train(
 ) -> None:
     """Train a model."""
     run = functools.partial(
-        training.train,
+        seqlabel.train,
         recipe,
         parts=INSTALLED,
         init=init,
@@ -99,7 +98,9 @@ def train(
     )
     if is_leader:
         print(f"{_training_file(entry, splits)}\ntest file: {splits.test}", file=sys.stderr)
-        print_scores(evaluate(model, splits.test, vocabulary=splits.vocabulary), as_json=False)
+        print_scores(
+            seqlabel.evaluate(model, splits.test, vocabulary=splits.vocabulary), as_json=False
+        )
 
 
 def _splits_for(recipe: Recipe, entry: "Entry") -> "Splits":

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 import seqlabel
-from seqlabel import evaluation
 from seqlabel.cli import arguments
 from seqlabel.cli.evaluate import load_or_baseline
 from seqlabel.cli.stream import checked_output
@@ -15,7 +14,6 @@ from seqlabel.errors import InputError, OptionError
 from seqlabel.model import Model
 from seqlabel.store.atomic import replacing
 from seqlabel.tasks.base.spans import SpanPredictor
-from seqlabel.view.errors import errors_page
 from seqlabel.view.sheets import Sheet, sheets_page
 
 MAX_TEXT = 500_000  # characters; a browser copes badly with the page of a longer text
@@ -58,9 +56,11 @@ def view(
 
     loaded = None if model is None else load_or_baseline(model, user_words=user_words)
     if loaded is not None and gold is not None:
+        from seqlabel.view.errors import errors_page
+
         html = errors_page(loaded, gold, column, format, encoding, name=model)
     elif isinstance(loaded, str):
-        raise OptionError(f"{evaluation.BASELINE} is a baseline to compare. Give it --gold.")
+        raise OptionError(f"{loaded} is a baseline to compare. Give it --gold.")
     else:
         html = sheets_page(
             [

@@ -18,7 +18,7 @@ def score_labels(gold: Sequence[str], found: Sequence[str]) -> dict[str, Any]:
     """Score the labels that either side has. `confusion[gold][found]` counts texts."""
     labels, pairs = sorted({*gold, *found}), Counter(zip(gold, found, strict=True))
     expected, given = Counter(gold), Counter(found)
-    by_label = {}
+    by_label: dict[str, float] = {}
     for label in labels:
         scores = precision_recall_f1(pairs[label, label], expected[label], given[label])
         by_label |= {f"{name}:{label}": score for name, score in scores.items()}
