@@ -34,6 +34,11 @@ class TrainingError(SeqlabelError):
     """Training cannot go on."""
 
 
+class Inconsistent(ValueError):
+    """The parts of a stored file do not fit together. `store.archive` names the file, in a
+    ModelError. Any other exception from building a model is a bug, and not its file's fault."""
+
+
 class MissingExtraError(SeqlabelError, ImportError):
     """An optional dependency is not installed."""
 

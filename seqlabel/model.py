@@ -13,7 +13,7 @@ from seqlabel import bundled
 from seqlabel.arrays import Floats
 from seqlabel.errors import ModelError, OptionError, excerpt, suggest
 from seqlabel.paths import AnyPath
-from seqlabel.store.archive import Archive, checking
+from seqlabel.store.archive import Archive, building, checking
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Parts
 from seqlabel.tasks import task_of
@@ -258,7 +258,9 @@ def load(
                     f"{name}: the model needs the plug-in {excerpt(kind)}. Pass its class to load, "
                     "in parts; for the command line, install the package that offers it."
                 )
-        model = Model(ModelData.of(archive, parts))
+        data = ModelData.of(archive, parts)
+    with building(name, "model"):
+        model = Model(data)
     return model.with_options(user_words=user_words, preferred_words=preferred_words)
 
 

@@ -13,7 +13,7 @@ from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.corpus.lines import read_lines
 from seqlabel.errors import OptionError
 from seqlabel.model import load
-from seqlabel.store.archive import is_recipe
+from seqlabel.store.other_files import RECIPE, recognise
 from seqlabel.store.recipe import read_recipe
 from seqlabel.terms import sources_of
 from seqlabel.version import __version__
@@ -29,7 +29,7 @@ def info(
     """Describe the installation, or show a model's card or a recipe."""
     if name is None:
         facts = _installation()
-    elif name in bundled.recipes() or is_recipe(name):
+    elif name in bundled.recipes() or recognise(name) == RECIPE:
         try:
             facts = read_recipe(name, parts=INSTALLED).table()
         except OptionError as error:

@@ -17,7 +17,7 @@ import numpy as np
 from seqlabel.errors import MissingExtraError, OptionError
 from seqlabel.model import Model, load, load_of
 from seqlabel.paths import AnyPath
-from seqlabel.store.archive import check_format, checking
+from seqlabel.store.archive import building, check_format, checking
 from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.text.entry import Entry
 
@@ -66,7 +66,9 @@ class _Component:
                 for name, value in json.loads((folder / _OPTIONS_FILE).read_text()).items()
             }
             check_format(folder, "spaCy component", options.pop("format", 1), _FORMAT)
-            self._model = Model(data, PredictOptions(**options))
+            overrides = PredictOptions(**options)
+        with building(str(folder / _OPTIONS_FILE), "spaCy component"):
+            self._model = Model(data, overrides)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

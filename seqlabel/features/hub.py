@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from seqlabel.arrays import Arrays
-from seqlabel.errors import MissingExtraError, OptionError
+from seqlabel.errors import Inconsistent, MissingExtraError, OptionError
 
 MAX_LAYERS = 1000
 
@@ -75,16 +75,16 @@ class Pretrained:
     @classmethod
     def restore(cls, arrays: Arrays) -> "Pretrained":
         if arrays.keys() != {"tokenizer", "facts"}:
-            raise ValueError("its transformer's arrays are not those expected")
+            raise Inconsistent("its transformer's arrays are not those expected")
         facts = json.loads(arrays["facts"].tobytes())
         facts |= {name: tuple(facts[name]) for name in ("opening", "closing")}
         found = cls(arrays["tokenizer"].tobytes().decode(), **facts)
         specials = (*found.opening, *found.closing, found.unknown)
         limit = found.config.get("max_position_embeddings", 514) - len(specials) + 1
         if not (0 < found.room <= limit and all(each in range(found.size) for each in specials)):
-            raise ValueError("its transformer's special pieces or length do not fit")
+            raise Inconsistent("its transformer's special pieces or length do not fit")
         if found.config["num_hidden_layers"] > MAX_LAYERS:  # even their shapes would take long
-            raise ValueError("its transformer has too many layers")
+            raise Inconsistent("its transformer has too many layers")
         return found
 
     @property
@@ -97,7 +97,7 @@ class Pretrained:
         try:
             tokenizer = library.Tokenizer.from_str(self.tokenizer_json)
         except Exception:  # it raises nothing narrower
-            raise ValueError("its transformer's tokenizer cannot be read") from None
+            raise Inconsistent("its transformer's tokenizer cannot be read") from None
         tokenizer.no_truncation()
         tokenizer.no_padding()
         tokenizer.encode_special_tokens = True

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from seqlabel.arrays import Bools, Floats, Ints, ranges, shapes_of
+from seqlabel.errors import Inconsistent
 from seqlabel.features.base import Bags
 from seqlabel.nn.batch import Batch, mask_of
 from seqlabel.nn.devices import choose_device
@@ -19,12 +20,12 @@ N = TypeVar("N", bound=Network)
 
 
 def restored(kind: type[N], data: ModelData, outputs: Any, device: torch.device) -> N:
-    """Ready to predict. Raises ValueError where the weights do not fit the recipe."""
+    """Ready to predict. Raises Inconsistent where the weights do not fit the recipe."""
     # Shapes alone, until the file's weights prove to have them. A plug-in may need values.
     with torch.device("cpu" if data.recipe.plug_ins else "meta"), torch.random.fork_rng([]):
         network = kind(data.recipe, data.features, outputs)
     if shapes_of(network.state_dict()) != shapes_of(data.weights):
-        raise ValueError("its weights do not fit its recipe")
+        raise Inconsistent("its weights do not fit its recipe")
     with torch.random.fork_rng([]):  # the first weights are drawn only to be replaced
         network = kind(data.recipe, data.features, outputs)
     network.load_weights(data.weights)

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqlabel.arrays import Floats, Ints, aligned_zeros
+from seqlabel.errors import Inconsistent
 from seqlabel.features import Feature
 from seqlabel.features.base import Bags
 from seqlabel.features.lexicon import Lexicon
@@ -74,13 +75,13 @@ class Folded:
 
 
 def fold(data: ModelData, tags: int) -> Folded:
-    """Raises ValueError where the weights do not fit the recipe."""
-    size, hidden = (data.recipe.encoder.options[key] for key in ("size", "hidden"))
+    """Raises Inconsistent where the weights do not fit the recipe."""
+    size, hidden = (data.recipe.encoder.options.get(key, 0) for key in ("size", "hidden"))
     widths = [feature.options.width for feature in data.features.values()]
     layer = data.weight("encoder.layer.weight", hidden, size * sum(widths))
     padding = -hidden % _LANES
     if sum(not name.startswith("objective.") for name in data.weights) != len(widths) + 4:
-        raise ValueError("its weights are not those of a window network")
+        raise Inconsistent("its weights are not those of a window network")
 
     # [width, position * hidden]: the last offset of a window is seen from the earliest position.
     layer = np.pad(layer.reshape(hidden, size, -1), ((0, padding), (0, 0), (0, 0)))

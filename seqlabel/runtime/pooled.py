@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqlabel.arrays import Floats
-from seqlabel.errors import OptionError
+from seqlabel.errors import Inconsistent, OptionError
 from seqlabel.options import between, one_of, read_options
 from seqlabel.runtime.dense.base import Weights
 from seqlabel.runtime.dense.layers import ACTIVATIONS
@@ -31,13 +31,13 @@ class Pooling:
 
 
 class PooledNetwork(Backbone):
-    """Makes a vector of each text. Raises ValueError where the weights do not fit the recipe."""
+    """Makes a vector of each text. Raises Inconsistent where the weights do not fit the recipe."""
 
     def __init__(self, data: ModelData, outputs: int) -> None:
         """With no `outputs` there is no output layer."""
         options, weights = read_options(Pooling, data.recipe.head, "head"), Weights(data)
         if data.recipe.encoder.kind == "tensor":
-            raise ValueError("the tensor encoder scores tags, and its task has none")
+            raise Inconsistent("the tensor encoder scores tags, and its task has none")
         super().__init__(data, weights, 0)
         self._pooling, self.width = options.pooling, self._encoder.width
         self._head = []

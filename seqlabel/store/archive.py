@@ -17,7 +17,7 @@ import safetensors
 import safetensors.numpy
 
 from seqlabel.arrays import Arrays
-from seqlabel.errors import ModelError, OptionError
+from seqlabel.errors import Inconsistent, ModelError, OptionError
 from seqlabel.paths import AnyPath
 from seqlabel.store.atomic import replacing
 
@@ -57,10 +57,10 @@ class Archive:
     @classmethod
     def read(cls, path: AnyPath, kind: str) -> "Archive":
         name = os.fspath(path)
-        with checking(name, kind), safetensors.safe_open(name, "numpy") as file:
+        with checking(name, kind), _opened(name, kind) as file:
             metadata = file.metadata() or {}
             if _KEY not in metadata:
-                raise ValueError("it is a safetensors file of another program")
+                raise _not_ours(name, kind, "a safetensors file of another program")
             envelope = json.loads(metadata[_KEY])
             if envelope["kind"] != kind:
                 found = envelope["kind"].removesuffix(" file")
@@ -69,12 +69,23 @@ class Archive:
             arrays = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
             archive = cls(kind, envelope["header"], arrays)
             if (envelope["format"], envelope["sha256"]) != (FORMATS[kind], archive.checksum):
-                raise ValueError("its checksum does not match")
+                raise Inconsistent("its checksum does not match")
         return archive
 
 
-def is_recipe(path: AnyPath) -> bool:
-    return os.fspath(path).lower().endswith(".toml")
+def _opened(name: str, kind: str) -> Any:
+    try:
+        return safetensors.safe_open(name, "numpy")
+    except safetensors.SafetensorError:
+        from seqlabel.store.other_files import recognise
+
+        if found := recognise(name):
+            raise _not_ours(name, kind, found) from None
+        raise
+
+
+def _not_ours(name: str, kind: str, found: str) -> ModelError:
+    return ModelError(f"{name}: this is not a seqlabel {kind}. It is {found}.")
 
 
 def check_format(path: AnyPath, kind: str, found: int, latest: int) -> None:
@@ -87,15 +98,30 @@ def check_format(path: AnyPath, kind: str, found: int, latest: int) -> None:
 
 @contextlib.contextmanager
 def checking(name: str, kind: str) -> Iterator[None]:
-    """Blame the file for whatever goes wrong while its content is taken apart."""
-    malformed = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
+    """Report what goes wrong while a file's JSON and arrays are parsed as a ModelError."""
     try:
         yield
     except OSError as error:
         raise ModelError(f"{name}: cannot read the {kind}: {error}.") from None
-    except (*malformed, OptionError, safetensors.SafetensorError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
+    except (ValueError, KeyError, OptionError, safetensors.SafetensorError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise _damaged(name, kind, cause) from error
+    except (TypeError, IndexError, AttributeError, OverflowError, RecursionError) as error:
         raise ModelError(
-            f"{name}: this is not a seqlabel {kind}, or it is damaged: {cause}. "
-            f"Get a whole copy, or train again."
+            f"{name}: cannot parse the {kind} ({error!r}). Unless another program has edited or "
+            "damaged it, this is a bug in seqlabel: please report it."
         ) from error
+
+
+@contextlib.contextmanager
+def building(name: str, kind: str) -> Iterator[None]:
+    """Blame a file that has been parsed only for what a check finds wrong with it."""
+    try:
+        yield
+    except (Inconsistent, OptionError) as error:
+        raise _damaged(name, kind, error) from error
+
+
+def _damaged(name: str, kind: str, cause: object) -> ModelError:
+    found = str(cause).rstrip(".")
+    return ModelError(f"{name}: the {kind} is damaged: {found}. Get a whole copy, or train again.")

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from seqlabel.arrays import Arrays, Bools, Floats, nest, unnest
+from seqlabel.errors import Inconsistent
 from seqlabel.features import FEATURES, Feature
 from seqlabel.features.base import Bags
 from seqlabel.features.views import Segmenter, Views
@@ -33,10 +34,12 @@ class ModelData:
         return ModelData.of, (self.archive(), self.recipe.plug_ins)
 
     def weight(self, name: str, *shape: int) -> Floats:
-        """Raises ValueError unless the weights have the shape that the recipe calls for."""
+        """Return an array of weights, which must have the shape that the recipe calls for."""
+        if name not in self.weights:
+            raise Inconsistent(f"it lacks the weights {name}")
         weight = self.weights[name]
         if weight.shape != shape:
-            raise ValueError(f"the weights {name} have the shape {weight.shape}, not {shape}")
+            raise Inconsistent(f"the weights {name} have the shape {weight.shape}, not {shape}")
         return weight.astype(np.float64)
 
     def bags(self, units: Units) -> dict[str, Bags]:
@@ -59,7 +62,7 @@ class ModelData:
         """The objective's transition scores, if it learns any, under a scheme's constraints."""
         is_local = self.recipe.objective.kind == "softmax"
         if not (is_local or self.recipe.objective.is_built_in("crf", "margin", "perceptron")):
-            raise ValueError(f"there is no objective {self.recipe.objective.kind!r}")
+            raise Inconsistent(f"there is no objective {self.recipe.objective.kind!r}")
         scores = 0.0 if is_local else self.weight("objective.transitions", *allowed.shape)
         return np.where(allowed, scores, -np.inf)
 
@@ -109,12 +112,12 @@ class ModelData:
         if strays := [
             name for name in arrays if name not in named and not name.startswith(prefixes)
         ]:
-            raise ValueError(f"nothing uses its array {strays[0]}")
+            raise Inconsistent(f"nothing uses its array {strays[0]}")
         weights = unnest("weights", arrays)
         for name, weight in weights.items():
             is_counter = weight.dtype.kind in "biu" and recipe.plug_ins
             if not (weight.dtype == np.float16 or is_counter) or not np.isfinite(weight).all():
-                raise ValueError(f"the weights {name} are not finite half-precision numbers")
+                raise Inconsistent(f"the weights {name} are not finite half-precision numbers")
         vocabulary = arrays["vocabulary"].tobytes()
         vocabulary.decode()
         normaliser = Normaliser.restore(unnest("normaliser", arrays))

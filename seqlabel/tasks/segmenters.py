@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from seqlabel.arrays import Ints, offsets_of
-from seqlabel.errors import MissingExtraError
+from seqlabel.errors import Inconsistent, MissingExtraError
 from seqlabel.features.views import Segmenter
 from seqlabel.store.model_data import ModelData
 from seqlabel.tasks.base.predict import PredictOptions
@@ -23,7 +23,7 @@ def segmenter_of(name: str, model: ModelData | None) -> Segmenter | None:
     if name == JIEBA:
         return functools.partial(_starts, _jieba())
     if model is None or model.recipe.task.kind != "words":
-        raise ValueError("its segmenter is not a model of words")
+        raise Inconsistent("its segmenter is not a model of words")
     from seqlabel.tasks.words.predict import WordPredictor  # most models have no segmenter
 
     return WordPredictor(with_segmenter(model), PredictOptions()).starts

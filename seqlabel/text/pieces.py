@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from seqlabel.errors import InputError, MissingExtraError
+from seqlabel.errors import Inconsistent, InputError, MissingExtraError
 
 UNKNOWN_PIECE, END = 0, 1  # ids; only a model of whole texts has an END
 
@@ -19,13 +19,13 @@ _UNPRINTABLE = re.compile(
 
 class Pieces:
     def __init__(self, model: bytes) -> None:
-        """Raises ValueError for what `learn` cannot have returned."""
+        """Raises Inconsistent for what `learn` cannot have returned."""
         self.model = model
         self._processor = _sentencepiece().SentencePieceProcessor()
         try:
             self._processor.LoadFromSerializedProto(model)
         except RuntimeError:
-            raise ValueError("its sentencepiece model cannot be read") from None
+            raise Inconsistent("its sentencepiece model cannot be read") from None
 
     @classmethod
     def learn(cls, texts: Sequence[str] | Mapping[str, int], size: int, algorithm: str) -> "Pieces":

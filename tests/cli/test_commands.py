@@ -87,7 +87,13 @@ def test_check_reports_counts_and_overlap(toy_train):
 
 def test_info_describes_the_installation():
     assert f"kernel: {seqlabel.kernel.describe()}\n" in run("info")
-    assert "[embedders.char]" in run("info", "words-fast")
+
+
+def test_info_shows_a_recipe_of_the_users(write):
+    assert "[embedders.char]" in (text := run("info", "words-fast"))
+    assert run("info", write(text, "my.toml")) == text
+    assert json.loads(run("info", write(text, "my.txt"), "--json"))["task"] == {"kind": "words"}
+    assert "my.toml: unknown key tsak" in run("info", write('tsak = "words"', "my.toml"), status=1)
 
 
 @pytest.mark.parametrize(

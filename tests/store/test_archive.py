@@ -1,6 +1,7 @@
 """A model file that is not whole is refused, whatever is wrong with it."""
 
 import copy
+import gzip
 import json
 import pickle
 import random
@@ -12,6 +13,7 @@ import safetensors.numpy
 import seqlabel
 from seqlabel import ModelError
 from seqlabel.store.archive import Archive
+from seqlabel.tasks import TASKS
 
 
 def test_a_cut_or_changed_file_is_refused(toy_model, write):
@@ -28,13 +30,32 @@ def test_a_cut_or_changed_file_is_refused(toy_model, write):
 
 
 @pytest.mark.parametrize(
-    "content",
-    ["我们 来 了\n", pickle.dumps({"a": 1}), safetensors.numpy.save({"a": np.zeros(1)})],
-    ids=["text", "pickle", "safetensors"],
+    ("content", "found"),
+    [
+        ("我们 来 了\n", "text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a safetensors file"),
+        (pickle.dumps({"a": 1}), "a pickle"),
+        (gzip.compress(b"a model"), "compressed"),
+        ("version https://git-lfs.github.com/spec/v1\nsize 9\n", "a pointer of Git LFS"),
+        ('# Mine\ntask = "words"\n', "a recipe"),
+        (safetensors.numpy.save({"a": np.zeros(1)}), "a safetensors file of another program"),
+    ],
+    ids=range(7),
 )
-def test_another_kind_of_file_is_refused(write, content):
-    with pytest.raises(ModelError, match="not a seqlabel model"):
+def test_another_kind_of_file_is_named_and_not_called_damaged(write, content, found):
+    with pytest.raises(ModelError, match=f"not a seqlabel model. It is {found}") as raised:
         seqlabel.load(write(content))
+    assert "train again" not in str(raised.value)
+
+
+@pytest.mark.parametrize("bug", [AttributeError, TypeError, KeyError, IndexError, ValueError])
+def test_a_bug_in_building_a_model_is_not_blamed_on_its_file(toy_model, monkeypatch, bug):
+    def broken(*arguments):
+        raise bug("a bug")
+
+    monkeypatch.setattr(TASKS["words"].predictor, "__init__", broken)
+    with pytest.raises(bug, match="a bug"):
+        seqlabel.load(toy_model)
 
 
 def test_a_later_format_asks_for_an_upgrade(write):

@@ -6,12 +6,13 @@ from typing import ClassVar
 import numpy as np
 
 from seqlabel.arrays import Floats, Ints
+from seqlabel.errors import Inconsistent
 from seqlabel.runtime.dense.layers import Linear
 from seqlabel.store.model_data import ModelData
 
 
 class Weights:
-    """Hands out a model's weights. Raises ValueError or KeyError if they do not fit its recipe."""
+    """Hands out a model's weights. Raises Inconsistent if they do not fit its recipe."""
 
     def __init__(self, data: ModelData) -> None:
         self._data = data
@@ -27,7 +28,7 @@ class Weights:
 
     def check_all_used(self) -> None:
         if self._unused:
-            raise ValueError(f"its recipe has no use for the weights {min(self._unused)}")
+            raise Inconsistent(f"its recipe has no use for the weights {min(self._unused)}")
 
 
 class Encoder(ABC):

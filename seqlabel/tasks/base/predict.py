@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from seqlabel.errors import OptionError
+from seqlabel.errors import Inconsistent, OptionError
 from seqlabel.features import FEATURES
 from seqlabel.lazy import imported
 from seqlabel.store.model_data import ModelData
@@ -47,7 +47,7 @@ class Predictor(ABC):
         self.data, self.recipe = data, data.recipe
         self.options = self.options_of(data.recipe)
         if self._needs_words(data.recipe) and not data.segment:
-            raise ValueError("its embedders need a segmenter, and it has none")
+            raise Inconsistent("its embedders need a segmenter, and it has none")
         for name in (field.name for field in dataclasses.fields(overrides)):
             if getattr(overrides, name) is not None and name not in ("device", *self.overridable):
                 raise OptionError(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqlabel.arrays import Floats
+from seqlabel.errors import Inconsistent
 from seqlabel.options import between, check_distinct
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.classification import Prediction
@@ -31,7 +32,7 @@ class ClassificationPredictor(PooledPredictor):
     @classmethod
     def outputs(cls, recipe: Recipe, pieces: bytes) -> int:
         if not (labels := cls.options_of(recipe).labels):
-            raise ValueError("its recipe lacks labels")
+            raise Inconsistent("its recipe lacks labels")
         return len(labels)
 
     def classify(self, texts: Iterable[str]) -> list[Prediction]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from seqlabel.arrays import Bools, offsets_of
-from seqlabel.errors import OptionError, excerpt
+from seqlabel.errors import Inconsistent, OptionError, excerpt
 from seqlabel.store.model_data import ModelData
 from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.rows import NO_PREDICATE, Row
@@ -24,7 +24,7 @@ class RolePredictor(TaggingPredictor):
     def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
         super().__init__(data, overrides)
         if PREDICATE not in self.options.labels:
-            raise ValueError("it has no label for predicates")
+            raise Inconsistent("it has no label for predicates")
 
     @classmethod
     def allowed_tags(cls, tagset: Tagset, rows: Sequence[Row]) -> Bools:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqlabel.arrays import Bools, Floats, Ints, offsets_of
+from seqlabel.errors import Inconsistent
 from seqlabel.options import between
 from seqlabel.runtime.classifier import (
     ALLOWED_TRANSITIONS,
@@ -44,7 +45,7 @@ class SentencePredictor(SpanPredictor):
     def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
         super().__init__(data, overrides)
         if self.complete(data.recipe).encoder != data.recipe.encoder:
-            raise ValueError("its windows do not fit its network")
+            raise Inconsistent("its windows do not fit its network")
         network = self._in_torch(data, overrides.device)
         self.classifier = (
             NetworkClassifier(network, self.options)

@@ -8,6 +8,7 @@ import numpy as np
 
 from seqlabel.arrays import Bools
 from seqlabel.chain.segments import Found, best_segments
+from seqlabel.errors import Inconsistent
 from seqlabel.options import between, check_distinct, one_of
 from seqlabel.runtime.tagger import NetworkTagger
 from seqlabel.runtime.window import window_tagger
@@ -52,7 +53,7 @@ class TaggingPredictor(SpanPredictor):
         super().__init__(data, overrides)
         unit = self.options.unit
         if unit == "auto" or not self.options.labels:
-            raise ValueError("its recipe lacks a unit or labels")
+            raise Inconsistent("its recipe lacks a unit or labels")
         self.tagset = self.tagset_of(self.options)
         self.cutter = self.cutter_of(data.recipe, data.segmenter, overrides)
         network = self._in_torch(data, overrides.device)

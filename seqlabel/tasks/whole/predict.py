@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from seqlabel.arrays import Floats
-from seqlabel.errors import InputError
+from seqlabel.errors import Inconsistent, InputError
 from seqlabel.options import one_of
 from seqlabel.runtime.pooled import PooledNetwork
 from seqlabel.store.model_data import ModelData
@@ -33,7 +33,7 @@ class WholeTextPredictor(Predictor):
     def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
         super().__init__(data, overrides)
         if self.options.unit == "auto":
-            raise ValueError("its recipe lacks a unit")
+            raise Inconsistent("its recipe lacks a unit")
 
 
 class PooledPredictor(WholeTextPredictor):
