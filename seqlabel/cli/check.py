@@ -11,10 +11,10 @@ import typer
 
 from seqlabel.cli.arguments import AsJson, Column, CorpusFormat, Encoding, Fields, Files, fields_of
 from seqlabel.corpus.chunks import name_of
-from seqlabel.corpus.guess import likely_task
-from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
+from seqlabel.corpus.formats import FORMATS, likely_task
+from seqlabel.corpus.lines import STANDARD_INPUT
 from seqlabel.corpus.report import at_lines, overlap
-from seqlabel.corpus.segmented import FORMATS as WORD_FORMATS
+from seqlabel.corpus.source import Source
 from seqlabel.options import look_up
 from seqlabel.tasks import TASKS
 
@@ -62,10 +62,9 @@ def check(
 
 def _likely_task(path: str, format: str | None, encoding: str | None) -> str:
     """Guess a corpus's task from its first lines. A pipe cannot be read twice, so it is words."""
-    if format in WORD_FORMATS:
+    if format in FORMATS and "words" in FORMATS[format].readers:
         return "words"
     if path == STANDARD_INPUT or Path(path).is_fifo() or Path(path).is_char_device():
         print(f"{name_of(path)} is taken for words; --task names another.", file=sys.stderr)
         return "words"
-    lines = (line for line in enumerate(read_lines(path, encoding), 1) if line[1].strip())
-    return likely_task(list(itertools.islice(lines, 200)))
+    return likely_task(Source.open(path, encoding, option=True).sample)

@@ -1,20 +1,40 @@
-"""Finds the fields that a task needs among the columns of a table."""
+"""Finds the fields that a task of whole texts needs among the columns of a table."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from seqlabel.corpus import tables
-from seqlabel.corpus.formats import BadLine, Corpus, Lines, Reader, Row, read_corpus
-from seqlabel.corpus.headers import Field, is_header, is_read
-from seqlabel.corpus.lines import AnyPath
+from seqlabel.corpus import table
+from seqlabel.corpus.source import BadLine, Source, TableRow
+from seqlabel.corpus.table import Field, width_of
 from seqlabel.errors import excerpt
 
-T = TypeVar("T")
+FIELDS = {  # in their order in a table without a header
+    "ranking": (
+        Field("query question 查询 问题"),
+        Field("document doc passage answer candidate text sentence title 文档 答案 标题"),
+        Field(
+            "relevance grade label score rating relevant rel clicked 相关度 相关性 标签 得分 评分",
+            is_optional=True,
+        ),
+    ),
+    "classification": (
+        Field(
+            "label labels class category topic sentiment intent tag target y 标签 类别 分类 栏目"
+        ),
+        Field(
+            "text sentence content review comment message tweet title headline "
+            "文本 内容 句子 评论 标题 正文"
+        ),
+    ),
+    "translation": (
+        Field("source src original text 原文"),
+        Field("target tgt trg translation reference 译文"),
+    ),
+}
 
-_NUMBER = re.compile(r"\d+([.,]\d+)?|true|false", re.IGNORECASE)
 _HOW = "name those to read, with --fields, or in training with task.fields"
+_TEXT = 14  # bytes; words and labels are seldom that long on average
 
 
 class Naming(NamedTuple):
@@ -29,136 +49,124 @@ class Naming(NamedTuple):
 
 
 class Layout(NamedTuple):
-    fields: Sequence[Field]  # in their order in a table without a header
+    """What a task wants of a table."""
+
+    fields: Sequence[Field]
     naming: Naming
-    is_swapped: Callable[[Sequence[Row]], bool] = lambda rows: False  # if nothing tells the order
+    parse: Callable[[list[TableRow]], Iterable[Any]]  # gets rows of just the fields, none empty
+    is_swapped: Callable[[list[list[str]]], bool] = lambda rows: False  # asked if nothing is named
 
     @property
     def required(self) -> int:
         return sum(not field.is_optional for field in self.fields)
 
     def __str__(self) -> str:
-        names = [f"perhaps {each.name}" if each.is_optional else each.name for each in self.fields]
+        names = [f"perhaps {each}" if each.is_optional else str(each) for each in self.fields]
         return f"{', '.join(names[:-1])} and {names[-1]}"
 
 
-class _Head(NamedTuple):
-    names: list[str]  # in lower case; none where there is no header
-    width: int
-    line: int
-
-    def columns(self, named: Sequence[str]) -> list[int]:
-        """None, unless it has them all."""
-        places = {str(column + 1): column for column in range(self.width)}
-        places |= {name: self.names.index(name) for name in self.names if not name.isdigit()}
-        wanted = [name.lower() for name in named]
-        return [places[name] for name in wanted] if places.keys() >= {*wanted} else []
-
-    def error(self, expected: str) -> BadLine:
-        names = f"the columns {excerpt(', '.join(self.names), 80)}"
-        shown = names if self.names else f"{self.width} field{'s' * (self.width > 1)}"
-        return BadLine(self.line, f"found {shown}; expected {expected}.")
-
-
-def read_fields(
-    path: AnyPath,
-    layout: Layout,
-    parse: Callable[[list[Row]], Iterator[T]],
-    format: str | None,
-    encoding: str | None,
-) -> Corpus[T]:
-    """`parse` gets rows that have the layout's fields, in order and not empty. If the table lacks
-    an optional field, so do the rows."""
-
-    def reader(read: Callable[[Lines], tables.Table]) -> Reader[T]:
-        return lambda lines: parse(_select(read(lines), layout))
-
-    readers = {name: reader(read) for name, read in tables.READERS.items()}
-    expected = f"rows of {layout}"
-    return read_corpus(path, readers, tables.likely_format, expected, format, encoding, "row")
-
-
-def _select(table: tables.Table, layout: Layout) -> list[Row]:
-    rows, names = table
+def read(
+    source: Source, layout: Layout, rows: list[TableRow], keys: Sequence[str] = ()
+) -> Iterable[Any]:
+    """Make the task's examples. JSON has `keys`, and any other table may have a header."""
+    header = TableRow(source.sample[0][0], [*keys]) if keys else None
+    if not keys:
+        header, rows = table.split_header(
+            source,
+            rows,
+            layout.fields,
+            lambda row: any(row.fields[1:]) and not row.fields[0].startswith("# "),
+            layout.naming.given or layout.naming.usual,
+        )
     if not rows:
         return []
-    first = rows[0]
-    if names is None and is_header(rows, layout.fields, layout.naming.given or layout.naming.usual):
-        names, rows = first.fields, rows[1:]
-    # Spreadsheets leave empty columns at the end, and some leave out a row's last empty fields.
-    widths = Counter(map(_width, (row.fields for row in rows)))
-    width = _width(names) if names else max(widths.most_common(1)[0][0], _width(first.fields))
-    columns = _columns(
-        _Head([name.lower() for name in names or ()], width, first.line), rows, layout
-    )
-    for row in rows:
-        if _width(row.fields) > max(width, *(column + 1 for column in columns)):
-            raise BadLine(
-                row.line,
-                f"found {_width(row.fields)} fields; expected {width}. Put quotes round a text "
-                "that holds the delimiter.",
-            )
-    return [Row(row.line, list(_values(row, columns, layout))) for row in rows]
+    usual_width = Counter(width_of(row.fields) for row in rows).most_common(1)[0][0]
+    width = width_of(header.fields) if header else max(usual_width, width_of(rows[0].fields))
+    columns = _columns(layout, header, width, rows)
+    return layout.parse([_selected(row, columns, width, layout) for row in rows])
 
 
-def _values(row: Row, columns: Sequence[int], layout: Layout) -> Iterator[str]:
-    for column, field in zip(columns, layout.fields, strict=False):
-        if column >= len(row.fields):
-            raise BadLine(
-                row.line,
-                f"a field is missing: found only {excerpt(' | '.join(row.fields))}. Expected "
-                f"{layout}. Mend the row, or remove it.",
-            )
-        if not row.fields[column]:
-            raise BadLine(
-                row.line,
-                f"the {field.name} is empty or missing; expected one value. Fill it in, or remove "
-                "the row.",
-            )
-        yield row.fields[column]
+def _selected(row: TableRow, columns: Sequence[int], width: int, layout: Layout) -> TableRow:
+    line, cells = row
+    if (found := width_of(cells)) > max(width, max(columns) + 1):
+        remedy = "Put quotes round a text that holds the delimiter."
+        raise BadLine(line, f"found {found} fields; expected {width}. {remedy}")
+    if len(cells) <= max(columns):
+        found_only = f"found only {excerpt(' | '.join(cells))}"
+        raise BadLine(line, f"a field is missing: {found_only}. Expected {layout}. Fix the row.")
+    for at, field in zip(columns, layout.fields, strict=False):
+        if not cells[at]:
+            raise BadLine(line, f"the {field} is empty or missing. Fill it in, or remove the row.")
+    return TableRow(line, [cells[at] for at in columns])
 
 
-def _columns(head: _Head, rows: Sequence[Row], layout: Layout) -> list[int]:
-    """That of each field."""
-    given, usual = layout.naming
+def _columns(
+    layout: Layout, header: TableRow | None, width: int, rows: list[TableRow]
+) -> list[int]:
+    """Return each field's column index: by the user's naming, the header, or else the order."""
+    names = table.names_of(header) if header else []
+    places = {str(at + 1): at for at in range(width)}
+    places |= {name: names.index(name) for name in names if not name.isdigit()}
+    given, usual = ([name.lower() for name in each] for each in layout.naming)
+
+    def error(expected: str) -> BadLine:
+        found = f"the columns {excerpt(', '.join(names), 80)}" if names else f"{width} field(s)"
+        return BadLine((header or rows[0]).line, f"found {found}; expected {expected}.")
+
     if given:
         if not layout.required <= len({*given}) == len(given) <= len(layout.fields):
-            raise BadLine(head.line, f"the fields are {[*given]}; expected columns for {layout}.")
-        if not head.columns(given):
-            raise head.error(f"the fields {', '.join(given)}. Check their spelling")
-        return head.columns(given)
+            raise error(f"fields for {layout}, not {', '.join(given)}")
+        if not places.keys() >= {*given}:
+            raise error(f"the fields {', '.join(given)}. Check their spelling")
+        return [places[name] for name in given]
 
     found: list[int | None] = []
     for field in layout.fields:
-        found.append(next((c for c in field.columns_in(head.names) if c not in found), None))
-    is_named = None not in found[: layout.required]
-    if head.columns(usual) and not (is_named and any(map(str.isdigit, usual))):
-        return head.columns(usual)
-    left = [c for c in range(head.width) if c not in found]
-    left = [column for column in left if not head.names or is_read(head.names[column])]
-    if is_named:
-        if None in found and any(_has_numbers(rows, column) for column in left):
-            raise head.error(f"the {layout.fields[-1].name} to be named so. Rename it, or {_HOW}")
-        return [column for column in found if column is not None]
-    if len(left) > found.count(None):
-        raise head.error(f"{layout}. Give the columns those names in a header, or {_HOW}")
-    if head.names and len(left) < found[: layout.required].count(None):
-        raise head.error(str(layout))
+        found.append(next((at for at in field.columns_in(names) if at not in found), None))
+    missing = found[: layout.required].count(None)
+    if usual and places.keys() >= {*usual} and (missing or not any(map(str.isdigit, usual))):
+        return [places[name] for name in usual]
+    first = width > len(layout.fields) and table.is_index(rows)
+    left = [at for at in range(first, width) if at not in found]
+    left = [at for at in left if not (names and table.is_id(names[at]))]
+    if not missing:
+        if None in found and any(_has_grades(rows, at) for at in left):
+            raise error(f"the {layout.fields[-1]} to be named so. Rename it, or {_HOW}")
+        return [at for at in found if at is not None]
+    if len(left) > found.count(None) or (names and len(left) < missing):
+        raise error(f"{layout}. Give the columns those names in a header, or {_HOW}")
 
-    spare = iter([*left, *range(head.width, layout.required)])
-    filled = [next(spare, None) if column is None else column for column in found]
-    columns = [column for column in filled if column is not None]
-    whole = (row for row in rows if len(row.fields) > max(columns))
-    is_unnamed = found.count(None) == len(found)
-    if is_unnamed and layout.is_swapped([Row(n, [own[c] for c in columns]) for n, own in whole]):
-        columns.reverse()
-    return columns
+    spare = iter([*left, *range(width, layout.required)])
+    filled = [next(spare, None) if at is None else at for at in found]
+    columns = [at for at in filled if at is not None]
+    whole = [[cells[at] for at in columns] for _, cells in rows if len(cells) > max(columns)]
+    return columns[::-1] if missing == layout.required and layout.is_swapped(whole) else columns
 
 
-def _has_numbers(rows: Sequence[Row], column: int) -> bool:
+def grade_of(cell: str) -> float | None:
+    return table.number_of({"true": "1", "false": "0"}.get(cell.lower(), cell))
+
+
+def _has_grades(rows: Sequence[TableRow], column: int) -> bool:
     cells = {cell for row in rows for cell in row.fields[column : column + 1] if cell}
-    return bool(cells) and all(map(_NUMBER.fullmatch, cells))
+    return bool(cells) and None not in map(grade_of, cells)
 
 
-def _width(cells: Sequence[str]) -> int:
-    return max((index + 1 for index, cell in enumerate(cells) if cell), default=0)
+def likely_task(rows: Sequence[TableRow]) -> str | None:
+    """Guess a table's task from its header. Without one, nearly all its rows must have two fields
+    or three, of which one is longer than a word."""
+    for names in map(table.names_of, rows[: table.MAX_TITLES + 1]):
+        for task, fields in FIELDS.items():
+            if all(field.columns_in(names, exact=True) for field in fields[:2]):
+                return task
+    widths = Counter(width_of(row.fields) for row in rows)
+    width, count = (widths.most_common(1) or [(0, 0)])[0]
+    columns = [[own[at] for _, own in rows if width_of(own) == width] for at in range(width)]
+    sizes = [table.size_of("".join(column)) / count for column in columns]
+    if width not in (2, 3) or count < max(0.9 * len(rows), 3) or max(sizes) < _TEXT:
+        return None
+    if width == 3 and sorted(sizes)[1] >= _TEXT:
+        return "ranking"
+    if any(2 * len(set(each)) <= count for each in columns):
+        return "classification" if min(sizes) < _TEXT else "ranking"
+    return "translation"

@@ -1,29 +1,21 @@
-"""Reads corpora of sentences: one a line, CoNLL-U, or paragraphs with no labels."""
+"""Reads corpora of sentences: one a line, CoNLL-U, JSON lines, or paragraphs with no labels."""
 
 import bisect
+import dataclasses
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from seqlabel.corpus import conllu
-from seqlabel.corpus.formats import Corpus, Lines, Reader, read_corpus
-from seqlabel.corpus.lines import AnyPath
+from seqlabel.corpus.formats import Corpus, read_corpus
+from seqlabel.corpus.formats.sentences import crowded_lines
+from seqlabel.corpus.labelled import Passage as Passage
 from seqlabel.corpus.report import Report, at_lines, digest
+from seqlabel.paths import AnyPath
 
 RAW = "paragraphs"
 
-_INNER_END = r"[a-z]{3}[.?!] +[A-Z][a-z]*\b[^.]|[。！？][^。！？”’」』）\"]|[一-鿿][.?!][一-鿿]"
-
-
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """A gold sentence, or a whole paragraph whose sentences are not known."""
-
-    text: str
-    line: int
-    opens_paragraph: bool
-    is_raw: bool = False
+_END_MARK = re.compile(r"[.?!:。？！：…]\W*$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,17 +24,25 @@ class Paragraph:
     ends: tuple[int, ...] = ()  # of each sentence but the last
     unsure: tuple[int, ...] = ()  # gaps that may or may not be ends too
     lines: tuple[int, ...] = ()  # of each sentence
-    is_raw: bool = False  # nothing is known of its gaps
+    is_raw: bool = False  # nothing is known of its gaps but `ends`
 
     @classmethod
     def of(
         cls, sentences: Sequence[str], lines: Sequence[int] = (), space: str | None = None
     ) -> "Paragraph":
         """Running text. By default a space follows each sentence that does not end in Chinese."""
-        spaced = [text + (_space_after(text) if space is None else space) for text in sentences]
+        return cls.spaced(sentences, [space] * (len(sentences) - 1), lines)
+
+    @classmethod
+    def spaced(
+        cls, sentences: Sequence[str], spaces: Sequence[str | None], lines: Sequence[int] = ()
+    ) -> "Paragraph":
+        """Sentences with the given white space between each two, or for None the default."""
+        pairs = zip(sentences[:-1], spaces, strict=True)
+        spaced = [text + (_space_after(text) if space is None else space) for text, space in pairs]
         starts = itertools.accumulate(map(len, spaced), initial=0)
         ends = tuple(start + len(text) for start, text in zip(starts, sentences[:-1], strict=False))
-        return cls("".join(spaced).rstrip(), ends, (), tuple(lines))
+        return cls("".join([*spaced, sentences[-1]]), ends, (), tuple(lines))
 
     def __add__(self, other: "Paragraph") -> "Paragraph":
         start = self.text + _space_after(self.text)
@@ -64,45 +64,80 @@ class Paragraph:
 def read_passages(
     path: AnyPath, format: str | None = None, encoding: str | None = None
 ) -> Corpus[Passage]:
-    expected = "a sentence a line, a paragraph a line, or CoNLL-U"
-    return read_corpus(path, FORMATS, _recognise, expected, format, encoding)
+    return read_corpus(path, "sentences", format, encoding)
 
 
 def paragraphs_of(passages: Iterable[Passage]) -> list[Paragraph]:
     groups: list[list[Passage]] = []
     for passage in passages:
-        if passage.opens_paragraph or not groups or groups[-1][0].is_raw:
+        if passage.opens_paragraph or not groups or groups[-1][0].is_raw != passage.is_raw:
             groups.append([])
         groups[-1].append(passage)
-    return [
-        Paragraph(group[0].text, is_raw=True)
-        if group[0].is_raw
-        else Paragraph.of([each.text for each in group], [each.line for each in group])
-        for group in groups
-    ]
+    return [_paragraph_of(group) for group in groups]
+
+
+def _paragraph_of(group: Sequence[Passage]) -> Paragraph:
+    texts, spaces = [each.text for each in group], [each.space for each in group[1:]]
+    if group[0].is_raw:
+        return dataclasses.replace(Paragraph.spaced(texts, spaces), is_raw=True)
+    return Paragraph.spaced(texts, spaces, [each.line for each in group])
 
 
 def check_passages(corpus: Corpus[Passage]) -> Report:
     passages = corpus.sentences
-    counts = {} if corpus.format == RAW else {"sentences": len(passages)}
+    gold = [each for each in passages if not each.is_raw]
+    counts = {"sentences": len(gold)} if gold else {}
     counts["paragraphs"] = sum(each.opens_paragraph for each in passages)
     counts["characters"] = sum(len(each.text) for each in passages)
     warnings = []
-    if corpus.format != RAW:
-        doubtful = [each.line for each in passages if _has_inner_end(each.text)]
-        if len(doubtful) > len(passages) / 20:
-            warnings.append(f"{at_lines(doubtful)}: several sentences seem to share a line.")
-        if counts["sentences"] == counts["paragraphs"]:
-            warnings.append("each paragraph is one sentence, so there is no boundary to learn.")
+    if sign := misreading(corpus):
+        warnings.append(sign)
+    elif len(crowded := crowded_lines(gold)) > len(gold) / 20:
+        warnings.append(f"{at_lines(crowded)}: several sentences seem to share a line.")
+    if len(gold) == counts["paragraphs"] == len(passages):
+        warnings.append("each paragraph is one sentence, so there is no boundary to learn.")
     unmarked = [each.line for each in passages if each.text[-1].isalnum()]
-    if len(unmarked) > len(passages) / 2:
+    if len(unmarked) > len(passages) / 2 and not sign and corpus.format != "jsonl":
         warnings.append(f"{at_lines(unmarked)}: no end mark. If the text is wrapped, unwrap it.")
-    sha256 = digest(f"{each.opens_paragraph:d}{each.is_raw:d}{each.text}" for each in passages)
+    sha256 = digest(
+        f"{each.opens_paragraph:d}{each.is_raw:d}{each.space or ''}{each.text}" for each in passages
+    )
     return Report(corpus.name, corpus.format, sha256, counts, warnings)
 
 
-def _has_inner_end(text: str) -> bool:
-    return bool(re.search(_INNER_END, text))
+def misreading(corpus: Corpus[Passage]) -> str | None:
+    """Describe any sign that a file of plain lines was read in the wrong format."""
+    if corpus.format not in ("sentences", RAW):
+        return None
+    passages, is_raw = corpus.sentences, corpus.format == RAW
+    read_as = "a paragraph a line, with no labels" if is_raw else "a gold sentence a line"
+    if wrapped := _wrapped(passages):
+        found, other = f"{at_lines(wrapped)} seem to be wrapped within a sentence", "wrapped"
+    elif is_raw and len(crowded_lines(passages)) < len(passages) / 10:
+        found, other = "few of its lines seem to hold more than one sentence", "sentences"
+    elif not is_raw and len(crowded := crowded_lines(passages)) > len(passages) / 4:
+        found, other = f"several sentences seem to share a line ({at_lines(crowded)})", RAW
+    else:
+        return None
+    return (
+        f"it was read as {read_as}, but {found}. If so, pass --format {other}; if it was read "
+        f"rightly, pass --format {corpus.format}."
+    )
+
+
+def _wrapped(passages: Sequence[Passage]) -> list[int]:
+    """Return the lines that stop with no end mark just where the next word would not fit, if most
+    of those that have a line after them do."""
+    pairs = [(a, b) for a, b in itertools.pairwise(passages) if b.line == a.line + 1]
+    lengths = sorted(len(each.text) for each, _ in pairs)
+    width = lengths[len(lengths) * 9 // 10] if pairs else 0
+    lines = [
+        each.line
+        for each, following in pairs
+        if 0.8 * width < len(each.text) + len(following.text.split()[0][:12])
+        and not _END_MARK.search(each.text[-8:])
+    ]
+    return lines if len(lines) > max(4, 0.6 * len(pairs)) else []
 
 
 def _space_after(sentence: str) -> str:
@@ -110,34 +145,3 @@ def _space_after(sentence: str) -> str:
         return " "
     is_chinese = 3 * len(re.findall("[\u3000-\u9fff]", sentence)) > len(sentence)
     return "" if is_chinese or sentence.rstrip("”’」』）").endswith(("。", "！", "？")) else " "
-
-
-def _recognise(sample: list[tuple[int, str]]) -> str:
-    if conllu.is_likely(sample):
-        return "conllu"
-    crowded = sum(_has_inner_end(line.strip()) for _, line in sample)
-    return RAW if 4 * crowded > len(sample) else "sentences"
-
-
-def _read_sentences(lines: Lines) -> Iterator[Passage]:
-    opens = True
-    for number, line in lines:
-        if text := line.strip():
-            yield Passage(text, number, opens)
-        opens = not text
-
-
-def _read_paragraphs(lines: Lines) -> Iterator[Passage]:
-    return (Passage(line.strip(), number, True, True) for number, line in lines if line.strip())
-
-
-def _read_conllu(lines: Lines) -> Iterator[Passage]:
-    for index, sentence in enumerate(conllu.read(lines)):
-        yield Passage(sentence.text, sentence.line, sentence.opens_paragraph or index == 0)
-
-
-FORMATS: dict[str, Reader[Passage]] = {
-    "sentences": _read_sentences,
-    RAW: _read_paragraphs,
-    "conllu": _read_conllu,
-}

@@ -1,11 +1,12 @@
-"""What a look over a corpus finds."""
+"""The report of a corpus check: its format, counts and warnings."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from seqlabel.corpus.formats import Corpus
+from seqlabel.corpus.source import Corpus
+from seqlabel.corpus.source import at_lines as at_lines
 
 _SHORT = 30  # bytes; such lines recur by chance
 
@@ -34,13 +35,7 @@ def digest(lines: Iterable[str]) -> str:
 
 
 def overlap(first: Corpus[Any], second: Corpus[Any]) -> list[int]:
-    """The lines of `second` that `first` has too, but for short ones."""
+    """Return the lines of `second` whose text is also in `first`, ignoring short texts."""
     seen = {sentence.text for sentence in first.sentences}
     shared = (each for each in second.sentences if each.text in seen)
     return [each.line for each in shared if len(each.text.encode(errors="replace")) > _SHORT]
-
-
-def at_lines(lines: Sequence[int]) -> str:
-    shown = ", ".join(map(str, lines[:3]))
-    more = f" and {len(lines) - 3:,} more" if len(lines) > 3 else ""
-    return f"line{'s' if len(lines) > 1 else ''} {shown}{more}"

@@ -1,105 +1,125 @@
-"""Reads corpora of segmented text: words between spaces, `word/tag` text, CoNLL-U, and the
-partly labelled text of KyTea."""
+"""Reads a corpus of segmented text, and checks it before training or scoring."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from seqlabel.corpus import conllu, slashed
-from seqlabel.corpus.formats import BadLine, Corpus, Lines, Reader, mostly, read_corpus
-from seqlabel.corpus.lines import AnyPath
-from seqlabel.errors import excerpt
+import numpy as np
 
-_PARTIAL = re.compile(r"\S(?:[-| ?]\S)*")
-_COLUMN_TAG = re.compile(r"[BIMESO](-\S+)?")
+from seqlabel.arrays import Bools, Ints, offsets_of
+from seqlabel.corpus.formats import Corpus, read_corpus
+from seqlabel.corpus.labelled import Sentence as Sentence
+from seqlabel.corpus.report import Report, at_lines, digest
+from seqlabel.errors import InputError, excerpt
+from seqlabel.paths import AnyPath
+from seqlabel.text import marks as marking
+from seqlabel.text.language import HAN
+from seqlabel.text.protect import protect
+from seqlabel.text.units import code_points
+
+# Compiled where they are used, as wide ranges of characters would slow every start.
+_UNCUT = rf"(?<!\S)(?=\S*[{HAN}])\S{{12,}}"
+_ODDITIES = {
+    rf"[{HAN}][，。；！？][{HAN}]{{4}}": (
+        "a word runs on over punctuation. Is the line segmented?"
+    ),
+    r"[^\x00-\x7f]/[A-Za-z]+ \S+/[A-Za-z]+(?: |$)": (
+        "words end in what looks like /tag. Are formats mixed?"
+    ),
+    rf"(?:[{HAN}][-|]){{3}}": "this looks partly labelled. Give such lines their own file.",
+    "\ufffd": "found U+FFFD, which a failed conversion leaves. Convert the original again.",
+}
 
 
-@dataclass(frozen=True, slots=True)
-class Sentence:
-    """A gold sentence, as its text and as its words with a space between each two."""
+@dataclass(frozen=True)
+class Alignment:
+    """Gold words beside the protected runs, for each character that is not white space."""
 
-    text: str
-    segmented: str
-    line: int
-    unsure: tuple[int, ...] = ()  # the words that may only be the rest of the one before
+    raw: Ints
+    lengths: Ints  # [sequence]
+    marks: Ints
+    starts: Bools  # where a gold word begins, or may
+    is_sure: Bools  # where the labels, or else the marks, settle that
 
     @property
-    def words(self) -> list[str]:
-        return self.segmented.split(" ")
+    def gold_marks(self) -> Ints:
+        return np.where(
+            self.is_sure, np.where(self.starts, marking.CUT, marking.JOIN), marking.FREE
+        )
 
     @property
-    def sure_words(self) -> list[str]:
-        if not self.unsure:
-            return self.words
-        doubtful = {*self.unsure, *(index - 1 for index in self.unsure)}
-        return [word for index, word in enumerate(self.words) if index not in doubtful]
+    def conflicts(self) -> Bools:
+        is_settled = self.marks != marking.FREE
+        return is_settled & (self.starts != (self.marks == marking.CUT))  # type: ignore[no-any-return]
 
 
 def read_segmented(
     path: AnyPath, format: str | None = None, encoding: str | None = None
 ) -> Corpus[Sentence]:
-    return read_corpus(path, FORMATS, _recognise, "segmented text, or CoNLL-U", format, encoding)
+    return read_corpus(path, "words", format, encoding)
 
 
-def _recognise(sample: list[tuple[int, str]]) -> str:
-    if conllu.is_likely(sample):
-        return "conllu"
-    lines = [line.strip() for _, line in sample if _PARTIAL.fullmatch(line.strip())]
-    if 2 * len(lines) > len(sample) and any({"|", "-", "?"} & {*line[1::2]} for line in lines):
-        return "partial"
-    if slashed.is_likely(sample):
-        return "tagged"
-    if mostly(sample, lambda row: 2 <= len(row) <= 4 and _COLUMN_TAG.fullmatch(row[-1])):
-        other = "a unit and its tag on each line"
-    elif mostly(sample, lambda row: row[0].startswith('{"') and row[-1].endswith("}")):
-        other = "JSON lines"
-    else:
-        return "spaced"
-    raise BadLine(
-        sample[0][0],
-        f"the file looks like {other} ({excerpt(sample[0][1])}). Expected a sentence a line with "
-        "spaces between its words, word/tag text or CoNLL-U. Convert it, or pass --format spaced.",
-    )
+def align(sentences: Sequence[Sentence]) -> Alignment:
+    text = "\n".join(sentence.text for sentence in sentences)
+    marks = protect(text)
+    is_unit, lengths = marking.sequences(marks)
+    is_gap = code_points("".join(" " + sentence.segmented for sentence in sentences)) == ord(" ")
+    starts = is_gap[:-1][~is_gap[1:]]
+    settled = marking.view(marks)[is_unit]
+
+    firsts = offsets_of(np.array([sentence.segmented.count(" ") + 1 for sentence in sentences]))
+    pairs = zip(firsts.tolist(), sentences, strict=False)
+    unsure = np.flatnonzero(starts)[[first + word for first, each in pairs for word in each.unsure]]
+    starts[unsure] = settled[unsure] != marking.JOIN
+    is_sure = np.ones_like(starts)
+    is_sure[unsure] = settled[unsure] != marking.FREE
+    return Alignment(code_points(text)[is_unit], lengths, settled, starts, is_sure)
 
 
-def _read_spaced(lines: Lines) -> Iterator[Sentence]:
-    for number, line in lines:
-        if words := line.split():
-            yield Sentence("".join(words), " ".join(words), number)
+def check_words(corpus: Corpus[Sentence]) -> Report:
+    sentences = corpus.sentences
+    gold = align(sentences)
+    counts = {
+        "sentences": len(sentences),
+        "words": int(gold.starts.sum()),
+        "distinct_words": len(vocabulary_of(sentences)),
+        "characters": len(gold.raw),
+        "conflicts": int(gold.conflicts.sum()),
+    }
+    if unsure := sum(len(each.unsure) for each in sentences):
+        counts |= {
+            "words": sum(len(each.sure_words) for each in sentences),
+            "unlabelled_gaps": unsure,
+        }
+    in_long_words = sum(len("".join(re.findall(_UNCUT, each.segmented))) for each in sentences)
+    if 2 * in_long_words > counts["characters"] or gold.starts.sum() == len(sentences) > 2:
+        raise InputError(
+            f"{corpus.name}, line {sentences[0].line}: the text does not look segmented "
+            f"({excerpt(sentences[0].segmented)}). Expected a sentence a line, with spaces "
+            "between its words. To segment raw text, use `seqlabel words`."
+        )
+    sha256 = digest(f"{each.text}\t{each.segmented}{each.unsure or ''}" for each in sentences)
+    warnings = [*_conflicts(sentences, gold), *_oddities(sentences)]
+    if np.mean(gold.raw < 0x80) > 0.9:
+        warnings.append("little of the text is Chinese. For sentences, pass --task sentences.")
+    return Report(corpus.name, corpus.format, sha256, counts, warnings)
 
 
-def _read_tagged(lines: Lines) -> Iterator[Sentence]:
-    remedy = ", or pass --format spaced if the file has no tags"
-    for number, words, _ in slashed.read(lines, remedy):
-        yield Sentence("".join(words), " ".join(words), number)
+def vocabulary_of(sentences: Sequence[Sentence]) -> set[str]:
+    return {word for sentence in sentences for word in sentence.sure_words}
 
 
-def _read_partial(lines: Lines) -> Iterator[Sentence]:
-    """Between each two characters stands `|` for a cut, `-` for none, or a space or `?`."""
-    for number, line in lines:
-        if not (line := line.strip()):
-            continue
-        if not _PARTIAL.fullmatch(line):
-            good = _PARTIAL.match(line)
-            raise BadLine(
-                number,
-                f"found {excerpt(line[good.end() - 1 if good else 0 :])}; expected |, - or a space "
-                "between each two characters, as in 我-们|在 北 京.",
-            )
-        text, gaps = line[::2], line[1::2]
-        pairs = zip("-" + gaps, text, strict=True)
-        segmented = "".join(each if gap == "-" else " " + each for gap, each in pairs)
-        cuts = enumerate(gaps.replace("-", ""), 1)
-        yield Sentence(text, segmented, number, tuple(word for word, gap in cuts if gap != "|"))
+def _conflicts(sentences: Sequence[Sentence], gold: Alignment) -> Iterator[str]:
+    if gold.conflicts.any():
+        ends = np.cumsum([len(each.segmented) - each.segmented.count(" ") for each in sentences])
+        owners = np.unique(np.searchsorted(ends, np.flatnonzero(gold.conflicts), side="right"))
+        yield (
+            f"{at_lines([sentences[owner].line for owner in owners])}: the gold disagrees with a "
+            "protected run, such as a number. Training follows the gold; prediction does not."
+        )
 
 
-def _read_conllu(lines: Lines) -> Iterator[Sentence]:
-    return (Sentence(each.text, " ".join(each.words), each.line) for each in conllu.read(lines))
-
-
-FORMATS: dict[str, Reader[Sentence]] = {
-    "spaced": _read_spaced,
-    "tagged": _read_tagged,
-    "partial": _read_partial,
-    "conllu": _read_conllu,
-}
+def _oddities(sentences: Sequence[Sentence]) -> Iterator[str]:
+    for pattern, message in _ODDITIES.items():
+        if lines := [each.line for each in sentences if re.search(pattern, each.segmented)]:
+            yield f"{at_lines(lines)}: {message}"

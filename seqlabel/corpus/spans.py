@@ -1,111 +1,67 @@
-"""Reads corpora of entities, chunks and parts of speech."""
+"""Reads and checks corpora of entities, chunks, parts of speech and roles."""
 
-import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from seqlabel.corpus import columns, conllu, records, slashed
-from seqlabel.corpus.formats import BadLine, Corpus, Lines, read_corpus
-from seqlabel.corpus.labelled import Labelled, Tagged, spelled
-from seqlabel.corpus.lines import AnyPath
-from seqlabel.errors import excerpt
-from seqlabel.text import scheme
-from seqlabel.text.tags import Segment
-
-_EXPECTED = "CoNLL columns, CoNLL-U, word/tag text or JSON lines"
-_NAMES = {"nr": "PER", "ns": "LOC", "nt": "ORG"}  # of the MSRA corpus
-_UPOS, _MISC = 4, 10
+from seqlabel.corpus.formats import Corpus, read_corpus
+from seqlabel.corpus.labelled import Labelled
+from seqlabel.corpus.report import Report, at_lines, digest
+from seqlabel.errors import InputError
+from seqlabel.paths import AnyPath
+from seqlabel.text.tags import Segment, without_overlaps
 
 
 def read_spans(
     path: AnyPath, task: str, column: int, format: str | None, encoding: str | None
 ) -> Corpus[Labelled]:
-    """`column` is that of the tags, from 1, or 0 to tell it from the content."""
-    reader = _Reader(task, column)
-    formats = {
-        "columns": reader.columns,
-        "conllu": reader.conllu,
-        "tagged": reader.tagged,
-        "jsonl": reader.jsonl,
+    """`column` numbers the column of tags from 1, or is 0 to tell it from the content."""
+    return read_corpus(path, "spans", format, encoding, task, column)
+
+
+def read_propositions(path: AnyPath, format: str | None, encoding: str | None) -> Corpus[Labelled]:
+    return read_corpus(path, "roles", format, encoding)
+
+
+def layers_of(sentence: Labelled) -> list[Sequence[Segment]]:
+    """Return the groups of segments that are tagged together."""
+    frames = [[predicate, *arguments] for predicate, arguments in sentence.propositions]
+    return [sentence.segments, *frames]
+
+
+def check_labels(corpus: Corpus[Labelled]) -> Report:
+    sentences = corpus.sentences
+    labels = Counter(s.label for each in sentences for layer in layers_of(each) for s in layer)
+    if not labels:
+        raise InputError(
+            f"{corpus.name}: found no label in its {len(sentences):,} sentence(s), read as "
+            f"{corpus.format}. Name the task, the format or the column that it is meant for."
+        )
+    illegal = sorted(line for each in sentences for line in each.illegal.values())
+    counts = {
+        "sentences": len(sentences),
+        "tokens": sum(len(each.tokens) for each in sentences),
+        "characters": sum(len("".join(each.text.split())) for each in sentences),
+        "predicates": sum(len(each.propositions) for each in sentences),
+        "spans": labels.total(),
+        "illegal_spans": len(illegal),
     }
-    return read_corpus(path, formats, _recognise, _EXPECTED, format, encoding)
+    counts = {name: n for name, n in counts.items() if n or name not in ("tokens", "predicates")}
+    scheme = max(each.scheme for each in sentences)
+    sha256 = digest(f"{each.text}\t{layers_of(each)}{each.columns}" for each in sentences)
+    warnings = list(_warnings(sentences, illegal, scheme))
+    by_count = dict(labels.most_common())
+    return Report(corpus.name, corpus.format, sha256, counts, warnings, scheme, by_count)
 
 
-def _recognise(sample: list[tuple[int, str]]) -> str:
-    if records.is_likely(sample):
-        return "jsonl"
-    if conllu.is_likely(sample) and any(len(line.split()) >= _MISC for _, line in sample):
-        return "conllu"
-    if slashed.is_likely(sample):
-        return "tagged"
-    if not sample or columns.is_likely(sample):
-        return "columns"
-    raise BadLine(
-        sample[0][0],
-        f"found {excerpt(sample[0][1])}, with no labels. Expected {_EXPECTED}. To label raw text, "
-        "use `seqlabel tag`.",
-    )
-
-
-@dataclass(frozen=True)
-class _Reader:
-    task: str
-    column: int
-
-    def columns(self, lines: Lines) -> Iterator[Labelled]:
-        if (table := columns.Table.read(lines)).sentences:
-            yield from self._read(table.tagged(table.tag_column(self.column, self.task != "pos")))
-
-    def conllu(self, lines: Lines) -> Iterator[Labelled]:
-        table = columns.Table([conllu.words(rows) for rows, _ in conllu.blocks(lines)], token=1)
-        number = self.column or (_UPOS if self.task == "pos" else _MISC)
-        every = table.tagged(columns.index_of(number, _MISC, 1))
-        if number == _MISC:
-            every = (each._replace(tags=list(map(_entity_in, each.tags))) for each in every)
-        return self._read(every)
-
-    def tagged(self, lines: Lines) -> Iterator[Labelled]:
-        every = [
-            Tagged(Labelled.of_tokens(words, number), tags, [number] * len(tags))
-            for number, words, tags in slashed.read(lines)
-        ]
-        names = {tag for each in every for tag in each.tags}
-        if self.task != "pos" and names & {"o", "O"} and not any("-" in tag for tag in names):
-            return map(_of_whole_spans, every)
-        return self._read(every)
-
-    def jsonl(self, lines: Lines) -> Iterator[Labelled]:
-        every = list(records.read(lines, self.task))
-        yield from (each for each in every if isinstance(each, Labelled))
-        yield from self._read(each for each in every if isinstance(each, Tagged))
-
-    def _read(self, tagged: Iterable[Tagged]) -> Iterator[Labelled]:
-        """Parts of speech too may be spelled in a scheme, over characters."""
-        every = list(tagged)
-        names = {tag for each in every for tag in each.tags}
-        if self.task != "pos" or all(scheme.parse(tag) and len(tag) > 1 for tag in names - {"O"}):
-            return spelled(every)
-        for each in every:
-            if "_" in each.tags:
-                raise BadLine(
-                    each.lines[each.tags.index("_")],
-                    "found _ for a tag. Add the tag, or name another column.",
-                )
-        return (sentence.with_labels(tags) for sentence, tags, _ in every)
-
-
-def _entity_in(misc: str) -> str:
-    match = re.search(r"(?:^|\|)(?:NER|NE|ner|name)=([^|]+)", misc)
-    return match[1] if match else "O"
-
-
-def _of_whole_spans(tagged: Tagged) -> Labelled:
-    """Each span is one token, so the tokens would give the answer away."""
-    sentence = tagged.sentence
-    is_spaced = sentence.text.isascii()
-    segments, start = [], 0
-    for token, tag in zip(sentence.tokens, tagged.tags, strict=True):
-        if tag not in ("o", "O"):
-            segments.append(Segment(start, start + len(token), _NAMES.get(tag, tag)))
-        start += len(token) + is_spaced
-    return Labelled((" " * is_spaced).join(sentence.tokens), sentence.line, segments)
+def _warnings(sentences: Sequence[Labelled], illegal: list[int], scheme: str) -> Iterator[str]:
+    if illegal:
+        yield (
+            f"{at_lines(illegal)}: the tags are not legal {scheme}. They are read as conlleval "
+            "does: a tag that cannot continue a span begins one."
+        )
+    if lines := [
+        each.line
+        for each in sentences
+        if any(len(without_overlaps(layer)) < len(layer) for layer in layers_of(each))
+    ]:
+        yield f"{at_lines(lines)}: spans overlap. Training keeps the longer; scores count both."

@@ -19,7 +19,7 @@ _LANGUAGE = re.compile(
     "korean|portuguese|russian|chinese|[中英法德日韩俄汉][文语]"
 )
 _NAME = re.compile(r"[\w.-]{0,24}")
-_MAX_TITLES = 10  # rows above a header
+MAX_TITLES = 10  # rows above a header
 
 
 class Field(NamedTuple):
@@ -138,7 +138,7 @@ def find_header(
 ) -> int | None:
     """Return the index of an early row that has two of the fields' names, or all the `named`."""
     wanted = {name.lower() for name in named if not name.isdigit()}
-    for index, names in enumerate(map(names_of, rows[: _MAX_TITLES + 1])):
+    for index, names in enumerate(map(names_of, rows[: MAX_TITLES + 1])):
         known = {at for field in fields for at in field.columns_in(names, exact=True)[:1]}
         if len(known) > 1 or (wanted and wanted <= {*names}):
             return index
@@ -151,20 +151,22 @@ def split_header(
     fields: Sequence[Field],
     is_data: Callable[[TableRow], bool],
     named: Sequence[str] = (),
-) -> tuple[list[str], list[TableRow]]:
-    """Return the columns' names, or [] without a header, and the rows of data. Titles and comments
+) -> tuple[TableRow | None, list[TableRow]]:
+    """Return the header, if there is one, and the rows of data. Titles and comments
     at the top are skipped, with a warning if one could be a row that lacks a field."""
     header = find_header(rows, fields, named)
     start = header
     if start is None:
-        start = next((at for at, row in enumerate(rows[: _MAX_TITLES + 1]) if is_data(row)), 0)
+        start = next((at for at, row in enumerate(rows[: MAX_TITLES + 1]) if is_data(row)), 0)
         if rows and _is_header(source, rows[start : start + SAMPLE], fields):
             header = start
     for row in rows[:start]:
-        if not row.fields[0].startswith("#") and (header is None or is_data(row)):
+        is_comment = row.fields[0].startswith("#")
+        is_as_wide = width_of(row.fields) == width_of(rows[start].fields)
+        if (is_as_wide or not is_comment) if header is None else is_data(row) and not is_comment:
             reading = f"{excerpt(' '.join(row.fields).strip())} was skipped as a title or header"
             source.warn(row.line, reading, "If it is a row of data, fix it.")
-    return ([], rows[start:]) if header is None else (names_of(rows[header]), rows[header + 1 :])
+    return (None, rows[start:]) if header is None else (rows[header], rows[header + 1 :])
 
 
 def _is_header(source: Source, rows: Sequence[TableRow], fields: Sequence[Field]) -> bool:
@@ -188,7 +190,7 @@ def _is_header(source: Source, rows: Sequence[TableRow], fields: Sequence[Field]
     languages = [*filter(_LANGUAGE.fullmatch, names)]
     if all(map(_NAME.fullmatch, names)) and (is_known or max(len(partly), len(languages)) > 1):
         return True
-    is_short = all(re.fullmatch(r"[\w() /-]+", name) and _size(name) < 25 for name in filled)
+    is_short = all(re.fullmatch(r"[\w() /-]+", name) and size_of(name) < 25 for name in filled)
     if is_header := is_short and bool(partly or any(_stands_out(*each) for each in below)):
         reading = f"{excerpt(', '.join(rows[0].fields))} was read as a header"
         usual = " and ".join(str(field) for field in fields if not field.is_optional)
@@ -198,14 +200,14 @@ def _is_header(source: Source, rows: Sequence[TableRow], fields: Sequence[Field]
 
 def _stands_out(cell: str, column: Sequence[str]) -> bool:
     """Return whether a cell heads a column of numbers, or of texts that are all longer."""
-    sizes = [*map(_size, column)]
+    sizes = [*map(size_of, column)]
     return bool(column) and (
         None not in map(number_of, column)
-        or (_size(cell) < min(sizes) and 2 * _size(cell) < statistics.median(sizes))
+        or (size_of(cell) < min(sizes) and 2 * size_of(cell) < statistics.median(sizes))
     )
 
 
-def _size(text: str) -> int:
+def size_of(text: str) -> int:
     """Measure in bytes, so that Chinese and English compare fairly."""
     return len(text.encode(errors="replace"))
 
@@ -231,9 +233,10 @@ def read_scored(
     def numbers_in(cells: Sequence[str]) -> list[float]:
         return [number for number in map(number_of, cells) if number is not None]
 
-    names, rows = split_header(source, rows, fields, lambda row: any(
+    header, rows = split_header(source, rows, fields, lambda row: any(
         number_of(cell) is not None for cell in row.fields[count:]
     ))  # fmt: skip
+    names = names_of(header) if header else []
     width = width_of(names) or min((width_of(row.fields) for row in rows[:SAMPLE]), default=0)
     first = int(width > count + 1 and (is_id(names[0]) if names else is_index(rows)))
     *places, score = (next(iter(field.columns_in(names)), None) for field in fields)

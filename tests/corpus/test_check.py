@@ -1,9 +1,8 @@
 import pytest
 
 from seqlabel import InputError
-from seqlabel.corpus.check import check_words
 from seqlabel.corpus.report import overlap
-from seqlabel.corpus.segmented import read_segmented
+from seqlabel.corpus.segmented import check_words, read_segmented
 
 GOOD = "我们 今天 在 图书馆 讨论 问题 。\n"
 

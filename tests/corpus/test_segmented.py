@@ -48,6 +48,7 @@ def test_the_format_can_be_named(write):
         ("我/r 来/v\n他/r 去/v\n你/r 好\n", "line 3: found '好'; expected word/tag"),
         (row("1", "我") + row("2", "来") + "3\t了\n", "line 3: .*2 field"),
         (row("1", "我") + row("1", "来"), "line 2: found the ID 1; expected 2"),
+        ("1\t我\tO\t-\t-\n2\t李\tB-PER\t-\t-\n", "line 1: .*a unit and its tag"),
         ("我 B\n们 E\n来 S\n", "line 1: .*a unit and its tag"),
         ('{"text": "我们 来"}\n', "line 1: .*JSON lines"),
     ],

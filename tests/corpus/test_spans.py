@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 
 from seqlabel import InputError
+from seqlabel.corpus.formats import likely_task
+from seqlabel.corpus.source import Source
+from seqlabel.corpus.spans import read_spans
 from seqlabel.tasks import TASKS
 
 
@@ -189,3 +192,20 @@ def test_spaces_round_a_label_are_no_part_of_it(write):
     path = write('{"text": "In Oslo", "spans": [[3, 7, " LOC "]]}')
     (sentence,) = read(path).sentences
     assert sentence.segments == [(3, 7, "LOC")]
+
+
+@pytest.mark.parametrize("start", [3, 3.0, "3", "3.0"])
+@pytest.mark.parametrize("indent", [None, 2])
+def test_json_spans_in_one_array_with_offsets_of_any_type(write, start, indent):
+    spans = [[start, 7, "LOC"], {"start": start, "end": "7", "label": "LOC"}]
+    path = write(json.dumps([{"text": "In Oslo", "spans": [s]} for s in spans], indent=indent))
+    found = read_spans(path, "entities", 0, None, None).sentences
+    assert [each.segments for each in found] == [[(3, 7, "LOC")]] * 2
+    assert likely_task(Source.open(path).sample) == "entities"
+
+
+@pytest.mark.parametrize("start", [3.5, "three", True])
+def test_an_offset_that_is_not_whole_is_named(write, start):
+    path = write(json.dumps({"text": "In Oslo", "spans": [[start, 7, "LOC"]]}))
+    with pytest.raises(InputError, match=f"line 1: the offset '{start}' is not a whole number"):
+        read_spans(path, "entities", 0, None, None)

@@ -7,10 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seqlabel.corpus.fields import Naming
-from seqlabel.corpus.guess import likely_task
+from seqlabel.corpus.formats import likely_task
 from seqlabel.corpus.texts import read_classified, read_queries, read_translated
-from seqlabel.errors import InputError
+from seqlabel.errors import InputError, InputWarning
 from tests import toy_texts
+
+pytestmark = pytest.mark.filterwarnings("error::seqlabel.InputWarning")
 
 ROWS = [
     ("体育", "中国队赢了这场比赛，大家都很高兴"),
@@ -52,8 +54,16 @@ def test_a_table_reads_as_a_spreadsheet_saved_it(write, encoding, delimiter, hea
         saved([(n, t, "x", k) for n, (k, t) in enumerate(ROWS)], ("", "review", "who", "label")),
         saved([(n, k, t) for n, (k, t) in enumerate(ROWS)], ("id", "channel", "text")),
         "sep=|\n" + saved(ROWS, delimiter="|"),
+        "新闻数据\n\n" + saved(ROWS, ("label", "text")),
+        "News of 2024,,\n,,\n" + saved([(*row, "") for row in ROWS], ("label", "text", "")),
+        "# exported, by us; today\n" + saved(ROWS, ("label", "text"), delimiter="\t"),
+        "# no header here\n" + saved(ROWS),
+        "Our news\n" + saved(ROWS, ("栏目", "新闻标题")),
+        saved([(n, *row) for n, row in enumerate(ROWS)]),
+        json.dumps([{"text": text, "label": label} for label, text in ROWS]),
+        json.dumps([{"text": text, "label": label} for label, text in ROWS], indent=2),
     ],
-    ids=["bare quotes", "swapped", "json", "further columns", "one name", "excel"],
+    ids=["bare quotes", "swapped", "json", "further columns", "one name", "excel", *range(8)],
 )
 def test_other_layouts(write, text):
     assert classified(write(text)) == ROWS
@@ -62,6 +72,28 @@ def test_other_layouts(write, text):
 @pytest.mark.parametrize("header", ["label,text_a", "cat,review", "新闻类别,新闻标题", "0,1"])
 def test_a_header_of_other_names_is_no_row(write, header):
     assert classified(write(saved(ROWS, header.split(",")))) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("top", "reading"),
+    [
+        ("版块,题目", "'版块, 题目' was read as a header"),
+        ("Rubrik,Zeile", "'Rubrik, Zeile' was read as a header"),
+        ("Our news", "'Our news' was skipped as a title"),
+    ],
+)
+def test_a_first_row_in_doubt_is_named(write, top, reading):
+    with pytest.warns(InputWarning, match=f"line 1: {reading}"):
+        assert classified(write(f"{top}\n{saved(ROWS)}")) == ROWS
+
+
+def test_an_unknown_header_of_any_task_is_no_row(write):
+    with pytest.warns(InputWarning, match="line 1"):
+        queries = read_queries(write("Frage;Antwort;Note\nq;d;1\n"), Naming(), None, None)
+    assert queries.sentences == [("q", 2, ["d"], [1])]
+    with pytest.warns(InputWarning, match="line 1"):
+        pairs = read_translated(write("甲\t乙\nGood morning.\t早上好。\n"), Naming(), None, None)
+    assert pairs.sentences == [("Good morning.", "早上好。", 2)]
 
 
 def test_a_row_that_has_one_name_is_no_header(write):
@@ -101,8 +133,9 @@ def test_fields_that_a_file_lacks_are_refused(write, fields):
 def test_fields_name_the_columns(write):
     path = write(saved([("x", text, label) for label, text in ROWS], ("a", "b", "c")))
     assert classified(path, ("C", "b")) == ROWS
-    assert classified(path, ("3", "2"))[1:] == ROWS
-    with pytest.raises(InputError, match=r"line 1: found 3 fields.*task\.fields"):
+    with pytest.warns(InputWarning, match="line 1: 'a, b, c' was read as a header"):
+        assert classified(path, ("3", "2")) == ROWS
+    with pytest.raises(InputError, match=r"line 1: found the columns 'a, b, c'.*task\.fields"):
         classified(path)
 
 
@@ -129,7 +162,8 @@ def test_any_text_survives_the_csv_module(write, texts):
         (read_queries, "query,doc,stars\nq,d,1\nq,e,0\n", "line 1: .* the relevance to be named"),
         (read_classified, '"a"\t"b"\n"a"\t"c"\n"a"\t"x "y" z"\n', "line 3: the row is not valid"),
         (read_classified, '{"text": "a", "label": NaN}\n', "line 1: the label is empty"),
-        (read_classified, '[{"text": "a", "label": 1}]\n', "line 1: .*expected a JSON object"),
+        (read_classified, '[{"text": "a", "label": 1},\n3]', "line 2: .*expected a JSON object"),
+        (read_classified, '[\n{"text": "a", "label": 1},\n', "line 2: .*cut short"),
         (read_translated, "a\tb\nc\t\n", "line 2: the target is empty"),
         (read_translated, "a\tb\nc\t" + "x" * 1001, "line 2: found a text of 1,001"),
     ],

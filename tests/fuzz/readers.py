@@ -5,7 +5,7 @@ import functools
 import gzip
 
 import seqlabel
-from seqlabel.corpus.guess import likely_task
+from seqlabel.corpus.formats import likely_task
 from seqlabel.corpus.lines import read_lines
 from seqlabel.training.preparing import completed
 from tests.frozen import FROZEN

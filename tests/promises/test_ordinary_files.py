@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import json
 import lzma
 import re
 
@@ -41,6 +42,14 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(write, name):
     assert expected
     for variant, change in (VARIANTS | OF_FIELDS if has_fields else VARIANTS).items():
         assert read(write(change(sample), "语料 (1).txt")) == expected, variant
+
+
+@pytest.mark.parametrize("name", [name for name in READERS if READERS[name].sample[0] == "{"])
+def test_a_json_array_reads_like_json_lines(write, name):
+    read, sample, *_ = READERS[name]
+    records = list(map(json.loads, sample.splitlines()))
+    for indent in (None, 2):
+        assert read(write(json.dumps(records, indent=indent))) == read(write(sample))
 
 
 def test_chinese_names_of_files_work_in_any_locale(write, tmp_path, toy_model):

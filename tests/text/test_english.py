@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 
-from seqlabel.corpus import conllu
+from seqlabel.corpus.formats import conllu
 from seqlabel.corpus.lines import read_lines
 from seqlabel.metrics.segmentation import score_words
 from seqlabel.text.english import tokens

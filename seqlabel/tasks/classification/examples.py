@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from seqlabel.corpus.check_texts import check_classified
 from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.texts import Classified, read_classified
+from seqlabel.corpus.texts import Classified, check_classified, read_classified
 from seqlabel.corpus.writing import json_of
 from seqlabel.errors import InputError, excerpt, suggest
 from seqlabel.store.model_data import ModelData

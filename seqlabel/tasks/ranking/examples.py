@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from seqlabel.arrays import offsets_of
-from seqlabel.corpus.check_texts import check_queries
 from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.texts import Query, read_queries
+from seqlabel.corpus.texts import Query, check_queries, read_queries
 from seqlabel.errors import InputError
 from seqlabel.features.base import Bags
 from seqlabel.store.model_data import ModelData

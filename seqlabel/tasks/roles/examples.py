@@ -6,7 +6,7 @@ from typing import Any
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.labelled import Labelled
 from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.propositions import read_propositions
+from seqlabel.corpus.spans import read_propositions
 from seqlabel.errors import OptionError
 from seqlabel.tasks.base.examples import DistillSpec
 from seqlabel.tasks.base.voting import in_sentences, voted_records

@@ -6,11 +6,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from seqlabel.corpus.check_labels import check_labels, layers_of
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.labelled import Labelled
 from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.spans import read_spans
+from seqlabel.corpus.spans import check_labels, layers_of, read_spans
 from seqlabel.errors import InputError, excerpt
 from seqlabel.features.base import TrainingText
 from seqlabel.metrics.segmentation import score_words

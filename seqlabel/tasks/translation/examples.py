@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from seqlabel.arrays import offsets_of
-from seqlabel.corpus.check_texts import check_translated
 from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.texts import Translated, read_translated
+from seqlabel.corpus.texts import Translated, check_translated, read_translated
 from seqlabel.corpus.writing import json_of
 from seqlabel.errors import excerpt
 from seqlabel.features.base import Bags

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from seqlabel.corpus.check import align, check_words, vocabulary_of
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.segmented import Sentence, read_segmented
+from seqlabel.corpus.segmented import Sentence, align, check_words, read_segmented, vocabulary_of
 from seqlabel.features.base import TrainingText
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe

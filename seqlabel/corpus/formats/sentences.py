@@ -1,0 +1,56 @@
+"""The plain formats of sentences: `sentences` has a gold sentence a line, `paragraphs` an
+unlabelled paragraph a line, and `wrapped` unlabelled paragraphs between blank lines."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from seqlabel.corpus.formats import conllu
+from seqlabel.corpus.labelled import Passage
+from seqlabel.corpus.source import Sample, Source, paragraphs
+
+_INNER_END = re.compile(
+    r"\b(?P<word>\w*[a-z]{3})[.?!] +[A-Z][a-z]*\b[^.]"
+    r"|[。！？][^。！？”’」』）\"]|[一-鿿][.?!][一-鿿]"
+)
+
+
+def matches(sample: Sample) -> bool:
+    return not conllu.has_numbered_rows(sample)
+
+
+def looks_raw(sample: Sample) -> bool:
+    """Tell from its first lines whether a file has paragraphs rather than a sentence a line."""
+    passages = [Passage(line.strip(), number, True) for number, line in sample]
+    return 4 * len(crowded_lines(passages)) > len(passages)
+
+
+def crowded_lines(passages: Sequence[Passage]) -> list[int]:
+    """Return the lines that seem to hold several sentences. A full stop is no sign of that after a
+    common word that always has one and seldom ends a line, since that is an abbreviation."""
+    stops = [[end["word"] for end in _INNER_END.finditer(each.text)] for each in passages]
+    inner = Counter(word for words in stops for word in words if word)
+    sample = passages[:: 1 + len(passages) // 2000]
+    plain = Counter(word for each in sample for word in re.findall(r"\w+\b(?!\. )", each.text))
+    abbreviations = {word for word, count in inner.items() if count >= 3 + 10 * plain[word]}
+    pairs = zip(passages, stops, strict=True)
+    return [each.line for each, words in pairs if not abbreviations.issuperset(words)]
+
+
+def read(source: Source) -> Iterator[Passage]:
+    opens = True
+    for number, line in source.lines:
+        if text := line.strip():
+            yield Passage(text, number, opens)
+        opens = not text
+
+
+def read_paragraphs(source: Source) -> Iterator[Passage]:
+    return (
+        Passage(line.strip(), number, True, True) for number, line in source.lines if line.strip()
+    )
+
+
+def read_wrapped(source: Source) -> Iterator[Passage]:
+    for group in paragraphs(source.lines):
+        yield Passage("\n".join(line for _, line in group).strip(), group[0][0], True, True)
