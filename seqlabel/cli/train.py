@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +15,7 @@ from seqlabel.cli.data import corpus_names, entry_of
 from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.cli.scores import print_scores
 from seqlabel.errors import OptionError
+from seqlabel.paths import GRAIN_NAME, AnyPath, GrainPath
 from seqlabel.store.atomic import check_outputs
 from seqlabel.store.recipe import Recipe, read_recipe
 from seqlabel.terms import Source
@@ -77,7 +79,8 @@ def train(
     if corpus is None:
         if not (train and output):
             raise OptionError("expected --train FILE and --output MODEL, or else --corpus NAME.")
-        run(train=train, dev=dev, output=output, settings=changes, data_terms=declared)
+        files, dev_files = _with_grains(train), _with_grains(dev or [])
+        run(train=files, dev=dev_files, output=output, settings=changes, data_terms=declared)
         return
     if train or dev or format or encoding:
         raise OptionError(
@@ -101,6 +104,16 @@ def train(
         print_scores(
             seqlabel.evaluate(model, splits.test, vocabulary=splits.vocabulary), as_json=False
         )
+
+
+def _with_grains(corpora: list[str]) -> list[AnyPath]:
+    """Read each `GRAIN=FILE` that is not itself the name of a file."""
+    named = (
+        None if os.path.exists(each) else re.fullmatch(f"({GRAIN_NAME})=(.+)", each)
+        for each in corpora
+    )
+    pairs = zip(corpora, named, strict=True)
+    return [GrainPath(*match.groups()) if match else each for each, match in pairs]
 
 
 def _splits_for(recipe: Recipe, entry: "Entry") -> "Splits":

@@ -22,6 +22,7 @@ class Sentence:
     segmented: str
     line: int
     unsure: tuple[int, ...] = ()  # the words that may only be the rest of the one before
+    grain: str = ""  # the standard that it follows, where a model learns several
 
     @classmethod
     def of(cls, words: Sequence[str], line: int) -> "Sentence":

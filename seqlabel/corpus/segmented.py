@@ -98,7 +98,9 @@ def check_words(corpus: Corpus[Sentence]) -> Report:
             f"({excerpt(sentences[0].segmented)}). Expected a sentence a line, with spaces "
             "between its words. To segment raw text, use `seqlabel words`."
         )
-    sha256 = digest(f"{each.text}\t{each.segmented}{each.unsure or ''}" for each in sentences)
+    sha256 = digest(
+        f"{each.text}\t{each.segmented}{each.unsure or ''}{each.grain}" for each in sentences
+    )
     warnings = [*_conflicts(sentences, gold), *_oddities(sentences)]
     if np.mean(gold.raw < 0x80) > 0.9:
         warnings.append("little of the text is Chinese. For sentences, pass --task sentences.")

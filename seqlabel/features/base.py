@@ -1,7 +1,7 @@
 """The interface of a feature, and the bags of ids that it makes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -65,6 +65,7 @@ class TrainingText:
     is_seen: Bools  # [unit], true where training looks at it, and not in a copy
     normaliser: Normaliser
     labels: Ints | None = None  # [unit], the number of its span's label, where spans have any
+    grains: Mapping[str, Bools] | None = None  # the units of each standard, the default first
 
 
 @dataclass(frozen=True)

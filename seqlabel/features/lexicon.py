@@ -5,8 +5,10 @@ occurrence and grade, each unit gets an id that tells the grade, the word's leng
 and the unit's place in it (first, inside, last).
 """
 
+import collections
+import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,11 +25,12 @@ from seqlabel.text.script import FIRST_HAN
 from seqlabel.text.trie import Matches, Trie
 from seqlabel.text.units import Units, code_points, text_of
 
-TRAINING = "train"
+TRAINING = "train"  # or `train:GRAIN`, for the words of a grain other than the first
 MAX_SOURCES = 4  # a trie's value has a byte for each one's grade
 LENGTHS = range(2, 33)  # longer words are left out: a window learns nothing more from them
 
 _BANDS, _PLACES = 4, 3
+_PART = 1 << 20  # units
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class LexiconOptions(EmbedderOptions):
     sources: tuple[str, ...] = (TRAINING,)
     folds: int = between(2, 100, default=10)
     labels: int = between(1, 12, default=1)  # of the training spans, that the grades tell apart
+    min_count: int = between(1, 10**6, default=1)  # of a training word that no dictionary has
 
     def __post_init__(self) -> None:
         if not 0 < len(set(self.sources)) == len(self.sources) <= MAX_SOURCES:
@@ -42,6 +46,21 @@ class LexiconOptions(EmbedderOptions):
                 f"sources is {list(self.sources)}; expected 1 to {MAX_SOURCES} different ones: "
                 f"{TRAINING!r}, 'jieba' or the path of a word list."
             )
+
+
+def is_training(source: str) -> bool:
+    return source.partition(":")[0] == TRAINING
+
+
+def word_lists(sources: Sequence[str]) -> list[str]:
+    """Return the sources that are files."""
+    return [source for source in sources if source != "jieba" and not is_training(source)]
+
+
+def with_grains(sources: Sequence[str], grains: Sequence[str]) -> list[str]:
+    """Return the sources, with the training words of each further grain while there is room."""
+    further = [f"{TRAINING}:{grain}" for grain in grains[1:] if TRAINING in sources]
+    return list(dict.fromkeys([*sources, *further]))[:MAX_SOURCES]
 
 
 class Lexicon(Feature):
@@ -55,7 +74,7 @@ class Lexicon(Feature):
         self.preferred = preferred
         self.grade_counts = [
             grades.TRAINING_GRADES * options.labels
-            if source == TRAINING
+            if is_training(source)
             else grades.DICTIONARY_GRADES
             for source in options.sources
         ]
@@ -66,7 +85,7 @@ class Lexicon(Feature):
 
     @staticmethod
     def files(options: LexiconOptions) -> list[str]:
-        return [source for source in options.sources if source not in (TRAINING, "jieba")]
+        return word_lists(options.sources)
 
     @classmethod
     def fit(
@@ -77,28 +96,41 @@ class Lexicon(Feature):
         Otherwise every gold word would be in the lexicon, and the network would trust it blindly.
         """
         values = dict(base.words.items()) if base else _read_dictionaries(options, text.normaliser)
-        if TRAINING not in options.sources:
+        counted = {
+            8 * index: _units_of(source, text)
+            for index, source in enumerate(options.sources)
+            if is_training(source)
+        }
+        if not counted:
             feature = cls(options, Trie.of(list(values), np.array(list(values.values()))))
             return feature, feature.encode(text.units)
 
-        for word in _gold_words(text):
-            values.setdefault(word, 0)
+        for word, count in collections.Counter(_gold_words(text)).items():
+            if count >= options.min_count:
+                values.setdefault(word, 0)
         numbered = Trie.of(list(values), np.arange(1, len(values) + 1))
         found = numbered.matches(text.units.normalised, text.units.lengths)
-        shift = 8 * options.sources.index(TRAINING)
         known = np.array([0, *values.values()], np.int64)  # by number
-        overall, elsewhere, labels = _count(found, text, len(known), options.folds)
-        labels %= options.labels
-        words = Trie(
-            numbered.parents,
-            numbered.codes,
-            _graded(known, overall, labels, shift)[numbered.values],
-        )
-        feature = cls(options, words)
-        held_out = found._replace(
-            values=_graded(known[found.values], elsewhere, labels[found.values], shift)
-        )
-        return feature, feature.bags_of([held_out], len(text.units))
+        # The fewest times that each word must have been seen to count as a training word.
+        least = np.where(known == 0, options.min_count, 1)
+        graded, held_out = known, known[found.values]
+        for shift, overall, elsewhere, labels in _count(found, text, len(known), options, counted):
+            graded = _graded(graded, known != 0, overall, least, labels, shift)
+            of_matches = (known != 0)[found.values], elsewhere, least[found.values]
+            held_out = _graded(held_out, *of_matches, labels[found.values], shift)
+        feature = cls(options, Trie(numbered.parents, numbered.codes, graded[numbered.values]))
+        return feature, feature._training_bags(found._replace(values=held_out), text.units)
+
+    def _training_bags(self, found: Matches, units: Units) -> Bags:
+        """Fill the bags a part of the text at a time, which takes a tenth of the memory."""
+        wanted = [*range(0, len(units), _PART), len(units)]
+        edges, parts = np.unique(units.offsets[units.offsets.searchsorted(wanted)]), []
+        for start, end in itertools.pairwise(edges):
+            inside = np.flatnonzero((found.starts >= start) & (found.starts < end))
+            starts, lengths, values = (column[inside] for column in found)
+            parts.append(self.bags_of([Matches(starts - start, lengths, values)], end - start))
+        sizes = np.concatenate([np.diff(part.offsets) for part in parts])
+        return Bags(np.concatenate([part.ids for part in parts]), offsets_of(sizes))
 
     def encode(self, units: Units) -> Bags:
         found = [self.words.matches(units.normalised, units.lengths)]
@@ -131,7 +163,7 @@ class Lexicon(Feature):
         known = self.words.look_up_codes(units.normalised, lengths)
         values = np.zeros(len(listed), np.int64)
         for index, source in enumerate(self.options.sources):
-            grade = grades.PREFERRED if source == TRAINING else np.array(list(listed.values()))
+            grade = grades.PREFERRED if is_training(source) else np.array(list(listed.values()))
             values |= np.where(known >> 8 * index & 0xFF, 0, grade) << 8 * index
         preferred = Trie.of_codes(_one_script(units), units.lengths, values)
         return Lexicon(self.options, self.words, preferred)
@@ -171,7 +203,7 @@ def _read_dictionaries(options: LexiconOptions, normaliser: Normaliser) -> dict[
     values: dict[str, int] = {}
     han = re.compile(f"[〇{HAN}]")
     for index, source in enumerate(options.sources):
-        if source == TRAINING:
+        if is_training(source):
             continue
         entries = jieba_entries() if source == "jieba" else read_entries(source)
         # Once normalised, a word with no Han character would match any string of its shape.
@@ -203,39 +235,63 @@ def _are_sure(text: TrainingText, starts: Ints, ends: Ints) -> Bools:
     return doubts[ends + 1] == doubts[starts]  # type: ignore[no-any-return]
 
 
+def _units_of(source: str, text: TrainingText) -> Bools:
+    """Return the units whose words a training source counts: those of its grain, or the first's."""
+    grains = text.grains or {"": np.ones(len(text.units), bool)}
+    grain = source.partition(":")[2] or next(iter(grains))
+    if grain not in grains:
+        raise OptionError(f"the lexicon has the source {source!r}, but no grain has that name.")
+    return grains[grain]
+
+
 def _count(
-    found: Matches, text: TrainingText, words: int, folds: int
-) -> tuple[list[Ints], list[Ints], Ints]:
-    """How often strings are a word, whole words, and anything: for each word in all the text, and
-    for each match in the folds but its own. Then each word's commonest label."""
+    found: Matches,
+    text: TrainingText,
+    words: int,
+    options: LexiconOptions,
+    counted: Mapping[int, Bools],
+) -> Iterator[tuple[int, list[Ints], list[Ints], Ints]]:
+    """Count how often strings are a word, whole words, and anything, in each `counted` set.
+
+    Yields the set's key; the counts of each word in all the text; the counts of each match in the
+    folds but its own; and each word's commonest label.
+    """
     is_edge = np.append(text.starts, True)
     word_number = np.cumsum(is_edge)
     ends = found.starts + found.lengths
     is_sure = _are_sure(text, found.starts, ends)
     is_phrase = is_sure & is_edge[found.starts] & is_edge[ends]
     is_word = is_phrase & (word_number[ends] - word_number[found.starts] == 1)
-    fold = found.starts * folds // len(text.units)
-    _, cell = np.unique(found.values.astype(np.int64) * folds + fold, return_inverse=True)
-    overall: list[Ints] = []
-    elsewhere: list[Ints] = []
-    for counts in (is_word, is_phrase, is_sure):
-        overall.append(np.bincount(found.values[counts], minlength=words))
-        in_fold = np.bincount(cell[counts], minlength=len(cell))
-        elsewhere.append(overall[-1][found.values] - in_fold[cell])
-    labels = np.zeros(words, np.int64)
-    if text.labels is not None:
-        pairs = np.column_stack([found.values, text.labels[found.starts]])[is_word]
-        pairs, times = np.unique(pairs, axis=0, return_counts=True)
-        pairs = pairs[np.argsort(times, kind="stable")]
-        labels[pairs[:, 0]] = pairs[:, 1]  # the last one counts
-    return overall, elsewhere, labels
+    # Each grain's text has all the folds, so a text that two grains share lies in the same ones.
+    folds = np.zeros(len(text.units), np.int64)
+    for is_own in (text.grains or {"": np.ones(len(folds), bool)}).values():
+        size = np.count_nonzero(is_own)
+        folds[is_own] = np.arange(size) * options.folds // max(size, 1)
+    cell = found.values.astype(np.int64) * options.folds + folds[found.starts]
+    for key, is_own in counted.items():
+        is_counted = is_own[found.starts]
+        overall: list[Ints] = []
+        elsewhere: list[Ints] = []
+        for counts in (is_word, is_phrase, is_sure):
+            in_fold = np.bincount(cell[counts & is_counted], minlength=words * options.folds)
+            overall.append(in_fold.reshape(words, -1).sum(1))
+            elsewhere.append(overall[-1][found.values] - in_fold[cell])
+        labels = np.zeros(words, np.int64)
+        if text.labels is not None:
+            pairs = np.column_stack([found.values, text.labels[found.starts]])[is_word]
+            pairs, times = np.unique(pairs, axis=0, return_counts=True)
+            pairs = pairs[np.argsort(times, kind="stable")]
+            labels[pairs[:, 0]] = pairs[:, 1]  # the last one counts
+        yield key, overall, elsewhere, labels % options.labels
 
 
-def _graded(known: Ints, counts: list[Ints], labels: Ints, shift: int) -> Ints:
+def _graded(
+    values: Ints, is_listed: Bools, counts: list[Ints], least: Ints, labels: Ints, shift: int
+) -> Ints:
     """Add training grades to values. A base model's word stays unless the new text has it too."""
-    old = known >> shift & 0xFF
+    old = values >> shift & 0xFF
     as_word, as_phrase, as_string = counts
-    new = grades.training_grades(as_word, as_phrase, as_string, is_listed=known != 0)
+    new = grades.training_grades(as_word * (as_word >= least), as_phrase, as_string, is_listed)
     is_word = grades.is_training_word(new)
     grade = np.where((old == 0) | is_word, new + is_word * labels * grades.TRAINING_GRADES, old)
-    return known & ~(0xFF << shift) | grade << shift
+    return values & ~(0xFF << shift) | grade << shift

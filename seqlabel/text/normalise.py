@@ -21,6 +21,9 @@ _MARKS = {
     "☺": "\u200b\u200d\u20e3\ufe0f\ufeff",
     "0": "⁰¹²³⁴⁵⁶⁷⁸⁹",
 }
+# Traditional text spells some words with the first character of a pair, as in 瞭解 and 回覆. The
+# table of simplified forms leaves these alone, since simplified text has a few uses for them too.
+_VARIANTS = "瞭了 藉借 覆复 彷仿 伕夫 甦苏 揹背 薰熏 暱昵 妳你 牠它 祂他"
 _HAN_NAMES = ("CJK", "IDEOGRAPHIC")
 # The planes that hold scripts and symbols, and the tag characters. The others are Han or empty.
 _SCANNED = (range(0x3400), range(0xA000, 0x20000), range(0xE0000, 0xE01F0))
@@ -85,6 +88,13 @@ class Normaliser:
             table[ord("A") : ord("Z") + 1] += ord("a") - ord("A")
         _fold_width_and_script(table)
         return cls(table)
+
+    def folding_variants(self) -> "Normaliser":
+        """Return a copy that also reads each variant character as the commoner one."""
+        table = self.table.copy()
+        for variant, usual in _VARIANTS.split():
+            table[self.table == ord(variant)] = ord(usual)
+        return Normaliser(table)
 
     def units(self, raw: Ints, lengths: Ints) -> Units:
         return Units(raw, self.table[raw], lengths)

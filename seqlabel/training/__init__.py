@@ -1,19 +1,19 @@
 """The one trainer. Importing this package does not import torch; calling `train` does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from seqlabel.corpus.lines import AnyPath, listed
 from seqlabel.errors import OptionError
 from seqlabel.model import Model
+from seqlabel.paths import AnyPath, Corpora, corpus_paths
 from seqlabel.store.recipe import Parts, Recipe
 
 
 def train(
     recipe: AnyPath | Mapping[str, Any],
     *,
-    train: AnyPath | Sequence[AnyPath],
-    dev: AnyPath | Sequence[AnyPath] | None = None,
+    train: Corpora,
+    dev: Corpora | None = None,
     output: AnyPath | None = None,
     settings: Mapping[str, Any] | None = None,
     parts: Parts | None = None,
@@ -33,7 +33,8 @@ def train(
 
     Args:
         recipe: the name of a bundled recipe, such as `words-fast`; a TOML file; or its tables.
-        train: one corpus file or several.
+        train: one corpus file or several. For words by several standards, a mapping from the name
+            of each grain to its files, such as `{"pku": "pku.txt", "msr": "msr.txt"}`.
         dev: the corpora on which the best epoch is chosen. Without, part of `train` is held out.
         output: the model file. Each epoch leaves a checkpoint beside it until training ends.
         settings: values that replace the recipe's, such as `{"training.epochs": 4}`.
@@ -54,10 +55,10 @@ def train(
     from seqlabel.training.run import Outputs
     from seqlabel.training.start import Start
 
-    paths = listed(train)
+    paths = corpus_paths(train)
     if not paths:
         raise OptionError("train is empty. Name at least one corpus file.")
-    dev_paths = listed(dev or [])
+    dev_paths = corpus_paths(dev or [])
     outputs = Outputs.of(output, curve, plot)
     start = Start.of(recipe, init, parts, outputs, resume, device, progress)
 

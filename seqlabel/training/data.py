@@ -10,6 +10,8 @@ from typing import Any
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath, encoding_of, name_of
 from seqlabel.corpus.report import Report, at_lines, overlap
+from seqlabel.errors import OptionError
+from seqlabel.paths import GrainPath
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks import task_of
 from seqlabel.tasks.base.examples import Examples
@@ -36,6 +38,8 @@ class Data:
         encoding: str | None,
     ) -> "Data":
         examples, options = task_of(recipe).examples, recipe.task.options
+        if not examples.has_grains and any(isinstance(each, GrainPath) for each in (*train, *dev)):
+            raise OptionError("only a model of words has grains. Give the corpora without names.")
         corpora = [examples.read(path, format, encoding, options) for path in (*train, *dev)]
         reports = [examples.check(corpus) for corpus in corpora]
         for corpus in corpora[len(train) :]:

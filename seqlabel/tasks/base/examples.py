@@ -35,6 +35,7 @@ class Examples(ABC):
 
     noun: ClassVar[str] = "sentences"  # what messages call the examples
     distill: ClassVar[DistillSpec | None] = None  # None where raw text cannot teach the task
+    has_grains: ClassVar[bool] = False  # whether `read` heeds the grain of a `GrainPath`
 
     @classmethod
     @abstractmethod

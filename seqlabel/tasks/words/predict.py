@@ -10,13 +10,13 @@ import numpy as np
 from seqlabel.arrays import Bools, Floats, Ints
 from seqlabel.errors import OptionError
 from seqlabel.features import lexicon
-from seqlabel.options import NoOptions
 from seqlabel.runtime.tagger import NetworkTagger, Tagger
 from seqlabel.runtime.window import window_tagger
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.base.spans import SpanPredictor
+from seqlabel.tasks.words import grains
 from seqlabel.text import scheme
 from seqlabel.text.entry import Entry
 from seqlabel.text.forced import ForcedWords
@@ -32,7 +32,7 @@ STRETCH, MARGIN = 1 << 15, 1 << 9
 
 
 class WordPredictor(SpanPredictor):
-    Options = NoOptions
+    Options = grains.WordOptions
     overridable = ("user_words", "preferred_words")
     command = "words"
     joiner = ""
@@ -42,6 +42,8 @@ class WordPredictor(SpanPredictor):
     ) -> None:
         """Given the `tagger` of the same model with other words, only the words take any time."""
         super().__init__(data, overrides)
+        if self.options.grains:
+            data = grains.with_one_grain(data, 0)
         # The network has learnt nothing about words with spaces or symbols, so those are forced.
         forced = {entry.word for entry in overrides.user_words or ()}
         preferred = []
@@ -62,7 +64,7 @@ class WordPredictor(SpanPredictor):
 
     @classmethod
     def allowed_transitions(cls, recipe: Recipe) -> Bools:
-        return scheme.ALLOWED_TRANSITIONS
+        return grains.allowed_transitions(cls.options_of(recipe).count)
 
     def spans(self, text: str) -> list[Span]:
         return list(itertools.chain.from_iterable(self.spans_lazily(text)))
