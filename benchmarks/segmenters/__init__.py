@@ -1,0 +1,1 @@
+"""What the bundled word models are built from: raw text, a lexicon and teachers."""
