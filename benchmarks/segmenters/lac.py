@@ -31,9 +31,7 @@ def package_folder(name: str) -> Path:
     """Return the folder of an installed package without importing the package."""
     package = importlib.util.find_spec(name)
     if package is None or package.origin is None:
-        sys.exit(
-            f"The package {name} is missing. benchmarks/segmenters/lac.py says how to install it."
-        )
+        sys.exit(f"{name} is missing. The top of benchmarks/segmenters/lac.py says how to get it.")
     return Path(package.origin).parent
 
 

@@ -265,7 +265,7 @@ def _count(
     # Each grain's text has all the folds, so a text that two grains share lies in the same ones.
     folds = np.zeros(len(text.units), np.int64)
     for is_own in (text.grains or {"": np.ones(len(folds), bool)}).values():
-        size = np.count_nonzero(is_own)
+        size = int(is_own.sum())
         folds[is_own] = np.arange(size) * options.folds // max(size, 1)
     cell = found.values.astype(np.int64) * options.folds + folds[found.starts]
     for key, is_own in counted.items():

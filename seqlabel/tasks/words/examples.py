@@ -45,7 +45,7 @@ def _grain_of_each_unit(sentences: Sequence[Sentence], grains: Sequence[str]) ->
     """Return [unit, grain]. A sentence that names no grain has the first."""
     numbers = [grains.index(each.grain) if each.grain else 0 for each in sentences]
     sizes = [len(each.segmented) - each.segmented.count(" ") for each in sentences]
-    return np.eye(len(grains) or 1, dtype=bool)[np.repeat(numbers, sizes)]
+    return np.repeat(np.eye(len(grains) or 1, dtype=bool)[numbers], sizes, axis=0)
 
 
 class WordExamples(Examples):
