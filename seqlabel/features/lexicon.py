@@ -110,7 +110,7 @@ class Lexicon(Feature):
                 values.setdefault(word, 0)
         numbered = Trie.of(list(values), np.arange(1, len(values) + 1))
         found = numbered.matches(text.units.normalised, text.units.lengths)
-        known = np.array([0, *values.values()], np.int64)  # by number
+        known: Ints = np.array([0, *values.values()], np.int64)  # by number
         # The fewest times that each word must have been seen to count as a training word.
         least = np.where(known == 0, options.min_count, 1)
         graded, held_out = known, known[found.values]

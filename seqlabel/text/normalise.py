@@ -92,8 +92,8 @@ class Normaliser:
     def folding_variants(self) -> "Normaliser":
         """Return a copy that also reads each variant character as the commoner one."""
         table = self.table.copy()
-        for variant, usual in _VARIANTS.split():
-            table[self.table == ord(variant)] = ord(usual)
+        for pair in _VARIANTS.split():
+            table[self.table == ord(pair[0])] = ord(pair[1])
         return Normaliser(table)
 
     def units(self, raw: Ints, lengths: Ints) -> Units:
