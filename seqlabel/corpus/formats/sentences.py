@@ -9,9 +9,11 @@ from seqlabel.corpus.formats import conllu
 from seqlabel.corpus.labelled import Passage
 from seqlabel.corpus.source import Sample, Source, paragraphs
 
+_SAMPLE = 200_000  # characters in which words are counted
 _INNER_END = re.compile(
-    r"\b(?P<word>\w*[a-z]{3})[.?!] +[A-Z][a-z]*\b[^.]"
-    r"|[。！？][^。！？”’」』）\"]|[一-鿿][.?!][一-鿿]"
+    r"[.?!。！？](?: (?<=[a-z]{3}[.?!]) \ +[A-Z][a-z]*\b[^.] | (?<=[。！？]) [^。！？”’」』）\"]"
+    r"| (?<=[一-鿿][.?!]) [一-鿿] )",
+    re.VERBOSE,
 )
 
 
@@ -28,13 +30,22 @@ def looks_raw(sample: Sample) -> bool:
 def crowded_lines(passages: Sequence[Passage]) -> list[int]:
     """Return the lines that seem to hold several sentences. A full stop is no sign of that after a
     common word that always has one and seldom ends a line, since that is an abbreviation."""
-    stops = [[end["word"] for end in _INNER_END.finditer(each.text)] for each in passages]
+    stops = [
+        [_word_before(each.text, end.start()) for end in _INNER_END.finditer(each.text)]
+        for each in passages
+    ]
     inner = Counter(word for words in stops for word in words if word)
-    sample = passages[:: 1 + len(passages) // 2000]
+    sample = passages[:: 1 + sum(len(each.text) for each in passages) // _SAMPLE]
     plain = Counter(word for each in sample for word in re.findall(r"\w+\b(?!\. )", each.text))
     abbreviations = {word for word, count in inner.items() if count >= 3 + 10 * plain[word]}
     pairs = zip(passages, stops, strict=True)
     return [each.line for each, words in pairs if not abbreviations.issuperset(words)]
+
+
+def _word_before(text: str, mark: int) -> str:
+    """Return the Latin word before a full stop, or else an empty string."""
+    word = text[max(mark - 20, 0) : mark].split(" ")[-1].lstrip("(")
+    return word if text[mark] == "." and word.isascii() else ""
 
 
 def read(source: Source) -> Iterator[Passage]:
