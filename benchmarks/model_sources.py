@@ -10,7 +10,7 @@ from seqlabel.terms import OPEN, RESEARCH, UNKNOWN, Source, card_entries, strict
 from seqlabel.training.sources import KNOWN, OPENCC
 
 _SHARE_ALIKE = "CC BY-SA 4.0"
-_EWT = f"{_SHARE_ALIKE}, but parts of its texts may be under their authors' copyright"
+_EWT = f"{_SHARE_ALIKE} (parts of EWT's texts may be under their authors' copyright)"
 
 # As each corpus's own notice has it. resources/NOTICE.md gives the credit.
 CORPORA = KNOWN | {

@@ -19,7 +19,6 @@ from seqlabel.terms import sources_of
 from seqlabel.version import __version__
 
 _TORCH_IS_FOR = "training, transformers, translation, plug-in networks and a choice of device"
-_UNCHECKED = "(These words are from a card that lists no sources: go by `use`.)"
 
 
 def info(
@@ -59,15 +58,15 @@ def _installation() -> dict[str, Any]:
 
 
 def _abridged(card: dict[str, Any]) -> dict[str, Any]:
-    """Return a card with a line for each source, and no terms but those of its own model."""
-    shown = {key: _without_terms(value) for key, value in card.items()}
-    if "sources" not in card:
-        return shown | {"terms": card.get("terms") and f"{card['terms']} {_UNCHECKED}"}
-    lines = [
-        f"\n  {each.terms:8}  {each.name} ({'; '.join(filter(None, [each.role, each.licence]))})"
-        for each in sources_of(card)
-    ]
-    return shown | {"sources": "".join(lines)}
+    """Return a card that begins with its model's terms, and has a line for each source."""
+    sources = sources_of(card)
+    if "sources" in card:
+        rows = ((each, "; ".join(filter(None, [each.role, each.licence]))) for each in sources)
+        lines = "".join(f"\n  {each.terms:8}  {each.name} ({more})" for each, more in rows)
+        first = {"terms": card.get("terms", ""), "sources": lines}
+    else:
+        first = {"terms": sources[0].licence, "sources": "not listed, so go by `use`"}
+    return {**first, **_without_terms(card | {"terms": ""})}
 
 
 def _without_terms(value: Any) -> Any:

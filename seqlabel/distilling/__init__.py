@@ -43,31 +43,31 @@ def distill(
     """
     from seqlabel.corpus.lines import name_of
     from seqlabel.distilling.labelling import Labelling
-    from seqlabel.training.data import Data
+    from seqlabel.training.data import TrainingData
     from seqlabel.training.run import Outputs
+    from seqlabel.training.setup import RunSetup
     from seqlabel.training.sources import Input
-    from seqlabel.training.start import Start
 
     named, texts = several(teacher), listed(raw)
     if not (named and texts):
         raise OptionError("teacher or raw is empty. Name at least one model, and one file of text.")
     teachers = [loaded(each, parts) for each in named]
     gold, dev_paths = listed(train or []), listed(dev or [])
-    start = Start.of(recipe, init, parts, Outputs.of(output), resume, device, progress)
-    if start.processes.size > 1:
+    setup = RunSetup.of(recipe, init, parts, Outputs.of(output), resume, device, progress)
+    if setup.processes.size > 1:
         raise OptionError("distill runs in one process. Train on its labelled file with torchrun.")
     labelling = Labelling(
         teachers, texts, encoding, labelled or f"{os.fspath(output)}.labelled.txt"
     )
 
-    def read(recipe: Recipe) -> Data:
-        start.check_outputs(recipe, [*gold, *dev_paths, *texts, *named], labelling.files)
-        data = Data.read(recipe, gold, dev_paths, format, encoding)
-        corpus = labelling.run(recipe, start.processes.device, start.progress)
+    def read(recipe: Recipe) -> TrainingData:
+        setup.check_outputs(recipe, [*gold, *dev_paths, *texts, *named], labelling.files)
+        data = TrainingData.read(recipe, gold, dev_paths, format, encoding)
+        corpus = labelling.run(recipe, setup.processes.device, setup.progress)
         inputs = [Input(name_of(path), "raw") for path in texts]
         for name, model in zip(named, teachers, strict=True):
             members = (model.data, *(model.overrides.ensemble or ()))
             inputs += [Input.of_model(name, "teacher", each.card) for each in members]
         return data.taught(corpus, labelling.cards, inputs)
 
-    return start.train(settings, data_terms, parts, read)
+    return setup.train(settings, data_terms, parts, read)

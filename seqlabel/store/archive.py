@@ -73,6 +73,13 @@ class Archive:
         return archive
 
 
+def read_card(path: AnyPath) -> dict[str, Any]:
+    """Return a model's card quickly, without reading its arrays or verifying its checksum."""
+    name = os.fspath(path)
+    with checking(name, "model"), _opened(name, "model") as file:
+        return {**json.loads(file.metadata()[_KEY])["header"]["card"]}
+
+
 def _opened(name: str, kind: str) -> Any:
     try:
         return safetensors.safe_open(name, "numpy")

@@ -13,7 +13,7 @@ from seqlabel.paths import AnyPath
 
 @contextlib.contextmanager
 def replacing(path: AnyPath) -> Iterator[BinaryIO]:
-    """A stream whose content takes the place of `path` if the block ends well."""
+    """Yield a stream whose content replaces `path` if the block raises nothing."""
     with reporting(path):
         if _is_special(path):
             with open(path, "wb") as stream:
@@ -31,7 +31,7 @@ def replacing(path: AnyPath) -> Iterator[BinaryIO]:
 
 
 def check_writable(path: AnyPath) -> None:
-    """Fail now, rather than after the work that is to be saved."""
+    """Raise if `path` cannot be written, before the work that is to be saved."""
     with reporting(path):
         if os.path.isdir(path) or os.fspath(path).endswith(os.sep):
             raise IsADirectoryError(0, "it is a folder")
@@ -41,7 +41,7 @@ def check_writable(path: AnyPath) -> None:
 
 
 def check_name(path: AnyPath) -> None:
-    """A user may expect more of some names than a plain file."""
+    """Refuse a name that promises standard output or compression, as we write plain files."""
     if path == "-":
         raise OptionError("cannot write this to standard output. Name a file.")
     if (suffix := Path(path).suffix.lower()) in (".gz", ".xz", ".bz2", ".zip"):
@@ -51,7 +51,7 @@ def check_name(path: AnyPath) -> None:
 
 
 def check_outputs(outputs: Sequence[AnyPath], inputs: Sequence[AnyPath | None]) -> None:
-    """Each output can be written, and is neither an input nor another output."""
+    """Raise unless each output is writable, and is neither an input nor another output."""
     present = [each for each in inputs if each and os.path.exists(each)]
     for index, output in enumerate(outputs):
         for role, others in (("an input", present), ("another output", outputs[:index])):
@@ -64,7 +64,7 @@ def check_outputs(outputs: Sequence[AnyPath], inputs: Sequence[AnyPath | None]) 
 
 
 def _is_special(path: AnyPath) -> bool:
-    """A pipe or a device has nothing to replace."""
+    """Return whether `path` is a pipe or a device, which has no content to replace."""
     return os.path.exists(path) and not os.path.isfile(path)
 
 
@@ -88,7 +88,7 @@ def _draft_beside(target: Path) -> Iterator[tuple[Path, BinaryIO]]:
 
 @contextlib.contextmanager
 def reporting(path: AnyPath) -> Iterator[None]:
-    """Says why `path` cannot be written."""
+    """Turn an OSError into an OutputError that says why `path` cannot be written."""
     try:
         yield
     except BrokenPipeError:

@@ -55,11 +55,11 @@ class ModelData:
 
     @property
     def has_probabilities(self) -> bool:
-        """This and `transitions` know the built-in objectives, without torch."""
+        """Whether the objective gives probabilities. Known here, so as to need no torch."""
         return self.recipe.objective.is_built_in("softmax", "crf")
 
     def transitions(self, allowed: Bools) -> Floats:
-        """The objective's transition scores, if it learns any, under a scheme's constraints."""
+        """Return the transition scores: learnt or zero where allowed, and elsewhere -inf."""
         is_local = self.recipe.objective.kind == "softmax"
         if not (is_local or self.recipe.objective.is_built_in("crf", "margin", "perceptron")):
             raise Inconsistent(f"there is no objective {self.recipe.objective.kind!r}")
@@ -70,8 +70,8 @@ class ModelData:
         return set(self.vocabulary.decode().split())
 
     def fingerprint(self) -> str:
-        """Of the arrays, and the options that turn scores into labels. Not of the whole header: a
-        later release may write more defaults into that."""
+        """Return a digest of the arrays, and of the options that turn scores into labels. It leaves
+        out the rest of the header, to which a later release may add defaults."""
         task = self.recipe.task.options
         header = {key: task[key] for key in ("labels", "threshold", "temperature") if key in task}
         return Archive("model", header, self.archive().arrays).checksum
@@ -94,7 +94,7 @@ class ModelData:
 
     @classmethod
     def of(cls, archive: Archive, parts: Parts) -> "ModelData":
-        """To be called within `archive.checking`. `parts` has the archive's plug-ins."""
+        """Parse an archive, within `archive.checking`. `parts` has the archive's plug-ins."""
         arrays = archive.arrays
         plug_ins = {name: parts[name] for name in archive.header.get("plug_ins", ())}
         recipe = Recipe.of(archive.header["recipe"], plug_ins)

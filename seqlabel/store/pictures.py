@@ -14,7 +14,7 @@ _FORMATS = (".png", ".svg", ".pdf")
 
 
 def figure(width: float, height: float) -> "Figure":
-    """The size is in inches."""
+    """Return an empty figure. Its size is in inches."""
     try:
         from matplotlib.figure import Figure
     except ImportError as error:
@@ -23,7 +23,7 @@ def figure(width: float, height: float) -> "Figure":
 
 
 def check_drawable(path: AnyPath) -> None:
-    """Fail now, rather than after the work that is to be drawn."""
+    """Raise if a figure cannot be saved to `path`, before the work that is to be drawn."""
     if Path(path).suffix.lower() not in _FORMATS:
         raise OptionError(f"cannot draw {path}. Name a file that ends in {', '.join(_FORMATS)}.")
     check_writable(path)

@@ -35,7 +35,7 @@ class Part:
         return self.plug_in is None and self.kind in kinds
 
     def resolve(self, kinds: Mapping[str, Any], where: str) -> tuple[Any, Any]:
-        """The class that `kinds` has for this part, and an instance of its `Options`."""
+        """Return this part's class in `kinds`, and an instance of that class's `Options`."""
         kind: Any = self.plug_in or look_up(kinds, self.kind, f"{where}.kind")
         return kind, read_options(options_of(kind), self.options, where)
 
@@ -153,8 +153,8 @@ def read_recipe(
     settings: Mapping[str, Any] | None = None,
     parts: Parts | None = None,
 ) -> Recipe:
-    """A bundled recipe, a TOML file or its tables, with `settings` in place of the values at
-    dotted keys. The table `by.char` or `by.token` first adds to it, as the task's unit is."""
+    """Read a bundled recipe, a TOML file or its tables. The table `by.char` or `by.token` is
+    applied as the task's unit says, and then `settings`, whose keys are dotted."""
     table = copy.deepcopy(dict(source)) if isinstance(source, Mapping) else _read_file(source)
     variants = {unit: _table(_table(table, "by"), unit) for unit in _table(table, "by")}
     for unit in variants.keys() - _UNITS:

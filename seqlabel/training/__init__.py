@@ -51,19 +51,19 @@ def train(
         data_terms: the terms of your files, `open` or `research`, which are otherwise `unknown`:
             one word for all, or a word for each path or pattern, as in `{"web/*": "research"}`.
     """
-    from seqlabel.training.data import Data
+    from seqlabel.training.data import TrainingData
     from seqlabel.training.run import Outputs
-    from seqlabel.training.start import Start
+    from seqlabel.training.setup import RunSetup
 
     paths = corpus_paths(train)
     if not paths:
         raise OptionError("train is empty. Name at least one corpus file.")
     dev_paths = corpus_paths(dev or [])
     outputs = Outputs.of(output, curve, plot)
-    start = Start.of(recipe, init, parts, outputs, resume, device, progress)
+    setup = RunSetup.of(recipe, init, parts, outputs, resume, device, progress)
 
-    def read(recipe: Recipe) -> Data:
-        start.check_outputs(recipe, [*paths, *dev_paths])
-        return Data.read(recipe, paths, dev_paths, format, encoding)
+    def read(recipe: Recipe) -> TrainingData:
+        setup.check_outputs(recipe, [*paths, *dev_paths])
+        return TrainingData.read(recipe, paths, dev_paths, format, encoding)
 
-    return start.train(settings, data_terms, parts, read)
+    return setup.train(settings, data_terms, parts, read)

@@ -16,7 +16,7 @@ from seqlabel.training.preparing import completed
 
 @dataclass
 class Checkpoint:
-    """A run first chooses the best epoch on dev, and may then refit on all the data."""
+    """The state of a run, which chooses the best epoch on dev and may then refit on all data."""
 
     inputs: dict[str, Any]  # a run may resume only with the same
     stage: str = "choose"
@@ -31,8 +31,8 @@ class Checkpoint:
     def consider(
         self, epoch: int, scores: dict[str, float], main: str, options: Training, floor: float
     ) -> None:
-        """Keep an epoch as the best if it earns that. Of epochs within the tolerance the later
-        wins, as it has had the lower rate, unless it is below `floor` or there is a patience."""
+        """Record an epoch's dev scores. A later epoch within the tolerance of the peak wins too,
+        as it has had the lower rate: but not below `floor`, and not with early stopping."""
         peak = max(self.peak, self.best_scores[main]) if self.best_scores else -1
         is_close = not options.patience and scores[main] >= max(peak - options.tolerance, floor)
         if scores[main] > peak or is_close:

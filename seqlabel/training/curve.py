@@ -22,7 +22,7 @@ def write(curve: Sequence[Record], path: AnyPath) -> None:
 
 
 def plot(curve: Sequence[Record], main_scores: Sequence[str], path: AnyPath) -> None:
-    """The loss of each stage, and beside it the score on dev, if there is one."""
+    """Draw each stage's loss, and beside it the dev score if there is one."""
     scored = [record for record in curve if "dev" in record]
     picture = figure(8 if scored else 4.5, 3.2)
     panels = picture.subplots(1, 2 if scored else 1, squeeze=False)[0]

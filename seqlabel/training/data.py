@@ -19,7 +19,7 @@ from seqlabel.training.sources import Input
 
 
 @dataclass(frozen=True)
-class Data:
+class TrainingData:
     examples: type[Examples]
     corpora: list[Corpus[Any]]
     given_dev: list[Corpus[Any]]
@@ -36,7 +36,7 @@ class Data:
         dev: Sequence[AnyPath],
         format: str | None,
         encoding: str | None,
-    ) -> "Data":
+    ) -> "TrainingData":
         examples, options = task_of(recipe).examples, recipe.task.options
         if not examples.has_grains and any(isinstance(each, GrainPath) for each in (*train, *dev)):
             raise OptionError("only a model of words has grains. Give the corpora without names.")
@@ -55,7 +55,7 @@ class Data:
 
     def taught(
         self, corpus: Corpus[Any], teachers: Sequence[Mapping[str, Any]], inputs: Sequence[Input]
-    ) -> "Data":
+    ) -> "TrainingData":
         """Return a copy with the corpus that teachers labelled. `inputs` are they and the text."""
         return dataclasses.replace(
             self,

@@ -25,8 +25,8 @@ from seqlabel.vectors.vectors import COMPOSED, Composed, Vectors
 
 
 @dataclass(frozen=True)
-class Given:
-    """What a run starts from, besides its corpora."""
+class InitialParts:
+    """The starting model, pretrained vectors and segmenter of a run."""
 
     base: ModelData | None
     vectors: Mapping[str, Vectors]  # by embedder
@@ -35,8 +35,8 @@ class Given:
     digests: Sequence[str] = ()  # of the word lists and the tables
 
     @classmethod
-    def read(cls, recipe: Recipe, base: ModelData | None) -> "Given":
-        """A base model has its vectors and its segmenter within it."""
+    def read(cls, recipe: Recipe, base: ModelData | None) -> "InitialParts":
+        """Load what the recipe names. A starting model brings its own vectors and segmenter."""
         if base:
             for name, part in recipe.embedders.items():
                 if part.options["vectors"] not in ("", base.features[name].options.vectors):
@@ -63,7 +63,7 @@ class Given:
 
 
 @dataclass(frozen=True)
-class Fitted:
+class FittedFeature:
     feature: Feature
     bags: Bags  # of the training text
     start: Floats | None = None  # [id, width], with NaN for an id that has no vector yet
@@ -89,21 +89,23 @@ class Fitted:
 
 
 def files_of(recipe: Recipe) -> Iterator[str]:
-    """The word lists and the tables that its embedders read."""
+    """Yield the paths of the word lists and tables that a recipe's embedders read."""
     for name, part in recipe.embedders.items():
         kind, options = part.resolve(FEATURES, f"embedders.{name}")
         yield from kind.files(options)
 
 
 def read_segmenter(name: str) -> tuple[ModelData | None, Segmenter | None]:
-    """The model of that name, unless it is jieba, and what finds words with it."""
+    """Return the named word model (None for jieba), and the function that segments with it."""
     model = None if name == JIEBA else load(name).data
     if model and model.recipe.task.kind != "words":
         raise OptionError(f"segmenter is {name!r}; expected a model of words, or {JIEBA!r}.")
     return model, segmenter_of(name, model)
 
 
-def fit_features(recipe: Recipe, text: TrainingText, given: Given) -> dict[str, Fitted]:
+def fit_features(
+    recipe: Recipe, text: TrainingText, given: InitialParts
+) -> dict[str, FittedFeature]:
     views = Views(text.units, given.segment)
     fitted = {}
     for index, (name, part) in enumerate(recipe.embedders.items()):
@@ -126,7 +128,7 @@ def fit_features(recipe: Recipe, text: TrainingText, given: Given) -> dict[str, 
             start = np.full((feature.size, options.width), np.nan, np.float32)
             old = given.base.weights[f"embedders.{index}.vectors"]
             start[: len(old)] = old
-        fitted[name] = Fitted(feature, views.aligned(bags), start)
+        fitted[name] = FittedFeature(feature, views.aligned(bags), start)
         if vectors is not None and not fitted[name].coverage()["used"]:
             raise OptionError(
                 f"embedders.{name}.vectors: {options.vectors} has no vector for anything in the "
@@ -171,7 +173,7 @@ def _read_vectors(recipe: Recipe) -> Iterator[tuple[str, Vectors]]:
 
 
 def _spelling_of(vectors: Vectors | None, kind: type, options: Any) -> Feature | None:
-    """Vectors of parts bring the subword model, or the table, that they were trained with."""
+    """Return a feature with the subword model or table that composed vectors were trained with."""
     if isinstance(vectors, Composed) and type(vectors.feature) is kind:
         return type(vectors.feature)(options, source=vectors.feature.source)
     return None

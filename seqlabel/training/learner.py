@@ -18,21 +18,21 @@ from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks import task_of
 from seqlabel.training.batching import batcher_of
-from seqlabel.training.embedders import Given, fit_features
+from seqlabel.training.embedders import InitialParts, fit_features
 from seqlabel.training.optimisers import MOMENTS, optimiser_of, share_of_peak
 from seqlabel.training.process_group import ProcessGroup
 
 
 class Learner:
-    """Each epoch's randomness comes from the seed and the epoch's number alone, so the weights
-    and the optimiser's moments are all that a checkpoint needs."""
+    """Trains a network. An epoch's randomness comes from the seed and the epoch's number alone, so
+    a checkpoint needs only the weights and the optimiser's moments."""
 
     def __init__(
         self,
         recipe: Recipe,
         sentences: Sequence[Any],
         words: Set[str],
-        given: Given,
+        given: InitialParts,
         processes: ProcessGroup,
     ) -> None:
         self.recipe = recipe
@@ -76,7 +76,7 @@ class Learner:
         self.is_halved = recipe.training.bfloat16 and has_bfloat16(device)
 
     def run_epoch(self, epoch: int, epochs: int, advance: Callable[[float], None]) -> float:
-        """Train epoch `epoch` (from 1) of `epochs`. Returns the mean loss per unit."""
+        """Train epoch `epoch` (from 1) of `epochs`. Return the mean loss per unit."""
         options, processes = self.recipe.training, self.processes
         total_loss, total_units = 0.0, 0.0
         self.averaged = AveragedModel(self.network) if options.averaged else None
@@ -144,7 +144,7 @@ class Learner:
 
 
 def _grown(old: Arrays, fresh: Arrays) -> Arrays:
-    """A base model's weights in the shapes of `fresh`. A new id starts as the unknown one was."""
+    """Return `old` weights in the shapes of `fresh`. A new id starts as the unknown id was."""
     weights = {**fresh}
     for name in old.keys() & fresh.keys():
         if name.startswith("embedders.") and name.endswith(".vectors"):

@@ -14,7 +14,7 @@ MOMENTS = {"adamw": ("step", "exp_avg", "exp_avg_sq"), "adagrad": ("step", "sum"
 
 
 def optimiser_of(network: Network, options: Training) -> torch.optim.Optimizer:
-    """Each group of parameters has its `factor` of the learning rate.
+    """Build the optimiser. Each group of parameters has a `factor` of the learning rate.
 
     AdamW shrinks the weights by itself. For the others, the decay is the papers' L2 penalty.
     """
@@ -32,7 +32,7 @@ def optimiser_of(network: Network, options: Training) -> torch.optim.Optimizer:
 
 
 def share_of_peak(done: float, options: Training) -> float:
-    """Of the learning rate, when a share `done` of training is."""
+    """Return the learning rate as a share of its peak, after a share `done` of training."""
     if options.schedule == "constant":
         return 1.0
     return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))

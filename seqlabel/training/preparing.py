@@ -14,7 +14,7 @@ from seqlabel.options import look_up, options_of
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Part, Parts, Recipe, read_recipe
 from seqlabel.tasks import task_of
-from seqlabel.training.data import Data
+from seqlabel.training.data import TrainingData
 
 # These options change how a network is trained, but not what its weights mean.
 _FREE_TO_CHANGE = {"dropout", "min_count", "folds", "at", "threshold", "beta", "augment"}
@@ -27,9 +27,9 @@ def prepare(
     settings: Mapping[str, Any],
     parts: Parts | None,
     base: ModelData | None,
-    read: Callable[[Recipe], Data],
-) -> tuple[Recipe, Data]:
-    """The recipe is checked before the data is read, and then takes what it leaves to that."""
+    read: Callable[[Recipe], TrainingData],
+) -> tuple[Recipe, TrainingData]:
+    """Check the recipe, read the data, and fill in the options that depend on the data."""
 
     def prepared(settings: Mapping[str, Any]) -> Recipe:
         recipe = read_recipe(source, settings, parts)

@@ -43,14 +43,14 @@ class ProcessGroup:
         return self.rank == 0
 
     def by_leader(self, function: Callable[[], T]) -> T:
-        """The leader calls it, and all get the result."""
+        """Call `function` in the leader alone, and return its result in every process."""
         box = [function() if self.is_leader else None]
         if self.size > 1:
             distributed.broadcast_object_list(box)
         return cast(T, box[0])
 
     def total(self, *values: float) -> list[float]:
-        """The sum of each, over the processes."""
+        """Return each value's sum over the processes."""
         if self.size == 1:
             return list(values)
         sums = torch.tensor(values, dtype=torch.float64, device=self.device)
@@ -60,8 +60,8 @@ class ProcessGroup:
     def loss_of(
         self, examples: Batcher, network: Network, has_plug_ins: bool
     ) -> Callable[[Ints], tuple[Tensor, int]]:
-        """`Batcher.loss` for this process's share of a batch. Its backward pass leaves each
-        parameter with the mean gradient of all the shares."""
+        """Return `Batcher.loss` for this process's share of a batch. Its backward pass leaves
+        each parameter with the mean gradient of all the shares."""
         share = _Share(examples, network, slice(self.rank, None, self.size))
         if self.size == 1:
             return share

@@ -18,8 +18,8 @@ from seqlabel.tasks import task_of
 from seqlabel.terms import Source, card_entries
 from seqlabel.training import checkpoint, curve
 from seqlabel.training.checkpoint import Checkpoint
-from seqlabel.training.data import Data
-from seqlabel.training.embedders import Given
+from seqlabel.training.data import TrainingData
+from seqlabel.training.embedders import InitialParts
 from seqlabel.training.learner import Learner
 from seqlabel.training.process_group import ProcessGroup
 from seqlabel.training.progress import Progress
@@ -48,7 +48,7 @@ class Run:
     def __init__(
         self,
         recipe: Recipe,
-        given: Given,
+        given: InitialParts,
         sources: Sequence[Source],
         outputs: Outputs,
         processes: ProcessGroup,
@@ -64,7 +64,7 @@ class Run:
         self.processes = processes
         self.progress = progress
 
-    def train(self, data: Data, resume: bool) -> Model:
+    def train(self, data: TrainingData, resume: bool) -> Model:
         for note in (*data.notes(), *terms_notes(self.sources, self.recipe.card.terms)):
             self.progress.note(note)
         state = self._first_state(data, resume)
@@ -101,7 +101,7 @@ class Run:
             model_data = self._fit(state, data, data.everything, [], state.best_epoch)
         return self._finish(model_data, data, state)
 
-    def _finish(self, model_data: ModelData, data: Data, state: Checkpoint) -> Model:
+    def _finish(self, model_data: ModelData, data: TrainingData, state: Checkpoint) -> Model:
         """Give the model its card and the options that were tuned on dev, and save it."""
         scores = state.best_scores
         tuned = {key: scores.pop(key) for key in self.recipe.task.options if key in scores}
@@ -135,7 +135,12 @@ class Run:
         return f"dev {self._main_name(scores)} {self._main(scores):.2f}"
 
     def _fit(
-        self, state: Checkpoint, data: Data, train: Sequence[Any], dev: Sequence[Any], epochs: int
+        self,
+        state: Checkpoint,
+        data: TrainingData,
+        train: Sequence[Any],
+        dev: Sequence[Any],
+        epochs: int,
     ) -> ModelData:
         """Run what is left of a stage. Return the best epoch, or the last if there is no dev."""
         learner = Learner(self.recipe, train, data.vocabulary(train), self.given, self.processes)
@@ -185,7 +190,7 @@ class Run:
                 self.progress.note(f"epoch {epoch}/{epochs}: {summary} ({seconds:.0f} s)")
         return learner.model_data(state.best_weights)
 
-    def _first_state(self, data: Data, resume: bool) -> Checkpoint:
+    def _first_state(self, data: TrainingData, resume: bool) -> Checkpoint:
         inputs = {
             "recipe": self.recipe.table(),
             "corpus": [[each["role"], each["sha256"]] for each in data.describe()],
@@ -211,7 +216,7 @@ class Run:
             self.progress.note(f"found no {path}; starting afresh")
         return Checkpoint(inputs)
 
-    def _card(self, data: Data, state: Checkpoint) -> dict[str, Any]:
+    def _card(self, data: TrainingData, state: Checkpoint) -> dict[str, Any]:
         card = self.recipe.card.table() | card_entries(self.sources, self.recipe.card.terms)
         card |= {
             "data": data.describe(),

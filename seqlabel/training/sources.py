@@ -15,6 +15,7 @@ OPENCC = Source("OpenCC's character table", OPEN, "Apache-2.0", "table")
 
 # What a recipe can name that is not a file of the user's.
 _BERTS = [f"bert-base-{each}" for each in ("chinese", "cased", "uncased", "multilingual-cased")]
+_NER = "dslim/bert-base-NER"
 KNOWN = {
     "jieba": Source("jieba's dictionary", OPEN, "MIT"),
     "components": Source("Gavin Grover's CJK decomposition data", OPEN, "MIT"),
@@ -22,7 +23,7 @@ KNOWN = {
     "cangjie": Source("Unihan", OPEN, "Unicode-DFS-2016"),
     "wubi": Source("pywubi's table"),
     "zh-chars": Source("bert-base-chinese", OPEN, "Apache-2.0"),
-    "dslim/bert-base-NER": Source("dslim/bert-base-NER", RESEARCH, "MIT, but tuned on Reuters"),
+    _NER: Source(_NER, RESEARCH, "MIT, but it learnt from the Reuters news of CoNLL-2003"),
     **{name: Source(name, OPEN, "Apache-2.0") for name in _BERTS},
 }
 
@@ -88,7 +89,7 @@ def terms_notes(sources: Sequence[Source], own_words: str) -> Iterator[str]:
 
 
 def _sources(given: Input, declared: Mapping[str, Source], own_words: str) -> Iterator[Source]:
-    """What a user declares takes the place of unknown terms, and never loosens known ones."""
+    """Yield an input's sources. A declaration replaces unknown terms, and never loosens known."""
     claims = [source for pattern, source in declared.items() if _matches(given.name, pattern)]
     sources = given.sources
     if sources is None:
@@ -103,7 +104,7 @@ def _sources(given: Input, declared: Mapping[str, Source], own_words: str) -> It
 
 
 def _matches(name: str, pattern: str) -> bool:
-    """A pattern matches the end of a path, so `train.txt` and `web/*` need no more folders."""
+    """Return whether `pattern` is the path `name`, or a glob that matches its end."""
     path = os.path.abspath(name)
     is_pattern = bool(PurePath(pattern).parts)
     return path == os.path.abspath(pattern) or (is_pattern and PurePath(path).match(pattern))

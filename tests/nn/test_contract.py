@@ -14,7 +14,7 @@ from seqlabel.nn.encoders import ENCODERS
 from seqlabel.nn.objectives import OBJECTIVES
 from seqlabel.tasks import task_of
 from seqlabel.tasks.rows import Row, units_of
-from seqlabel.training.embedders import Given
+from seqlabel.training.embedders import InitialParts
 from seqlabel.training.learner import Learner
 from seqlabel.training.process_group import ProcessGroup
 from tests import tiny, toy
@@ -88,7 +88,7 @@ class TestEveryPart:
     def test_every_parameter_gets_a_gradient(self, case, model, files):
         own = model.data.recipe
         sentences = task_of(own).examples.read(files[case[0]][1], None, None, {}).sentences
-        given = Given(None, {}, model.data.segmenter, model.data.segment)
+        given = InitialParts(None, {}, model.data.segmenter, model.data.segment)
         learner = Learner(own, sentences, set(), given, ProcessGroup("cpu"))
         every = np.concatenate(learner.batcher.deal(np.random.default_rng(0)))
         learner.batcher.loss(learner.network, every)[0].backward()

@@ -1,6 +1,7 @@
 """A model has the terms of the strictest source that went into it."""
 
 import copy
+import json
 
 import pytest
 
@@ -11,7 +12,7 @@ from seqlabel.store.recipe import read_recipe
 from seqlabel.terms import sources_of, terms_of
 from seqlabel.training.sources import list_sources, recipe_inputs
 from tests import toy
-from tests.frozen import MODELS
+from tests.frozen import FROZEN, MODELS
 
 BRIEF = {"training.epochs": 1, "training.min_batches": 2}
 pytestmark = pytest.mark.filterwarnings("ignore:the best epoch")
@@ -124,6 +125,16 @@ CLAIM = "CC BY-SA 4.0, as its training data is, which allows commercial use."
 def test_an_old_cards_prose_never_makes_a_model_open(card, terms):
     assert terms_of(card) == terms
     assert "commercial use" not in sources_of(card)[0].licence
+
+
+def test_the_released_bundled_cards_have_their_true_terms():
+    lines = (FROZEN.parent / "cards-0.1.0.jsonl").read_text(encoding="utf-8").splitlines()
+    cards = {each["model"]: each["card"] for each in map(json.loads, lines)}
+    assert {name: terms_of(card) for name, card in cards.items()} == {
+        **dict.fromkeys(["en-pos", "en-roles", "zh-words-open"], "open"),
+        **dict.fromkeys(["en-entities", "sentences-open", "zh-roles"], "research"),
+    }
+    assert terms_of(cards["en-pos"] | {"continued_from": cards["en-pos"]}) == "unknown"
 
 
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: path.stem)

@@ -26,7 +26,7 @@ class Batcher(ABC):
         self._device = device
 
     def deal(self, random: np.random.Generator) -> list[Ints]:
-        """An epoch's batches, each as the numbers of examples that are about equally long."""
+        """Return an epoch's batches, each as the indices of examples of similar length."""
         options, count = self._options, len(self._lengths)
         order = np.argsort(self._lengths * random.uniform(0.9, 1.1, count), kind="stable")
         if 0 < options.epoch_examples < count:
@@ -39,7 +39,7 @@ class Batcher(ABC):
 
     @abstractmethod
     def loss(self, network: Any, chosen: Ints) -> tuple[Tensor, int]:
-        """The sum over a batch, and the number of choices in it."""
+        """Return a batch's summed loss, and the number of predictions that it covers."""
 
     def _inputs(self, units: Ints, lengths: Ints) -> Batch:
         bags = {name: bags.take(units) for name, bags in self._bags.items()}

@@ -35,7 +35,7 @@ class SequenceBatcher(Batcher):
 
 
 class WindowBatcher(Batcher):
-    """A window is put together only when its batch is."""
+    """Batches of windows round candidate boundaries, each built only when it is needed."""
 
     def __init__(
         self, gold: TaggedGaps, bags: Mapping[str, Bags], options: Training, device: torch.device

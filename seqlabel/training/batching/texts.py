@@ -28,7 +28,7 @@ class _Texts(Batcher):
         super().__init__(self._sizes(), bags, options, device)
 
     def _sizes(self) -> Ints:
-        """[example], in units"""
+        """Return each example's length in units."""
         return self._gold.text.units.lengths  # type: ignore[no-any-return]
 
     def _batch(self, sequences: Ints) -> Batch:
@@ -47,7 +47,7 @@ class ClassificationBatcher(_Texts):
 
 
 class RankingBatcher(_Texts):
-    """An example is a query with all its documents."""
+    """Batches for ranking. An example is a query with all its documents."""
 
     _gold: JudgedTexts
 
@@ -73,7 +73,7 @@ class RankingBatcher(_Texts):
 
 
 class TranslationBatcher(_Texts):
-    """The decoder is given the gold pieces so far, and scored on the next."""
+    """Batches for translation, with teacher forcing."""
 
     _gold: TranslatedTexts
 

@@ -14,8 +14,8 @@ from seqlabel.store.model_data import ModelData
 from seqlabel.store.pictures import check_drawable
 from seqlabel.store.recipe import Parts, Recipe, read_data_terms
 from seqlabel.training import preparing
-from seqlabel.training.data import Data
-from seqlabel.training.embedders import Given, files_of
+from seqlabel.training.data import TrainingData
+from seqlabel.training.embedders import InitialParts, files_of
 from seqlabel.training.process_group import ProcessGroup
 from seqlabel.training.progress import Progress
 from seqlabel.training.run import Outputs, Run
@@ -23,7 +23,7 @@ from seqlabel.training.sources import Input, list_sources, recipe_inputs
 
 
 @dataclass(frozen=True)
-class Start:
+class RunSetup:
     recipe: AnyPath | Mapping[str, Any]
     init: Model | AnyPath | None
     base: ModelData | None  # the content of `init`
@@ -42,7 +42,7 @@ class Start:
         resume: bool,
         device: str | None,
         progress: bool,
-    ) -> "Start":
+    ) -> "RunSetup":
         """Load the starting model and join the processes. The arguments are those of `train`."""
         if resume and outputs.model is None:
             raise OptionError("resume needs output: the checkpoint lies beside that file.")
@@ -55,7 +55,7 @@ class Start:
     def check_outputs(
         self, recipe: Recipe, inputs: Sequence[object], further: Sequence[AnyPath] = ()
     ) -> None:
-        """Of the inputs, only the model to go on from may be replaced, and only by the new one."""
+        """Raise if an output would replace an input. Only the new model may replace `init`."""
         if self.outputs.plot:
             check_drawable(self.outputs.plot)
         vectors = [part.options["vectors"] for part in recipe.embedders.values()]
@@ -70,11 +70,11 @@ class Start:
         settings: Mapping[str, Any] | None,
         data_terms: str | Mapping[Any, Any] | None,
         parts: Parts | None,
-        read: Callable[[Recipe], Data],
+        read: Callable[[Recipe], TrainingData],
     ) -> Model:
         declared = read_data_terms(data_terms or {})
         prepared, data = preparing.prepare(self.recipe, settings or {}, parts, self.base, read)
-        given = Given.read(prepared, self.base)
+        given = InitialParts.read(prepared, self.base)
         if self.base:  # which holds its segmenter, and all that its embedders once read
             inputs = [Input.of_model(self.init, "init", self.base.card)]
         else:
