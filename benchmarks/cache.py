@@ -13,7 +13,7 @@ from typing import Any
 import seqlabel
 from benchmarks import corpora, measure
 from seqlabel import bundled
-from seqlabel.corpus.lines import listed
+from seqlabel.paths import listed
 from seqlabel.store.atomic import replacing
 from seqlabel.store.recipe import parse_toml, read_recipe
 

@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from seqlabel import bundled
-from seqlabel.corpus.lines import AnyPath, name_of, read_lines
+from seqlabel.corpus.lines import name_of, read_lines
 from seqlabel.errors import InputError, MissingExtraError, OptionError, excerpt, suggest
+from seqlabel.paths import AnyPath
 
 Table = dict[str, Sequence[str]]
 

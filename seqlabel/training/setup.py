@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from seqlabel import bundled
-from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
 from seqlabel.model import Model, loaded
+from seqlabel.paths import AnyPath
 from seqlabel.store.atomic import check_outputs
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.pictures import check_drawable

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
+from seqlabel.paths import AnyPath
 from seqlabel.tasks import task_of
 from seqlabel.tasks.base.predict import Predictor
 from seqlabel.text.span import Span

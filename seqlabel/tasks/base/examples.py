@@ -7,9 +7,9 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 import numpy as np
 
 from seqlabel.corpus.formats import Corpus
-from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.report import Report
 from seqlabel.errors import InputError
+from seqlabel.paths import AnyPath
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.gold import Gold

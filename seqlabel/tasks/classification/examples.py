@@ -8,10 +8,10 @@ import numpy as np
 
 from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.formats import Corpus
-from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.texts import Classified, check_classified, read_classified
 from seqlabel.corpus.writing import json_of
 from seqlabel.errors import InputError, excerpt, suggest
+from seqlabel.paths import AnyPath
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.examples import DistillSpec

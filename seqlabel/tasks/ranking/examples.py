@@ -8,10 +8,10 @@ import numpy as np
 from seqlabel.arrays import offsets_of
 from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.formats import Corpus
-from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.texts import Query, check_queries, read_queries
 from seqlabel.errors import InputError
 from seqlabel.features.base import Bags
+from seqlabel.paths import AnyPath
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.gold import JudgedTexts

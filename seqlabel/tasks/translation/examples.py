@@ -9,11 +9,11 @@ import numpy as np
 from seqlabel.arrays import offsets_of
 from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.formats import Corpus
-from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.texts import Translated, check_translated, read_translated
 from seqlabel.corpus.writing import json_of
 from seqlabel.errors import excerpt
 from seqlabel.features.base import Bags
+from seqlabel.paths import AnyPath
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.examples import DistillSpec
