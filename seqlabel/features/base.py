@@ -22,13 +22,14 @@ class Bags:
 
     ids: Ints
     offsets: Ints
+    is_single: bool = False  # true if each bag is known to hold exactly one id
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
     @classmethod
     def of_one(cls, ids: Ints) -> "Bags":
-        return cls(ids.astype(np.int32), np.arange(len(ids) + 1))
+        return cls(ids.astype(np.int32), np.arange(len(ids) + 1), True)
 
     @classmethod
     def of_pairs(cls, owners: Ints, ids: Ints, units: int) -> "Bags":
@@ -37,21 +38,18 @@ class Bags:
         return cls(ids[order].astype(np.int32), offsets_of(np.bincount(owners, minlength=units)))
 
     def take(self, units: Ints) -> "Bags":
+        if self.is_single:
+            return self.of_one(self.ids[units])
         starts = self.offsets[units]
         sizes = self.offsets[units + 1] - starts
         return Bags(self.ids[ranges(starts, sizes)], offsets_of(sizes))
 
-    def pooled(self, table: Floats, pooling: str, slots: int = 1) -> Floats:
-        """Pool the table's rows of each bag into [unit, width], as `nn.embedders` does."""
+    def means(self, table: Floats) -> Floats:
+        """Return the mean of each bag's rows of `table`, or zeros for an empty bag."""
         sizes = np.diff(self.offsets)
-        if pooling == "slots":
-            cuts = self.offsets[:-1, None] + np.minimum(np.arange(slots), sizes[:, None])
-            by_slot = Bags(self.ids, np.append(cuts, len(self.ids)))
-            return by_slot.pooled(table, "sum").reshape(len(self), -1)
         sums = np.zeros((len(self), table.shape[1]), table.dtype)
         sums[sizes > 0] = np.add.reduceat(table[self.ids], self.offsets[:-1][sizes > 0])
-        if pooling == "mean":
-            sums /= np.maximum(sizes, 1)[:, None]
+        sums /= np.maximum(sizes, 1)[:, None]
         return sums
 
 

@@ -3,6 +3,7 @@
 A sequence with no predicate, as when the predicates are still to be found, has an id of its own.
 """
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from seqlabel.options import between
 from seqlabel.text.units import Units
 
 _BANDS = (0, 1, 2, 3, 4, 5, 6, 7, 9, 12, 16, 22, 32)  # their upper ends; part of the model format
+_FAR = _BANDS[-1] + 1
 
 
 class Distance(Fixed):
@@ -22,11 +24,15 @@ class Distance(Fixed):
     unit = OWN
     size = 3 + 2 * len(_BANDS)
 
+    _STEPS = np.arange(-_FAR, _FAR + 1)
+    _IDS = 2 + len(_BANDS) + np.sign(_STEPS) * np.searchsorted(_BANDS, np.abs(_STEPS))
+
     def encode(self, units: Units) -> Bags:
         predicates = _predicates(units)
-        steps = np.arange(len(units)) - np.repeat(units.offsets[:-1] + predicates, units.lengths)
-        ids = 2 + len(_BANDS) + np.sign(steps) * np.searchsorted(_BANDS, np.abs(steps))
-        return Bags.of_one(np.where(np.repeat(predicates, units.lengths) < 0, 1, ids))
+        steps = np.arange(len(units)) - (units.offsets[:-1] + predicates).repeat(units.lengths)
+        ids = self._IDS.take(steps + _FAR, mode="clip")
+        ids[(predicates < 0).repeat(units.lengths)] = 1
+        return Bags.of_one(ids)
 
 
 @dataclass(frozen=True)
@@ -43,15 +49,27 @@ class Predicate(Cased):
     def symbols(self, text: str) -> list[str]:
         return [self.spelling(text)]
 
+    def encode(self, units: Units) -> Bags:
+        """Look up one word for each sequence: to find the distinct ones would take longer."""
+        words, ranks = self._words(units)
+        bags = self.bags_of(map(words.__getitem__, ranks))
+        return bags.take(np.arange(len(ranks)).repeat(units.lengths))
+
     def distinct_texts(self, units: Units) -> tuple[list[str], Ints]:
-        words, own = units.distinct
-        predicates = _predicates(units)
-        places = predicates + self.options.offset
-        exists = (predicates >= 0) & (places >= 0) & (places < units.lengths)
-        ranks = np.where(exists, own.take(units.offsets[:-1] + places, mode="clip"), len(words))
-        used, ranks = np.unique(ranks, return_inverse=True)
-        words = [*words, ""]
-        return [words[rank] for rank in used.tolist()], np.repeat(ranks, units.lengths)
+        words, own = self._words(units)
+        used, ranks = np.unique(own, return_inverse=True)
+        return [words[rank] for rank in used.tolist()], ranks.repeat(units.lengths)
+
+    def _words(self, units: Units) -> tuple[list[str], list[int]]:
+        """Return the distinct words, then "" for none, and the number of each sequence's word."""
+        (words, own), offset = units.distinct, self.options.offset
+        sequences = zip(
+            _predicates(units).tolist(), itertools.pairwise(units.offsets.tolist()), strict=True
+        )
+        return [*words, ""], [
+            own[start + at + offset] if at >= 0 and 0 <= at + offset < end - start else len(words)
+            for at, (start, end) in sequences
+        ]
 
     def counted_units(self, text: TrainingText) -> Bools:
         """Count the predicate once for each sequence."""

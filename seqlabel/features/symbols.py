@@ -82,8 +82,15 @@ class Symbols(Feature):
 
     def bags_of(self, texts: Iterable[str]) -> Bags:
         bags = list(map(self._bag, texts))
-        ids = np.array([id for bag in bags for id in bag], np.int32)
-        return Bags(ids, offsets_of(np.fromiter(map(len, bags), np.int64, len(bags))))
+        ids, sizes = (
+            np.fromiter(itertools.chain.from_iterable(bags), np.int32),
+            list(map(len, bags)),
+        )
+        return (
+            Bags.of_one(ids)
+            if set(sizes) == {1}
+            else Bags(ids, offsets_of(np.array(sizes, np.int64)))
+        )
 
     def names(self) -> list[str]:
         return list(self.id_of)

@@ -45,6 +45,8 @@ class Word(Cased):
         return [self.spelling(text)]
 
     def distinct_texts(self, units: Units) -> tuple[list[str], Ints]:
+        if self.options.order == 1:
+            return units.distinct
         words, own = units.distinct
         ends = np.repeat(units.offsets[1:], units.lengths)
         texts, ranks, words = words, own, [*words, ""]  # nothing follows a sequence

@@ -15,6 +15,8 @@ typedef struct {
 extern PyTypeObject TrieType, NetworkType, SplitterType;
 extern PyMethodDef chain_functions[];
 PyObject *records(PyObject *module, PyObject *arguments);
+extern PyTypeObject DenseLayerType;
+PyObject *pool(PyObject *module, PyObject *arguments);
 PyObject *word2vec(PyObject *module, PyObject *arguments);
 
 enum { LONG_TEXT = 128 }; /* for less, handing over the GIL costs more than it gains */

@@ -30,6 +30,17 @@ class Splitter(Protocol):
         """The same, as records: start (int64), end (int64), log-odds of the end (float64)."""
 
 
+class DenseLayer(Protocol):
+    """Its vectors are float32 [unit, width], in sequences of `lengths` (int64) laid end to end."""
+
+    def apply(self, vectors: Floats, lengths: Ints, dilation: int, out: Floats, /) -> None:
+        """Fill `out` from the window round each unit, of as many vectors as fill the inputs."""
+
+    def recur(self, gates: Floats, lengths: Ints, is_backward: bool, states: Floats, /) -> None:
+        """Run an RNN, or an LSTM if the layer has four outputs for each input. A step adds the
+        layer's sums for the last state to `gates`. Backward states lie after the forward ones."""
+
+
 # Its kind, its trie, the length of its n-grams or suffixes, its rows (int16), the weights that
 # project them (int16; None if they are folded), and each source's first row (int64) for a lexicon.
 Template = tuple[int, Trie | None, int, Ints, Ints | None, Ints | None]
@@ -56,6 +67,26 @@ class Kernel(Protocol):
 
     def Splitter(self, network: object, classes: bytes, before: int, opener: bool, /) -> Splitter:
         """A network of token templates, on the windows of `text.windows` at possible ends."""
+
+    def DenseLayer(
+        self, weights: Ints, terms: Floats, bits: int, levels: int, activation: int, /
+    ) -> DenseLayer:
+        """`weights` (int16 [output, input]) fit `bits`, and inputs are rounded to 0..`levels`.
+        `terms` (float32 [3, output]) are each output's scale, sum of weights and bias."""
+
+    def pool(
+        self,
+        table: Floats,
+        ids: Ints,
+        offsets: Ints,
+        slots: int,
+        is_mean: bool,
+        column: int,
+        out: Floats,
+        /,
+    ) -> None:
+        """Fill `out` (float32), from `column` on, with the rows of `table` (float32) for each bag
+        of `ids` (int32, between int64 `offsets`). The last slot sums all that are left."""
 
     def mark(self, text: str, classes: bytes, /) -> bytearray:
         """The marks of `text.protect`, with UNSURE where plain classes do not settle them."""

@@ -272,10 +272,14 @@ void word2vec_learn(const Word2Vec *model, const int32_t *text, size_t length, f
 
 #if defined(__GNUC__) && defined(__x86_64__)
 #define HAS_VERSIONS
+#if __has_include(<avxvnniintrin.h>)
+#define HAS_VNNI
+#endif
 #endif
 
 typedef enum { PORTABLE, AVX2, AVX512 } InstructionSet;
 extern InstructionSet instruction_set;
+extern bool uses_vnni; /* the integer dot products of that set: AVX-VNNI or AVX-512 VNNI */
 
 /* Picks the best set that the processor has, but none past the one that `limit` names. */
 const char *choose_instruction_set(const char *limit);

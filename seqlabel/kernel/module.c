@@ -25,6 +25,7 @@ static PyObject *tokens(PyObject *Py_UNUSED(module), PyObject *arguments) {
 
 static PyMethodDef functions[] = {
     {"mark", mark, METH_VARARGS, NULL},
+    {"pool", pool, METH_VARARGS, NULL},
     {"records", records, METH_VARARGS, NULL},
     {"tokens", tokens, METH_VARARGS, NULL},
     {"word2vec", word2vec, METH_VARARGS, NULL},
@@ -46,6 +47,7 @@ PyMODINIT_FUNC PyInit__seqlabel_kernel(void) {
         (PyModule_AddFunctions(module, chain_functions) < 0 ||
          PyModule_AddType(module, &TrieType) < 0 || PyModule_AddType(module, &NetworkType) < 0 ||
          PyModule_AddType(module, &SplitterType) < 0 ||
+         PyModule_AddType(module, &DenseLayerType) < 0 ||
          PyModule_AddStringConstant(module, "instruction_set", chosen) < 0))
         Py_CLEAR(module);
     return module;

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seqlabel.arrays import Floats
+from seqlabel.arrays import Floats, Ints, offsets_of
 from seqlabel.errors import Inconsistent, OptionError
 from seqlabel.options import between, one_of, read_options
 from seqlabel.runtime.dense.base import Weights
-from seqlabel.runtime.dense.layers import ACTIVATIONS
 from seqlabel.runtime.dense.network import Backbone
+from seqlabel.runtime.dense.twin import ACTIVATIONS
 from seqlabel.store.model_data import ModelData
 from seqlabel.text.units import Units
 
@@ -53,17 +53,16 @@ class PooledNetwork(Backbone):
 
     def __call__(self, units: Units) -> Floats:
         """Return the vectors [sequence, width]."""
-        vectors = self._pool(self._encode(units), units)
+        vectors = self._in_groups(self._pool, self.data.bags(units), units.lengths)
         for layer in self._head:
             vectors = layer(vectors)
         return vectors
 
-    def _pool(self, states: Floats, units: Units) -> Floats:
+    def _pool(self, vectors: Floats, lengths: Ints) -> Floats:
+        states, offsets = self._encoder(vectors, lengths), offsets_of(lengths)
         if self._pooling == "last":
-            return self._encoder.last(states, units.offsets)
+            return self._encoder.last(states, offsets)
         if self._pooling == "max":
-            return np.maximum.reduceat(states, units.offsets[:-1])
-        sums = np.add.reduceat(states, units.offsets[:-1], dtype=np.float64)
-        return (sums / units.lengths[:, None] if self._pooling == "mean" else sums).astype(
-            np.float32
-        )
+            return np.maximum.reduceat(states, offsets[:-1])
+        sums = np.add.reduceat(states, offsets[:-1], dtype=np.float64)
+        return (sums / lengths[:, None] if self._pooling == "mean" else sums).astype(np.float32)

@@ -146,7 +146,7 @@ class Composed(Vectors):
         bags = self.feature.bags_of(texts)
         is_known = bags.ids != UNKNOWN
         offsets = np.append(0, np.cumsum(is_known))[bags.offsets]
-        return Bags(bags.ids[is_known] - 1, offsets).pooled(self.matrix, "mean")
+        return Bags(bags.ids[is_known] - 1, offsets).means(self.matrix)
 
 
 class UnknownName(OptionError, KeyError):

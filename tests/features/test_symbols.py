@@ -14,6 +14,7 @@ from seqlabel.features import FEATURES
 from seqlabel.features.base import UNKNOWN, Bags
 from seqlabel.features.views import Views
 from seqlabel.nn.embedders.table import TableEmbedder
+from seqlabel.runtime.dense.layers import Embeddings
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.units import code_points
 from tests import toy
@@ -152,7 +153,7 @@ def test_a_model_holds_its_segmenter_and_its_terms(toy_train, toy_model, tmp_pat
         ("slots", [[100, 11], [0, 0], [10, 0]]),
     ],
 )
-def test_pooling_in_torch_and_in_numpy(pooling, expected):
+def test_pooling_in_torch_and_without(engine, pooling, expected):
     feature = FEATURES["place"](FEATURES["place"].Options(width=1, pooling=pooling, slots=2))
     table, bags = (
         np.array([[1.0], [10], [100]]),
@@ -163,7 +164,7 @@ def test_pooling_in_torch_and_in_numpy(pooling, expected):
     assert (
         embedder(torch.tensor(bags.ids), torch.tensor([0, 0, 0, 2]), 1, 3)[0].tolist() == expected
     )
-    assert bags.pooled(table, pooling, 2).tolist() == expected
+    assert Embeddings([(table, feature.options)])([bags]).tolist() == expected
 
 
 def test_any_window_network_predicts_without_torch(toy_train, tmp_path):

@@ -157,7 +157,39 @@ def _word2vec(draw):
     )
 
 
-CALLS = [_characters, _tokens, _sentences, _text, _chain, _word2vec]
+def _dense(draw):
+    def floats(*shape):
+        return draw.floats(*shape, dtype=np.float32)
+
+    units, width, size = draw.of([1, 7, 60, 0]), draw.of([1, 3, 8, 33]), draw.of([1, 1, 2, 5])
+    outputs, lengths = draw.of([width, 4 * width, 17]), draw.lengths(units)
+    weights, bits = draw.ints(np.int16, outputs, size * width), draw.size(draw.of([8, 16]))
+    levels, activation = (
+        draw.size(draw.of([127, 1, 2 ** max(bits - 1, 0) % 2**20 - 1])),
+        draw.size(draw.below(6)),
+    )
+    layer = native.DenseLayer(weights, floats(3, outputs), bits, levels, activation)
+    dilation = draw.size(draw.of([1, 2, 2048, 1 << 24]))
+    layer.apply(floats(units, width), lengths, dilation, floats(units, outputs))
+    layer.recur(floats(units, outputs), lengths, draw.below(2), floats(units, 2 * size * width))
+
+
+def _pool(draw):
+    ids, units, width = draw.of([1, 9, 0]), draw.of([1, 30, 0]), draw.of([1, 5, 24])
+    slots, column = draw.of([1, 3]), draw.of([0, 7])
+    offsets = np.append(0, draw.ints(np.int64, units, low=0, high=5).cumsum())
+    native.pool(
+        draw.floats(ids, width, dtype=np.float32),
+        draw.spoilt(draw.ints(np.int32, offsets[-1], low=0, high=ids)),
+        draw.spoilt(offsets),
+        draw.of([slots] * 30 + [-1, 1 << 62]),
+        draw.below(2),
+        draw.of([column] * 30 + [-1, 1 << 62]),
+        draw.floats(units, column + slots * width, dtype=np.float32),
+    )
+
+
+CALLS = [_characters, _tokens, _sentences, _text, _chain, _word2vec, _dense, _pool]
 
 
 def seeds():

@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from seqlabel.nn.encoders import ENCODERS
 from seqlabel.nn.encoders.base import ACTIVATIONS, dropout
-from seqlabel.runtime.dense import layers
+from seqlabel.runtime.dense import twin
 
 LENGTHS = torch.tensor([7, 2, 5])
 
@@ -62,10 +62,10 @@ def test_a_stacked_bilstm_is_torchs_on_each_sequence(vectors):
             torch.testing.assert_close(found[row, :length], bilstm.lstm(vectors[row, :length])[0])
 
 
-@pytest.mark.parametrize("name", ACTIVATIONS | layers.ACTIVATIONS)
+@pytest.mark.parametrize("name", ACTIVATIONS | twin.ACTIVATIONS)
 def test_an_activation_is_the_same_in_numpy(name):
     values = torch.linspace(-100, 100, 2001)
-    found = torch.from_numpy(layers.ACTIVATIONS[name](values.numpy()))
+    found = torch.from_numpy(twin.ACTIVATIONS[name](values.numpy()))
     torch.testing.assert_close(found, ACTIVATIONS[name](values))
 
 

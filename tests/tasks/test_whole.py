@@ -53,7 +53,7 @@ def test_classifiers_and_rankers_predict_without_torch(text_model):
     code = f"""
 import seqlabel, sys
 seqlabel.load({str(text_model("classify-fnn"))!r}).classify("a")
-seqlabel.load({str(text_model("rank-clsm"))!r}).rank("a", ["b"])
+seqlabel.load({str(text_model("rank-lstm"))!r}).rank("a", ["b"])
 sys.exit("torch" in sys.modules)"""
     subprocess.run([sys.executable, "-c", code], check=True)
 

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from seqlabel.options import NoOptions
 
-# `runtime.dense.layers` has the same ones in NumPy.
+# `runtime.dense.twin` has the same ones in NumPy.
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "relu": torch.relu,
     "tanh": torch.tanh,

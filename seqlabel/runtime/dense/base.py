@@ -1,14 +1,26 @@
 """The interface of an encoder, and the stored weights that it is built from."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 
 from seqlabel.arrays import Floats, Ints
-from seqlabel.errors import Inconsistent
+from seqlabel.errors import Inconsistent, OptionError
 from seqlabel.runtime.dense.layers import Linear
 from seqlabel.store.model_data import ModelData
+
+
+@dataclass(frozen=True, kw_only=True)
+class Precision:
+    """The option of those encoders that are worth running in 8 bits."""
+
+    bits: int = 16  # of a weight, in prediction without torch
+
+    def __post_init__(self) -> None:
+        if self.bits not in (8, 16):
+            raise OptionError(f"bits is {self.bits}; expected 8 or 16.")
 
 
 class Weights:
@@ -22,9 +34,11 @@ class Weights:
         self._unused.discard(name)
         return self._data.weight(name, *shape)
 
-    def linear(self, name: str, inputs: int, outputs: int, activation: str = "identity") -> Linear:
+    def linear(
+        self, name: str, inputs: int, outputs: int, activation: str = "identity", bits: int = 16
+    ) -> Linear:
         weight = self.take(f"{name}.weight", outputs, inputs)
-        return Linear(weight, self.take(f"{name}.bias", outputs), activation)
+        return Linear(weight, self.take(f"{name}.bias", outputs), activation, bits)
 
     def check_all_used(self) -> None:
         if self._unused:

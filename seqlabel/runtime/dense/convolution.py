@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from seqlabel.arrays import Floats, Ints
 from seqlabel.options import between, one_of
-from seqlabel.runtime.dense.base import Encoder, Weights
-from seqlabel.runtime.dense.layers import ACTIVATIONS
+from seqlabel.runtime.dense.base import Encoder, Precision, Weights
+from seqlabel.runtime.dense.twin import ACTIVATIONS
 
 
 @dataclass(frozen=True)
-class ConvolutionOptions:
+class ConvolutionOptions(Precision):
     size: int = between(1, 255, default=3)
     hidden: int = between(1, 4096, default=128)
     layers: int = between(1, 12, default=3)
@@ -27,7 +27,11 @@ class Convolution(Encoder):
         self.width, self._is_dilated = options.hidden, options.dilated
         self._layers = [
             weights.linear(
-                f"encoder.layers.{depth}", options.size * each, self.width, options.activation
+                f"encoder.layers.{depth}",
+                options.size * each,
+                self.width,
+                options.activation,
+                options.bits,
             )
             for depth, each in enumerate([width] + [self.width] * (options.layers - 1))
         ]

@@ -1,70 +1,71 @@
-"""The layers that every encoder is made of."""
+"""The layers that every network is made of. They run in the kernel, or else in its twin."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 
 import numpy as np
 
-from seqlabel.arrays import Floats, Ints, offsets_of
-
-ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
-    "relu": lambda x: np.maximum(x, 0),
-    "tanh": np.tanh,
-    "hardtanh": lambda x: x.clip(-1, 1),
-    "sigmoid": lambda x: (1 + np.tanh(x / 2)) / 2,
-    "gelu": lambda x: x * (1 + np.tanh((2 / np.pi) ** 0.5 * (x + 0.044715 * x * x * x))) / 2,
-    "identity": lambda x: x,
-}
+from seqlabel import kernel
+from seqlabel.arrays import Floats, Ints
+from seqlabel.features.base import Bags, EmbedderOptions
+from seqlabel.runtime.dense import twin
 
 
 class Linear:
-    """A fully connected layer with its activation. `weight` is [output, input]."""
+    """A fully connected layer with its activation, whose weights are rounded to 8 or 16 `bits`."""
 
-    def __init__(self, weight: Floats, bias: Floats, activation: str = "identity") -> None:
-        self.width = len(bias)
-        self._weight, self._bias = weight.T.astype(np.float32), bias.astype(np.float32)
-        self._activation = activation
+    def __init__(
+        self, weight: Floats, bias: Floats, activation: str = "identity", bits: int = 16
+    ) -> None:
+        """`weight` is [output, input]."""
+        self.width, inputs = weight.shape
+        # An input has 7 bits in AVX2's 8-bit product, or it could saturate. In the 16-bit product,
+        # inputs and weights share the 31 bits of the sum about equally.
+        levels = 127 if bits == 8 else min(int(3 * (2**31 / inputs) ** 0.5), 2**15 - 1)
+        # An output's weights are as fine as fits `bits`, and keeps every sum within 32 bits.
+        sizes = np.abs(weight)
+        one_sided = (sizes.sum(1) + np.abs(weight.sum(1))) / 2  # the larger sum of one sign
+        room = (2**31 - 1) / levels - inputs / 2  # rounding may add a half to each weight
+        scales = np.maximum(sizes.max(1) / (2 ** (bits - 1) - 1), one_sided / room) + 1e-30
+        rounded = np.rint(weight / scales[:, None]).astype(np.int16, order="C")
+        terms = np.array([scales, rounded.sum(1), bias], np.float32)
+        number = list(twin.ACTIVATIONS).index(activation)
+        self._layer = (kernel.native or twin).DenseLayer(rounded, terms, bits, levels, number)
 
     def __call__(self, vectors: Floats) -> Floats:
-        return ACTIVATIONS[self._activation](vectors @ self._weight + self._bias)
+        return self.convolve(vectors, np.array([len(vectors)], np.int64))
 
     def convolve(self, vectors: Floats, lengths: Ints, dilation: int = 1) -> Floats:
-        """Apply the layer to the window round each unit."""
-        return self(windows_of(vectors, lengths, len(self._weight) // vectors.shape[1], dilation))
+        """Apply the layer to the window round each unit, which is as long as its inputs allow."""
+        out = np.empty((len(vectors), self.width), np.float32)
+        self._layer.apply(np.ascontiguousarray(vectors), lengths, dilation, out)
+        return out
+
+    def recur(self, gates: Floats, lengths: Ints, is_backward: bool, states: Floats) -> None:
+        """Fill one direction's `states`, with this layer as the feedback of an RNN or an LSTM."""
+        self._layer.recur(gates, lengths, is_backward, states)
 
 
-def windows_of(vectors: Floats, lengths: Ints, size: int, dilation: int = 1) -> Floats:
-    """Return the window round each unit, [unit, size * width], with zeros past a sequence's ends.
-    An even window has one more unit before its centre than after."""
-    bounds = offsets_of(lengths)[:, None]
-    places = np.arange(len(vectors))[:, None] + (np.arange(size) - size // 2) * dilation
-    windows = vectors.take(places, axis=0, mode="clip")
-    windows[
-        (places < bounds[:-1].repeat(lengths, 0)) | (places >= bounds[1:].repeat(lengths, 0))
-    ] = 0
-    return windows.reshape(len(vectors), -1)
+class Embeddings:
+    """The embedders' tables of vectors, with the options that say how each pools a bag."""
 
+    def __init__(self, tables: Iterable[tuple[Floats, EmbedderOptions]]) -> None:
+        self._pool = (kernel.native or twin).pool
+        self._tables = []
+        self.width = 0
+        for table, options in tables:
+            slots = options.slots if options.pooling == "slots" else 1
+            self._tables.append(
+                (table.astype(np.float32), slots, options.pooling == "mean", self.width)
+            )
+            self.width += slots * options.width
 
-def recur(
-    inputs: Linear,
-    feedback: Linear,
-    vectors: Floats,
-    lengths: Ints,
-    is_lstm: bool,
-    is_backward: bool,
-) -> Floats:
-    """Run one direction of one recurrent layer, and return its state at each unit."""
-    gates, hidden = inputs(vectors), inputs.width // (4 if is_lstm else 1)
-    order, bounds = np.argsort(-lengths), offsets_of(lengths)
-    firsts = (bounds[1:] - 1 if is_backward else bounds[:-1])[order]
-    states = np.empty((len(vectors), hidden), np.float32)
-    state: Floats = np.zeros((len(lengths), hidden), np.float32)
-    cell = state
-    tanh, sigmoid = ACTIVATIONS["tanh"], ACTIVATIONS["sigmoid"]
-    for time in range(lengths.max()):
-        units = firsts[: np.count_nonzero(lengths > time)] + (-time if is_backward else time)
-        sums = gates[units] + feedback(state[: len(units)])
-        if is_lstm:
-            admit, forget, update, emit = sums.reshape(len(units), 4, -1).swapaxes(0, 1)
-            cell = sigmoid(forget) * cell[: len(units)] + sigmoid(admit) * tanh(update)
-        states[units] = state = sigmoid(emit) * tanh(cell) if is_lstm else tanh(sums)
-    return states
+    def __call__(self, bags: list[Bags]) -> Floats:
+        """Return the units' vectors, given each embedder's bags."""
+        out = np.empty((len(bags[0]), self.width), np.float32)
+        for own, (table, slots, is_mean, column) in zip(bags, self._tables, strict=True):
+            ids, offsets = (
+                np.ascontiguousarray(own.ids, np.int32),
+                np.ascontiguousarray(own.offsets, np.int64),
+            )
+            self._pool(table, ids, offsets, slots, is_mean, column, out)
+        return out

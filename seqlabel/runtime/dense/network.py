@@ -1,13 +1,15 @@
 """Whole networks: the embedders, an encoder from the table, and the scores of tags."""
 
-from collections.abc import Mapping
+import itertools
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from seqlabel.arrays import Bools, Floats
+from seqlabel.arrays import Bools, Floats, Ints, offsets_of
 from seqlabel.features.base import Bags
 from seqlabel.runtime.dense.base import Encoder, Weights
 from seqlabel.runtime.dense.convolution import Convolution
+from seqlabel.runtime.dense.layers import Embeddings
 from seqlabel.runtime.dense.recurrent import BiLstm, Lstm, Rnn
 from seqlabel.runtime.dense.tensor import TensorNetwork
 from seqlabel.runtime.dense.window import Window
@@ -23,33 +25,37 @@ ENCODERS: dict[str, type[Encoder]] = {
     "tensor": TensorNetwork,
 }
 
+_GROUP = 1 << 10  # about so many units go through the layers together, and stay in the cache
+
 
 class Backbone:
     """The embedders and the encoder, with which every network begins."""
 
     def __init__(self, data: ModelData, weights: Weights, tags: int) -> None:
         self.data = data
-        self._tables = [
-            weights.take(f"embedders.{at}.vectors", each.size, each.options.width).astype(
-                np.float32
-            )
+        self._embeddings = Embeddings(
+            (weights.take(f"embedders.{at}.vectors", each.size, each.options.width), each.options)
             for at, each in enumerate(data.features.values())
-        ]
+        )
         kind, options = data.recipe.encoder.resolve(ENCODERS, "encoder")
-        width = sum(feature.width for feature in data.features.values())
-        self._encoder: Encoder = kind(options, weights, width, tags)
+        self._encoder: Encoder = kind(options, weights, self._embeddings.width, tags)
 
-    def _embed(self, bags: Mapping[str, Bags]) -> Floats:
-        pairs = zip(self.data.features.items(), self._tables, strict=True)
-        return np.hstack(
+    def _in_groups(
+        self, run: Callable[[Floats, Ints], Floats], bags: Mapping[str, Bags], lengths: Ints
+    ) -> Floats:
+        """Embed the units, and join the results of `run(vectors, lengths)` on groups of them."""
+        vectors = self._embeddings([bags[name] for name in self.data.features])
+        lengths = np.ascontiguousarray(lengths, np.int64)
+        if len(vectors) <= _GROUP:
+            return run(vectors, lengths)
+        offsets = offsets_of(lengths)
+        cuts = np.unique(offsets.searchsorted([*range(0, len(vectors), _GROUP), len(vectors)]))
+        return np.concatenate(
             [
-                bags[name].pooled(table, each.options.pooling, each.options.slots)
-                for (name, each), table in pairs
+                run(vectors[offsets[a] : offsets[b]], lengths[a:b])
+                for a, b in itertools.pairwise(cuts)
             ]
         )
-
-    def _encode(self, units: Units) -> Floats:
-        return self._encoder(self._embed(self.data.bags(units)), units.lengths)
 
 
 class DenseNetwork(Backbone):
@@ -68,11 +74,20 @@ class DenseNetwork(Backbone):
 
     def scores(self, units: Units) -> Floats:
         """Return the scores [unit, tag], or for edges [unit, previous tag, tag]."""
-        return self._scores(self._encode(units))
+
+        def run(vectors: Floats, lengths: Ints) -> Floats:
+            return self._scores(self._encoder(vectors, lengths))
+
+        return self._in_groups(run, self.data.bags(units), units.lengths)
 
     def window_scores(self, bags: Mapping[str, Bags], size: int, focus: int) -> Floats:
         """Return the scores [window, tag] of windows of `size` units, laid end to end."""
-        scores = self._scores(self._encoder.summarise(self._embed(bags), size, focus))
+
+        def run(vectors: Floats, lengths: Ints) -> Floats:
+            return self._scores(self._encoder.summarise(vectors, size, focus))
+
+        windows = len(next(iter(bags.values()))) // size
+        scores = self._in_groups(run, bags, np.full(windows, size))
         return scores[:, -1] if scores.ndim == 3 else scores  # a window has no tag before it
 
     def _scores(self, states: Floats) -> Floats:

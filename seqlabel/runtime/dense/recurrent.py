@@ -7,12 +7,12 @@ import numpy as np
 
 from seqlabel.arrays import Floats, Ints
 from seqlabel.options import between
-from seqlabel.runtime.dense.base import Encoder, Weights
-from seqlabel.runtime.dense.layers import Linear, recur
+from seqlabel.runtime.dense.base import Encoder, Precision, Weights
+from seqlabel.runtime.dense.layers import Linear
 
 
 @dataclass(frozen=True)
-class RecurrentOptions:
+class RecurrentOptions(Precision):
     hidden: int = between(1, 4096, default=128)  # in each direction
     layers: int = between(1, 12, default=1)
     dropout: float = between(0.0, 0.95, default=0.0)  # on the input of each layer
@@ -31,15 +31,15 @@ class Rnn(Encoder):
     directions: ClassVar[tuple[str, ...]] = ("",)  # how the names of their weights end
 
     def __init__(self, options: RecurrentOptions, weights: Weights, width: int, tags: int) -> None:
-        self._hidden = options.hidden
-        self._before = _tanh_layer(weights, "before", width, options.before)
+        self._hidden, self._bits = options.hidden, options.bits
+        self._before = self._tanh_layer(weights, "before", width, options.before)
         width, self._stack = options.before or width, []
         for depth in range(options.layers):
             self._stack.append(
                 [self._cell(weights, f"l{depth}{end}", width) for end in self.directions]
             )
             width = len(self.directions) * options.hidden
-        self._after = _tanh_layer(weights, "after", width, options.after)
+        self._after = self._tanh_layer(weights, "after", width, options.after)
         self.width = options.after or width
 
     def __call__(self, vectors: Floats, lengths: Ints) -> Floats:
@@ -52,27 +52,31 @@ class Rnn(Encoder):
         states = self._ends(self._states(vectors, np.diff(offsets)), offsets)
         return self._after(states) if self._after else states
 
+    def _tanh_layer(self, weights: Weights, name: str, inputs: int, width: int) -> Linear | None:
+        return (
+            weights.linear(f"encoder.{name}.0", inputs, width, "tanh", self._bits)
+            if width
+            else None
+        )
+
     def _cell(self, weights: Weights, suffix: str, width: int) -> tuple[Linear, Linear]:
         """Return the layers that a step applies to its input and to the previous state."""
-        sums, name = self.gates * self._hidden, f"encoder.{self.name}.{{}}_{suffix}".format
-        inputs, feedback = (
-            Linear(
-                weights.take(name(f"weight_{kind}"), sums, each),
-                weights.take(name(f"bias_{kind}"), sums),
+
+        def layer(kind: str, inputs: int) -> Linear:
+            stack, sums = f"encoder.{self.name}", self.gates * self._hidden
+            weight = weights.take(f"{stack}.weight_{kind}_{suffix}", sums, inputs)
+            return Linear(
+                weight, weights.take(f"{stack}.bias_{kind}_{suffix}", sums), bits=self._bits
             )
-            for kind, each in (("ih", width), ("hh", self._hidden))
-        )
-        return inputs, feedback
+
+        return layer("ih", width), layer("hh", self._hidden)
 
     def _states(self, vectors: Floats, lengths: Ints) -> Floats:
         states = self._before(vectors) if self._before else vectors
-        for layer in self._stack:
-            states = np.hstack(
-                [
-                    recur(*cell, states, lengths, self.gates == 4, bool(at))
-                    for at, cell in enumerate(layer)
-                ]
-            )
+        for cells in self._stack:
+            below, states = states, np.empty((len(states), len(cells) * self._hidden), np.float32)
+            for direction, (of_input, feedback) in enumerate(cells):
+                feedback.recur(of_input(below), lengths, direction > 0, states)
         return states
 
     def _ends(self, states: Floats, offsets: Ints) -> Floats:
@@ -94,7 +98,3 @@ class BiLstm(Lstm):
         if self._after:  # which has mixed the two directions
             return (states[offsets[1:] - 1] + states[offsets[:-1]]) / 2
         return self._ends(states, offsets)
-
-
-def _tanh_layer(weights: Weights, name: str, inputs: int, width: int) -> Linear | None:
-    return weights.linear(f"encoder.{name}.0", inputs, width, "tanh") if width else None

@@ -7,7 +7,10 @@ import numpy as np
 from seqlabel.arrays import Floats, Ints
 from seqlabel.options import between, one_of
 from seqlabel.runtime.dense.base import Encoder, Weights
-from seqlabel.runtime.dense.layers import ACTIVATIONS, Linear, windows_of
+from seqlabel.runtime.dense.layers import Linear
+from seqlabel.runtime.dense.twin import ACTIVATIONS, windows_of
+
+_BLOCK = 128  # windows whose products are held at a time
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,11 @@ class TensorNetwork(Encoder):
         return self._layer(vectors.reshape(len(vectors) // size, -1))
 
     def _layer(self, windows: Floats) -> Floats:
-        shape = len(windows), -1, self.width
-        p, q = np.split(self._factors(windows).reshape(shape), 2, axis=1)
-        sums = self._by_tag(windows).reshape(shape) + (p * q).sum(1, keepdims=True)
-        return ACTIVATIONS[self._options.activation](sums)
+        """Return the states [window, previous tag, hidden]."""
+        states = self._by_tag(windows).reshape(len(windows), -1, self.width)
+        for start in range(0, len(windows), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            factors = self._factors(windows[block]).reshape(-1, 2, self._options.rank, self.width)
+            quadratic = (factors[:, 0] * factors[:, 1]).sum(1, keepdims=True)
+            states[block] = ACTIVATIONS[self._options.activation](states[block] + quadratic)
+        return states

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from seqlabel.arrays import Floats, Ints
 from seqlabel.options import between, one_of
 from seqlabel.runtime.dense.base import Encoder, Weights
-from seqlabel.runtime.dense.layers import ACTIVATIONS, windows_of
+from seqlabel.runtime.dense.twin import ACTIVATIONS, windows_of
 
 
 @dataclass(frozen=True)
