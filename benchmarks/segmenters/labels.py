@@ -7,11 +7,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from benchmarks import cache, corpora
+from benchmarks.segmenters import lists
 from benchmarks.segmenters.lac import Lac
 from benchmarks.segmenters.teacher import Teacher
-from seqlabel.arrays import Floats
+from seqlabel.arrays import Bools, Floats
 from seqlabel.corpus.segmented import read_segmented
 from seqlabel.store.atomic import replacing
+from seqlabel.text.marks import CUT, FREE, SPACE, view
+from seqlabel.text.protect import protect
+from seqlabel.text.units import code_points, text_of
+
+_SURE = 0.8
+_LONG_NAME = 5  # characters
+_NUMERALS = "0123456789一二两三四五六七八九十几百千第数"
 
 # Each teacher's gold corpora, and its epochs.
 TEACHERS = {
@@ -49,3 +57,42 @@ def probabilities(name: str, texts: Sequence[str]) -> Floats:
         with replacing(path) as stream:
             np.save(stream, found.astype(np.float16))
     return np.load(path).astype(np.float32)
+
+
+def fine_cuts(texts: Sequence[str]) -> Bools:
+    """Return, for each character, whether a word of the UD standard begins there."""
+    return _protected(texts, probabilities("open", texts)[1] > 0.5)
+
+
+def coarse_cuts(texts: Sequence[str]) -> Bools:
+    """Return, for each character, whether a coarse word begins there.
+
+    A coarse cut is one of LAC's that the UD and the Penn treebank's standards share. LAC also joins
+    loose phrases, such as 很大, so its words fall apart where both standards are sure of a cut,
+    unless they are long names, begin with a number, or stand in a dictionary of terms.
+    """
+    by_lac, by_ud, by_penn = probabilities("open", texts)[:3]
+    cuts = _protected(texts, np.minimum.reduce([by_lac, by_ud, by_penn]) > 0.5)
+    sure = _protected(texts, (by_ud > 0.5) & (by_penn > _SURE))
+    codes = lists.NORMALISER.table[code_points("".join(texts))]
+    starts = np.flatnonzero(cuts)
+    lengths = np.diff(starts, append=len(cuts))
+    trie, facts = lists.merged()
+    is_term = facts[trie.look_up_codes(codes, lengths)] & lists.mask("cc-cedict", "thuocl") != 0
+    is_whole = is_term | (lengths >= _LONG_NAME) | np.isin(codes[starts], code_points(_NUMERALS))
+    return cuts | (sure & np.repeat(~is_whole, lengths))
+
+
+def split_at(texts: Sequence[str], cuts: Bools) -> list[list[str]]:
+    """Return each text's words, given for each character whether it begins one."""
+    is_last = np.zeros(len(cuts), bool)
+    is_last[np.cumsum([len(text) for text in texts]) - 1] = True
+    codes = np.column_stack([cuts * ord(" "), code_points("".join(texts)), is_last * ord("\n")])
+    return [line.split() for line in text_of(codes[codes > 0]).split("\n")[:-1]]
+
+
+def _protected(texts: Sequence[str], cuts: Bools) -> Bools:
+    """Return the cuts as the rules for numbers, addresses and the like leave them."""
+    marks = view(protect(" ".join(texts)))
+    marks = marks[marks != SPACE]
+    return np.where(marks == FREE, cuts, marks == CUT)

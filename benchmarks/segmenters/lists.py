@@ -51,6 +51,11 @@ BITS = {fact: 1 << place for place, fact in enumerate(FACTS)}
 NORMALISER = Normaliser.keeping_letters(lower=True)
 
 
+def mask(*names: str) -> int:
+    """Return the bits of all that some lists may say of a word."""
+    return sum(bit for (name, _), bit in BITS.items() if name in names)
+
+
 def entries(name: str) -> Iterator[tuple[str, int, str]]:
     """Yield the word, frequency and kind of each usable entry of a list."""
     if name in _IN_PACKAGES:
