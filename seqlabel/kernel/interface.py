@@ -91,6 +91,9 @@ class Kernel(Protocol):
     def mark(self, text: str, classes: bytes, /) -> bytearray:
         """The marks of `text.protect`, with UNSURE where plain classes do not settle them."""
 
+    def mark_technical(self, text: str, marks: bytearray) -> None:
+        """Change the marks as `text.technical` does."""
+
     def tokens(self, text: str, marks: bytearray, /) -> list[str]:
         """The substrings that resolved marks delimit."""
 

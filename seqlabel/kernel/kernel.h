@@ -41,6 +41,10 @@ enum { FREE, JOIN, CUT, SPACE, UNSURE };
 
 void mark_plain(Text text, const uint8_t classes[0x10000], uint8_t *marks);
 
+/* ---- technical.c */
+
+void mark_technical(Text text, uint8_t *marks);
+
 /* ---- gaps.c */
 
 enum { CLASSIFIED = 0x20000 };

@@ -13,6 +13,16 @@ static PyObject *mark(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return marks;
 }
 
+static PyObject *technical(PyObject *Py_UNUSED(module), PyObject *const *arguments,
+                           Py_ssize_t count) {
+    if (!require(count == 2 && PyUnicode_Check(arguments[0]) && PyByteArray_Check(arguments[1]) &&
+                     PyByteArray_GET_SIZE(arguments[1]) == PyUnicode_GET_LENGTH(arguments[0]),
+                 "the marks do not fit the text"))
+        return NULL;
+    mark_technical(text_of(arguments[0]), (uint8_t *)PyByteArray_AS_STRING(arguments[1]));
+    Py_RETURN_NONE;
+}
+
 static PyObject *tokens(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *string, *list = NULL;
     Py_buffer marks;
@@ -26,6 +36,7 @@ static PyObject *tokens(PyObject *Py_UNUSED(module), PyObject *arguments) {
 static PyMethodDef functions[] = {
     {"mark", mark, METH_VARARGS, NULL},
     {"pool", pool, METH_VARARGS, NULL},
+    {"mark_technical", (PyCFunction)(void (*)(void))technical, METH_FASTCALL, NULL},
     {"records", records, METH_VARARGS, NULL},
     {"tokens", tokens, METH_VARARGS, NULL},
     {"word2vec", word2vec, METH_VARARGS, NULL},
