@@ -33,19 +33,25 @@ class Batch:
         return cls(pairs, tensor(lengths), time)
 
     @classmethod
-    def of_some(
+    def of_sequences(
         cls, bags: Mapping[str, Bags], offsets: Ints, chosen: Ints, device: torch.device
     ) -> "Batch":
-        """Of the sequences that begin at `offsets`, those with the numbers `chosen`."""
+        """Batch the sequences numbered `chosen`, out of all that begin at `offsets`."""
         lengths = offsets[chosen + 1] - offsets[chosen]
         units = ranges(offsets[chosen], lengths)
         return cls.of({name: each.take(units) for name, each in bags.items()}, lengths, device)
 
 
+def group_by_length(lengths: Ints) -> list[Ints]:
+    """Group sequences whose lengths are within a factor of two, so padding at most doubles work."""
+    octaves = np.log2(lengths).astype(int)
+    return [np.flatnonzero(octaves == octave) for octave in np.unique(octaves)]
+
+
 def pad(
     values: NDArray[Any], lengths: Ints, fill: int, device: torch.device, time: int | None = None
 ) -> Tensor:
-    """[unit, ...] to [batch, time, ...]. The default `time` is the longest length."""
+    """Pad [unit, ...] to [batch, time, ...]. The default `time` is the longest length."""
     time = time or int(lengths.max())
     if len(values) < len(lengths) * time:
         units, values = (
@@ -57,12 +63,12 @@ def pad(
 
 
 def mask_of(lengths: Tensor, time: int) -> Tensor:
-    """[batch, time], false at padding."""
+    """Return a mask [batch, time] that is false at padding."""
     return torch.arange(time, device=lengths.device) < lengths[:, None]
 
 
 def mirrored(lengths: Tensor, time: int) -> Tensor:
-    """[batch, time]: the places that reverse each sequence within its padding."""
+    """Return the places [batch, time] that reverse each sequence within its padding."""
     times = torch.arange(time, device=lengths.device)
     return torch.where(mask_of(lengths, time), lengths[:, None] - 1 - times, times)
 

@@ -14,7 +14,7 @@ from seqlabel.text.pieces import END, UNKNOWN_PIECE
 def search(
     networks: Sequence[Translator], batches: Sequence[Batch], limits: Tensor, beam: int
 ) -> list[list[int]]:
-    """The pieces of each source's translation. Each network has its own batch of the sources.
+    """Return the pieces of each source's translation. Each network has its own batch.
 
     A hypothesis that has ended keeps its place in the beam while its probability earns it. Once
     all have ended, or have `limits` pieces, the highest mean log-probability of a piece wins.

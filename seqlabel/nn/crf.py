@@ -56,7 +56,7 @@ class CRF(nn.Module):
     def forward(
         self, emissions: Tensor, tags: Tensor, mask: Tensor | None = None, reduction: str = "sum"
     ) -> Tensor:
-        """The log-likelihood of `tags`. Negate it for a loss.
+        """Return the log-likelihood of `tags`. Negate it for a loss.
 
         For partly labelled text, `tags` is boolean and shaped as the emissions, and true for each
         tag that the labels allow.
@@ -84,7 +84,7 @@ class CRF(nn.Module):
 
     @torch.no_grad()
     def decode(self, emissions: Tensor, mask: Tensor | None = None) -> list[list[int]]:
-        """The best tags of each sequence."""
+        """Return the best tags of each sequence."""
         lengths, scores = self._padded(mask, emissions)
         tags = paths.best_tags(scores, lengths, self._transitions(scores))
         return [row[:length] for row, length in zip(tags.tolist(), lengths.tolist(), strict=True)]
@@ -93,7 +93,7 @@ class CRF(nn.Module):
     def n_best(
         self, emissions: Tensor, n: int, mask: Tensor | None = None
     ) -> list[list[tuple[list[int], float]]]:
-        """For each sequence, the tags and log-probability of up to `n` paths, the best first."""
+        """Return each sequence's `n` best paths, as tags and log-probability, the best first."""
         lengths, scores = self._padded(mask, emissions)
         on_cpu = paths.chain_of(scores, lengths, self._transitions(scores))
         totals = chain.Posterior(on_cpu).log_partition.tolist()
@@ -103,7 +103,7 @@ class CRF(nn.Module):
         ]
 
     def marginals(self, emissions: Tensor, mask: Tensor | None = None) -> Tensor:
-        """The probability of each tag, shaped as the emissions: zero where masked; no gradient."""
+        """Return each tag's probability, shaped as the emissions: 0 where masked; no gradient."""
         lengths, scores = self._padded(mask, emissions)
         found = paths.marginals(scores, lengths, self._transitions(scores))
         if mask is not None:
@@ -112,7 +112,7 @@ class CRF(nn.Module):
         return self._by_batch(found)
 
     def _transitions(self, scores: Tensor) -> Tensor:
-        """As `chain` takes them."""
+        """Return the transitions as one matrix, the form that `chain` takes."""
         inner = torch.cat([self.transitions, self.start_transitions[None]])
         closing = functional.pad(self.end_transitions, (0, 1))
         table = torch.cat([inner, closing[:, None]], dim=1).to(scores.dtype)
@@ -124,7 +124,7 @@ class CRF(nn.Module):
         return values if self.batch_first else values.transpose(0, 1)
 
     def _padded(self, mask: Tensor | None, emissions: Tensor, *more: Tensor) -> tuple[Tensor, ...]:
-        """The lengths, and then the tensors as [batch, time, ...] with masked units at the end."""
+        """Return the lengths, and the tensors as [batch, time, ...] with masked units last."""
         if emissions.dim() != 3:
             raise ValueError(f"emissions must have dimension of 3, got {emissions.dim()}")
         if emissions.shape[2] != self.num_tags:

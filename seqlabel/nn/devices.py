@@ -1,4 +1,4 @@
-"""Where a network runs, and how it repeats there."""
+"""Chooses the device that a network runs on, and makes its runs repeatable."""
 
 import contextlib
 import os
@@ -15,7 +15,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def choose_device(name: str | None) -> torch.device:
-    """CUDA where there is one, unless `name` says otherwise."""
+    """Return the device called `name`: by default CUDA if there is a GPU, or else the CPU."""
     if name is None:
         return torch.device("cuda" if torch.cuda.is_available() else "cpu")
     try:

@@ -43,7 +43,7 @@ class Pairwise(nn.Module):
     def forward(
         self, queries: Tensor, documents: Tensor, owners: Tensor, grades: Tensor, texts: Tensor
     ) -> Tensor:
-        """The last three are [document]: its query, its grade, and a number for its text."""
+        """The last three arguments give each document's query, grade and text number."""
         with torch.autocast(queries.device.type, enabled=False):
             cosines = functional.normalize(queries) @ functional.normalize(documents).T
         better = grades.nonzero()[:, 0]

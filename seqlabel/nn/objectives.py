@@ -35,17 +35,17 @@ class Objective(nn.Module):
             self.transitions = nn.Parameter(torch.zeros(allowed_transitions.shape))
 
     def legal_transitions(self) -> Tensor:
-        """[previous tag, tag], as `chain` takes them."""
+        """Return the transitions [previous tag, tag], with minus infinity for forbidden ones."""
         learnt = self.transitions if self.learns_transitions else self.forbidden.float()
         return learnt.masked_fill(self.forbidden, -torch.inf)
 
     def normalise(self, scores: Tensor) -> Tensor:
-        """The scores that paths add up, from the network's output."""
+        """Turn the network's output into the scores that paths add up."""
         return scores
 
 
 def restricted(scores: Tensor, tags: Tensor) -> Tensor:
-    """Minus infinity where `tags` [batch, time, tag] is false."""
+    """Set the scores to minus infinity where `tags` [batch, time, tag] is false."""
     return scores.masked_fill(~_shaped_for(scores, tags), -torch.inf)
 
 

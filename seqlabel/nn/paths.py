@@ -19,7 +19,7 @@ from seqlabel.nn.batch import mask_of, pad
 
 
 def score(scores: Tensor, lengths: Tensor, transitions: Tensor, tags: Tensor) -> Tensor:
-    """[batch]: s(y) of the paths `tags` [batch, time]."""
+    """Return the score s(y), [batch], of the paths `tags` [batch, time]."""
     edge, mask = scores.shape[-1], mask_of(lengths, tags.shape[1])
     tags = tags * mask
     previous = functional.pad(tags[:, :-1], (1, 0), value=edge)
@@ -34,14 +34,14 @@ def score(scores: Tensor, lengths: Tensor, transitions: Tensor, tags: Tensor) ->
 
 
 def log_partition(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
-    """[batch]: log Z."""
+    """Return log Z for each sequence."""
     if not _is_on_cpu(scores):
         return recursions.log_partition(scores, lengths, transitions)
     return _LogPartition.apply(scores, lengths, transitions, None)  # type: ignore[no-any-return,no-untyped-call]
 
 
 def log_likelihood(scores: Tensor, lengths: Tensor, transitions: Tensor, tags: Tensor) -> Tensor:
-    """[batch]: s(y) - log Z."""
+    """Return s(y) - log Z for each sequence."""
     if not _is_on_cpu(scores):
         gold = score(scores, lengths, transitions, tags)
         return gold - recursions.log_partition(scores, lengths, transitions)
@@ -50,7 +50,7 @@ def log_likelihood(scores: Tensor, lengths: Tensor, transitions: Tensor, tags: T
 
 @torch.no_grad()
 def best_tags(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
-    """[batch, time], with zeros at padding."""
+    """Return the best paths [batch, time], with zeros at padding."""
     if not _is_on_cpu(scores):
         return recursions.best_tags(scores, lengths, transitions)
     tags = chain.viterbi(chain_of(scores, lengths, transitions))
@@ -58,7 +58,7 @@ def best_tags(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
 
 
 def marginals(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
-    """The probability that a path uses each score, which is the gradient of log Z."""
+    """Return the probability that a path uses each score, which is the gradient of log Z."""
     with torch.inference_mode(False), torch.enable_grad():
         scores = scores.detach().clone().requires_grad_()
         total = log_partition(scores, lengths.clone(), transitions.detach().clone()).sum()
@@ -72,7 +72,7 @@ def chain_of(scores: Tensor, lengths: Tensor, transitions: Tensor) -> chain.Chai
 
 
 def _unpadded(values: NDArray[Any], lengths: Ints) -> NDArray[Any]:
-    """[batch, time, ...] to [unit, ...]"""
+    """Drop the padding, from [batch, time, ...] to [unit, ...]."""
     if lengths.min() == values.shape[1]:
         return values.reshape(-1, *values.shape[2:])
     return values[np.arange(values.shape[1]) < lengths[:, None]]

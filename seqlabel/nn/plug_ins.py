@@ -11,7 +11,7 @@ from seqlabel.store.recipe import Part, Recipe
 
 
 def check_plug_ins(recipe: Recipe) -> None:
-    """An embedder is a class. Any function may make an encoder or an objective."""
+    """Check the plug-ins: an embedder is a class; an encoder or objective may be a function."""
     roles: list[tuple[Part, type]] = [(part, Feature) for part in recipe.embedders.values()]
     for part, base in [*roles, (recipe.encoder, Encoder), (recipe.objective, Objective)]:
         made: Any = part.plug_in

@@ -34,7 +34,7 @@ def best_tags(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
 def _walk(
     scores: Tensor, lengths: Tensor, transitions: Tensor, reduce: Callable[[Tensor], Tensor]
 ) -> Tensor:
-    """[batch, tag]: the whole paths that end in each tag, reduced over the tags before."""
+    """Reduce the scores of the whole paths that end in each tag, to [batch, tag]."""
     has_edges = scores.dim() == 4
     first, *later = scores.unbind(1)
     reached = transitions[-1, :-1] + (first[:, -1] if has_edges else first)

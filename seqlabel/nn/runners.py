@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 import numpy as np
 import torch
 
-from seqlabel.arrays import Bools, Floats, Ints, ranges, shapes_of
+from seqlabel.arrays import Bools, Floats, ranges, shapes_of
 from seqlabel.errors import Inconsistent
 from seqlabel.features.base import Bags
-from seqlabel.nn.batch import Batch, mask_of
+from seqlabel.nn.batch import Batch, group_by_length, mask_of
 from seqlabel.nn.devices import choose_device
 from seqlabel.nn.networks import Network
 from seqlabel.nn.networks.labeller import Labeller
@@ -19,8 +19,8 @@ from seqlabel.text.units import Units
 N = TypeVar("N", bound=Network)
 
 
-def restored(kind: type[N], data: ModelData, outputs: Any, device: torch.device) -> N:
-    """Ready to predict. Raises Inconsistent where the weights do not fit the recipe."""
+def load_network(kind: type[N], data: ModelData, outputs: Any, device: torch.device) -> N:
+    """Build a network that is ready to predict. Raises Inconsistent if the weights do not fit."""
     # Shapes alone, until the file's weights prove to have them. A plug-in may need values.
     with torch.device("cpu" if data.recipe.plug_ins else "meta"), torch.random.fork_rng([]):
         network = kind(data.recipe, data.features, outputs)
@@ -34,19 +34,13 @@ def restored(kind: type[N], data: ModelData, outputs: Any, device: torch.device)
     return network.eval()
 
 
-def alike_in_length(lengths: Ints) -> list[Ints]:
-    """Sequences within a factor of two share a batch, so padding at most doubles the work."""
-    octaves = np.log2(lengths).astype(int)
-    return [np.flatnonzero(octaves == octave) for octave in np.unique(octaves)]
-
-
 class TorchNetwork:
     """Scores the tags of units, with the interface of `runtime.dense.network.DenseNetwork`."""
 
     def __init__(self, data: ModelData, allowed_transitions: Bools, device: str) -> None:
         self.data = data
         self._device = choose_device(device)
-        self._module = restored(Labeller, data, allowed_transitions, self._device)
+        self._module = load_network(Labeller, data, allowed_transitions, self._device)
         objective = self._module.objective
         self.transitions = objective.legal_transitions().detach().cpu().double().numpy()
         self.has_probabilities = objective.is_likelihood
@@ -55,8 +49,8 @@ class TorchNetwork:
     def scores(self, units: Units) -> Floats:
         bags, offsets, lengths = self.data.bags(units), units.offsets, units.lengths
         scores, places = [], []
-        for chosen in alike_in_length(lengths):
-            batch = Batch.of_some(bags, offsets, chosen, self._device)
+        for chosen in group_by_length(lengths):
+            batch = Batch.of_sequences(bags, offsets, chosen, self._device)
             scores.append(self._module(batch)[mask_of(batch.lengths, batch.time)].cpu().numpy())
             places.append(ranges(offsets[chosen], lengths[chosen]))
         return np.concatenate(scores)[np.argsort(np.concatenate(places))]

@@ -7,30 +7,32 @@ import torch
 
 from seqlabel.arrays import Floats, Ints
 from seqlabel.nn import beam
-from seqlabel.nn.batch import Batch
+from seqlabel.nn.batch import Batch, group_by_length
 from seqlabel.nn.devices import choose_device
 from seqlabel.nn.networks import Network
 from seqlabel.nn.networks.pooled import Pooled
 from seqlabel.nn.networks.translator import Translator
-from seqlabel.nn.runners import alike_in_length, restored
+from seqlabel.nn.runners import load_network
 from seqlabel.store.model_data import ModelData
 from seqlabel.text.units import Units
 
 
 class PooledTorch:
+    """A classifier or a ranker, with the interface of `runtime.pooled.PooledNetwork`."""
+
     def __init__(self, kind: type[Network], data: ModelData, outputs: int, device: str) -> None:
         self.data, self._device = data, choose_device(device)
-        network = restored(kind, data, outputs, self._device)
+        network = load_network(kind, data, outputs, self._device)
         assert isinstance(network, Pooled)
         self._network = network
         self.width = network.width
 
     def __call__(self, units: Units) -> Floats:
-        """[sequence, width]"""
+        """Return a vector for each text, [sequence, width]."""
         bags, vectors = self.data.bags(units), np.empty((len(units.lengths), self.width))
         with torch.inference_mode():
-            for chosen in alike_in_length(units.lengths):
-                batch = Batch.of_some(bags, units.offsets, chosen, self._device)
+            for chosen in group_by_length(units.lengths):
+                batch = Batch.of_sequences(bags, units.offsets, chosen, self._device)
                 vectors[chosen] = self._network(batch).cpu().numpy()
         return vectors
 
@@ -40,10 +42,10 @@ class Ensemble:
 
     def __init__(self, members: Sequence[ModelData], pieces: int, device: str) -> None:
         self._members, self._device = members, choose_device(device)
-        self._networks = [restored(Translator, each, pieces, self._device) for each in members]
+        self._networks = [load_network(Translator, each, pieces, self._device) for each in members]
 
     def search(self, sources: Sequence[Units], limits: Ints, width: int) -> list[list[int]]:
-        """`sources` are the same texts, as each member reads them."""
+        """Return each translation's pieces. `sources` are the texts as each member reads them."""
         batches = [
             Batch.of(member.bags(units), units.lengths, self._device)
             for member, units in zip(self._members, sources, strict=True)

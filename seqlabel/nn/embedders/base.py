@@ -1,4 +1,4 @@
-"""What every embedder offers."""
+"""The base class of embedders."""
 
 from collections.abc import Iterable
 
@@ -16,7 +16,7 @@ class Embedder(nn.Module):
         self.options = feature.options
 
     def forward(self, ids: Tensor, owners: Tensor, sequences: int, time: int) -> Tensor:
-        """[sequence, time, width]. A unit that owns no id, such as padding, gets zeros."""
+        """Return vectors [sequence, time, width]. A unit with no id, as in padding, gets zeros."""
         options, units = self.options, sequences * time
         vectors = self.of_ids(ids, owners // time)
         places, slots = owners, options.slots if options.pooling == "slots" else 1
@@ -30,22 +30,22 @@ class Embedder(nn.Module):
         return sums.view(sequences, time, -1)
 
     def of_ids(self, ids: Tensor, sequences: Tensor) -> Tensor:
-        """[id, width], given the ids in their order, and the sequence of each."""
+        """Return vectors [id, width], given the ids in their order, and the sequence of each."""
         raise NotImplementedError
 
     def at_own_rate(self) -> Iterable[nn.Parameter]:
-        """The parameters for which the option `rate` holds."""
+        """Return the parameters whose learning rate the option `rate` multiplies."""
         return self.parameters()
 
     def stored(self) -> dict[str, Tensor]:
-        """What a model file keeps in place of some of the parameters."""
+        """Return the tensors that a model file keeps in place of some of the parameters."""
         return {}
 
     def load_pretrained(self) -> None:
-        """Called before training, unless that goes on from a model."""
+        """Load pre-trained weights. Training calls this unless it starts from a model."""
 
     def settle(self) -> None:
-        """Called once the weights are final, and on their device."""
+        """Prepare for prediction, once the weights are final and on their device."""
 
     def _is_kept(self, ids: Tensor) -> Tensor:
         return torch.rand(ids.shape, device=ids.device) >= self.options.dropout

@@ -18,7 +18,7 @@ _AT_ONCE = 1 << 10  # pieces that go through the transformer together, with thei
 
 
 class PieceWindows(NamedTuple):
-    """Each reads `sizes` pieces from `starts`, and speaks for `kept` after the first `skipped`."""
+    """Windows of `sizes` pieces from `starts`. Each keeps `kept` states after `skipped` ones."""
 
     starts: Ints
     sizes: Ints
@@ -41,7 +41,7 @@ def windows_over(lengths: Ints, room: int) -> PieceWindows:
 
 
 def _alike(sizes: Ints) -> list[Ints]:
-    """Batches of windows that need little padding."""
+    """Group the windows into batches that need little padding."""
     rest, groups = np.argsort(-sizes, kind="stable"), []
     while len(rest):
         first = rest[: max(_AT_ONCE // sizes[rest[0]], 1)]
@@ -74,7 +74,7 @@ class Contextual(Embedder):
         return vectors + goes_on[:, None] * self.going_on
 
     def _states(self, pieces: Tensor, lengths: Ints) -> Tensor:
-        """[piece, hidden]"""
+        """Return the transformer's states [piece, hidden]."""
         pretrained = self._feature.pretrained
         windows = windows_over(lengths, pretrained.room)
         # A batch for training is alike in length already.
@@ -91,7 +91,7 @@ class Contextual(Embedder):
         return torch.cat(parts).index_select(0, torch.from_numpy(places).to(pieces.device))
 
     def _read(self, pieces: Tensor, starts: Tensor, sizes: Tensor) -> Tensor:
-        """[window, time, hidden], with the special pieces round each window."""
+        """Return the states [window, time, hidden], with the special pieces round each window."""
         pretrained = self._feature.pretrained
         opening, closing = map(pieces.new_tensor, (pretrained.opening, pretrained.closing))
         rows = [

@@ -1,4 +1,4 @@
-"""A vector for each id."""
+"""An embedder that looks up a vector for each id."""
 
 import torch
 from torch import Tensor, nn
@@ -31,7 +31,7 @@ class TableEmbedder(Embedder):
         self.register_buffer("rows", rows, persistent=False)
 
     def table(self) -> Tensor:
-        """[id, width]"""
+        """Return the whole table of vectors, [id, width]."""
         if self.start is None:
             return self.vectors
         return self._look_up(torch.arange(len(self.start), device=self.start.device))

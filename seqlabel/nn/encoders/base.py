@@ -1,4 +1,4 @@
-"""What every encoder offers, and the pieces that several are made of."""
+"""The base class of encoders, and the operations that several share."""
 
 from collections.abc import Callable
 from typing import Any, ClassVar
@@ -36,24 +36,24 @@ class Encoder(nn.Module):
         self.options = options
 
     def summarise(self, vectors: Tensor, focus: int) -> Tensor:
-        """What `forward` gives for unit `focus` of some windows, which have no padding."""
+        """Return one state for each unpadded window: by default, that of unit `focus`."""
         lengths = torch.full((len(vectors),), vectors.shape[1], device=vectors.device)
         return self(vectors, lengths)[:, focus]  # type: ignore[no-any-return]
 
     def last(self, states: Tensor, lengths: Tensor) -> Tensor:
-        """[batch, width]: of what `forward` gave, the vector that has read the whole sequence."""
+        """Return the state that has read the whole of each sequence, [batch, width]."""
         return states[torch.arange(len(states), device=states.device), lengths - 1]
 
 
 def windows_of(vectors: Tensor, size: int) -> Tensor:
-    """[batch, time, size * width]: the window round each unit, with zeros past the ends. An even
-    window has one more unit before than after."""
+    """Return the window round each unit, [batch, time, size * width], with zeros past the ends.
+    An even window has one more unit before than after."""
     padded = functional.pad(vectors, (0, 0, size // 2, (size - 1) // 2))
     return torch.cat([padded[:, start : start + vectors.shape[1]] for start in range(size)], dim=2)
 
 
 def over_windows(layer: nn.Linear, vectors: Tensor, dilation: int = 1) -> Tensor:
-    """[batch, time, output]: `layer(windows_of(vectors))`, as a convolution."""
+    """Compute `layer(windows_of(vectors))`, [batch, time, output], as a convolution."""
     size = layer.in_features // vectors.shape[2]
     # [batch, width, 1, time]: channels last, so the convolution needs no copy of the windows.
     image = vectors[:, None].permute(0, 3, 1, 2)
@@ -65,7 +65,7 @@ def over_windows(layer: nn.Linear, vectors: Tensor, dilation: int = 1) -> Tensor
 
 
 def dropout(vectors: Tensor, share: float, is_training: bool) -> Tensor:
-    """As torch's own, which on the CPU takes several times as long to draw its mask."""
+    """Apply dropout. On the CPU, torch's own takes several times as long to draw its mask."""
     if not (is_training and share):
         return vectors
     noise = torch.rand(vectors.shape, device=vectors.device)

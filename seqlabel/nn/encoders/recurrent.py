@@ -44,7 +44,7 @@ class Recurrent(Encoder):
         return self._finish((self._packed if vectors.is_cuda else self._flipped)(vectors, lengths))
 
     def summarise(self, vectors: Tensor, focus: int) -> Tensor:
-        """The last state of each direction, which has read the whole window."""
+        """Return the last state of each direction, which has read the whole window."""
         vectors = self.before(dropout(vectors, self.options.dropout, self.training))
         states, hidden = self.stack(vectors)[0], self.options.hidden
         return self._finish(torch.cat([states[:, -1, :hidden], states[:, 0, hidden:]], dim=1))
@@ -106,7 +106,7 @@ class BiLstm(Lstm):
     directions = 2
 
     def last(self, states: Tensor, lengths: Tensor) -> Tensor:
-        """The backward direction ends at the first unit. A layer after it has mixed the two."""
+        """Return both directions' final states, or their mean if a layer has mixed the two."""
         last, hidden = super().last(states, lengths), self.options.hidden
         if self.options.after:
             return (last + states[:, 0]) / 2

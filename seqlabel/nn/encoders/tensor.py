@@ -32,11 +32,11 @@ class TensorNetwork(Encoder):
         return self._layer(windows_of(vectors, self.options.size))
 
     def summarise(self, vectors: Tensor, focus: int) -> Tensor:
-        """The windows are as long as the network's, and it reads them whole."""
+        """Read each window whole: it is as long as the network's."""
         return self._layer(dropout(vectors, self.options.dropout, self.training).flatten(1))
 
     def _layer(self, windows: Tensor) -> Tensor:
-        """[..., window] to [..., previous tag, hidden]"""
+        """Turn windows [..., window] into states [..., previous tag, hidden]."""
         rank, hidden = self.options.rank, self.width
         # [rank, hidden, window]
         p, q, w = torch.split(self.of_window.weight.view(2 * rank + 1, hidden, -1), [rank, rank, 1])

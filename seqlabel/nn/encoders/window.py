@@ -27,7 +27,7 @@ class Window(Encoder):
         return windows_of(vectors, self.options.size)
 
     def summarise(self, vectors: Tensor, focus: int) -> Tensor:
-        """The windows are as long as the network's, and it reads them whole."""
+        """Read each window whole: it is as long as the network's."""
         windows = dropout(vectors, self.options.dropout, self.training).flatten(1)
         return self._finish(self.layer(windows)) if self.options.layers else windows
 

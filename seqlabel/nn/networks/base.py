@@ -1,4 +1,4 @@
-"""What every network begins with: the embedders and the encoder that a recipe describes."""
+"""The base class of networks: the embedders and the encoder that a recipe describes."""
 
 import dataclasses
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ from seqlabel.store.recipe import Recipe
 
 
 class Network(nn.Module):
-    """A subclass is built from a recipe, its features, and what `Task.outputs` returns."""
+    """A subclass is built from a recipe, its features, and what `Predictor.outputs` returns."""
 
     Head: ClassVar[type] = NoOptions  # the options of the recipe's `head`
     objectives: ClassVar[Mapping[str, type[nn.Module]]]
@@ -34,8 +34,8 @@ class Network(nn.Module):
 
     @classmethod
     def spelled_out(cls, recipe: Recipe) -> Recipe:
-        """The recipe with its parts checked and their defaults written in, so that a stored model
-        does not depend on what the defaults become."""
+        """Return the recipe with its parts checked and their defaults written in, so that a stored
+        model does not depend on what the defaults become."""
         if not cls.labels_units and (
             recipe.encoder.is_built_in("tensor") or recipe.objective.plug_in
         ):
@@ -63,13 +63,13 @@ class Network(nn.Module):
         return objective(options, *arguments)
 
     def _embed(self, batch: Batch) -> Tensor:
-        """[batch, time, width]"""
+        """Return all the embedders' vectors side by side, [batch, time, width]."""
         shape = len(batch.lengths), batch.time
         pairs = zip(self.names, self.embedders, strict=True)
         return torch.cat([embedder(*batch.bags[name], *shape) for name, embedder in pairs], dim=2)
 
     def weights(self) -> Arrays:
-        """The parameters as a model file keeps them."""
+        """Return the parameters as a model file keeps them."""
         state = self.state_dict()
         for index, embedder in enumerate(self.embedders):
             state |= nest(f"embedders.{index}", embedder.stored())

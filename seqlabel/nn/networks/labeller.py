@@ -25,11 +25,11 @@ class Labeller(Network):
         self.objective: Objective = self._objective(recipe, allowed_transitions)
 
     def forward(self, batch: Batch) -> Tensor:
-        """[batch, time, tag], or edge scores [batch, time, previous tag, tag]."""
+        """Return scores [batch, time, tag], or edge scores [batch, time, previous tag, tag]."""
         return self._scores(self.encoder(self._embed(batch), batch.lengths))
 
     def classify(self, batch: Batch, focus: int) -> Tensor:
-        """The scores of some equally long windows, each as a sequence of one unit."""
+        """Score some equally long windows, each as a sequence of one unit."""
         return self._scores(self.encoder.summarise(self._embed(batch), focus)[:, None])
 
     def _scores(self, hidden: Tensor) -> Tensor:

@@ -18,7 +18,7 @@ from seqlabel.store.recipe import Recipe
 
 class Pooled(Network):
     """Pools the encoder's vectors, and passes the result through feed-forward layers.
-    `runtime.pooled` does the same in NumPy."""
+    `runtime.pooled` does the same without torch."""
 
     Head = Pooling
 
@@ -33,7 +33,7 @@ class Pooled(Network):
         self.objective = self._objective(recipe)
 
     def forward(self, batch: Batch) -> Tensor:
-        """[batch, width]"""
+        """Return a vector for each text, [batch, width]."""
         options = self.options
         vectors = self._pool(self.encoder(self._embed(batch), batch.lengths), batch.lengths)
         for layer in self.head:

@@ -63,14 +63,14 @@ class Translator(Network):
         self.objective: CrossEntropy = self._objective(recipe)
 
     def forward(self, batch: Batch, previous: Tensor, lengths: Tensor) -> Tensor:
-        """[target piece, piece]: scores for what follows each of `previous` [batch, time], but
-        for its padding."""
+        """Score the piece that follows each of `previous` [batch, time], padding apart. The result
+        is [target piece, piece]."""
         source, state = self.read(batch)
         vectors = self._attend(self._advance(previous, state)[0], source)
         return self._scores(vectors[mask_of(lengths, previous.shape[1])])
 
     def read(self, batch: Batch) -> tuple[Source, Tensor]:
-        """The source, and the decoder's first state."""
+        """Encode the source, and return it with the decoder's first state."""
         vectors, lengths = self._embed(batch), batch.lengths
         mask = mask_of(lengths, batch.time)
         if self.options.reverse:
@@ -83,7 +83,7 @@ class Translator(Network):
         return Source(last[:, None], None, mask), state
 
     def step(self, previous: Tensor, state: Tensor, source: Source) -> tuple[Tensor, Tensor]:
-        """Log-probabilities [batch, beam, piece] after `previous` [batch, beam], and the state."""
+        """Return log-probabilities [batch, beam, piece] after `previous`, and the new state."""
         outputs, state = self._advance(previous.view(-1, 1), state)
         vectors = self._attend(outputs.view(*previous.shape, -1), source)
         return self._scores(vectors).log_softmax(2), state
@@ -95,7 +95,7 @@ class Translator(Network):
         return outputs, torch.stack(after)
 
     def _attend(self, outputs: Tensor, source: Source) -> Tensor:
-        """[batch, time or beam, ...]"""
+        """Attend to the source. The tensors are [batch, time or beam, ...]."""
         if source.keys is None:
             return torch.cat([outputs, source.states.expand(-1, outputs.shape[1], -1)], dim=2)
         # [batch, time or beam, source time]

@@ -10,10 +10,9 @@ from torch import Tensor
 
 from seqlabel.arrays import Ints, ranges
 from seqlabel.features.base import Bags
-from seqlabel.nn.batch import Batch, pad
+from seqlabel.nn.batch import Batch, group_by_length, pad
 from seqlabel.nn.networks.pooled import Pooled
 from seqlabel.nn.networks.translator import Translator
-from seqlabel.nn.runners import alike_in_length
 from seqlabel.store.recipe import Training
 from seqlabel.tasks.base.gold import ClassifiedTexts, JudgedTexts, TranslatedTexts
 from seqlabel.text.pieces import END
@@ -32,7 +31,9 @@ class _Texts(Batcher):
         return self._gold.text.units.lengths  # type: ignore[no-any-return]
 
     def _batch(self, sequences: Ints) -> Batch:
-        return Batch.of_some(self._bags, self._gold.text.units.offsets, sequences, self._device)
+        return Batch.of_sequences(
+            self._bags, self._gold.text.units.offsets, sequences, self._device
+        )
 
     def _tensor(self, values: NDArray[Any]) -> Tensor:
         return torch.from_numpy(values).to(self._device)
@@ -67,7 +68,7 @@ class RankingBatcher(_Texts):
         return network.objective(queries, candidates, *facts), len(chosen)
 
     def _vectors(self, network: Pooled, sequences: Ints) -> Tensor:
-        groups = alike_in_length(self._gold.text.units.lengths[sequences])
+        groups = group_by_length(self._gold.text.units.lengths[sequences])
         vectors = torch.cat([network(self._batch(sequences[each])) for each in groups])
         return vectors.index_select(0, self._tensor(np.argsort(np.concatenate(groups))))
 
