@@ -53,8 +53,11 @@ def in_processes(function: Callable[[list[T]], R], texts: Iterable[T], jobs: int
         stack.callback(pool.shutdown, cancel_futures=True)
         try:
             for batch in _batches(texts):
-                with contextlib.nullcontext() if needs_script else _script_hidden():
-                    pending.append(pool.submit(_run, batch))  # which starts the processes
+                try:
+                    with contextlib.nullcontext() if needs_script else _script_hidden():
+                        pending.append(pool.submit(_run, batch))  # which starts the processes
+                except (ConnectionError, EOFError) as error:  # the fork server itself died
+                    raise BrokenExecutor from error
                 if len(pending) > 2 * jobs:
                     yield pending.popleft().result()
             while pending:

@@ -29,11 +29,12 @@ if {condition}:
 
 
 @pytest.fixture
-def run(write, tmp_path):
+def run(tmp_path):
     def run(code, method):
         if method not in multiprocessing.get_all_start_methods():
             pytest.skip(f"this system has no {method}")
-        command = [sys.executable, write(START + code, "script.py"), method]
+        (script := tmp_path / "script.py").write_text(START + code, encoding="utf-8")
+        command = [sys.executable, script, method]
         return subprocess.run(command, capture_output=True, text=True, timeout=120)
 
     return run
