@@ -23,17 +23,17 @@ def detect(sample: bytes) -> str | None:
     # chardet has one name for all Big5. Windows' kind maps some punctuation differently.
     if name == "big5hkscs" and "\ufffd" not in sample.decode("cp950", "replace")[:-1]:
         return "cp950"
-    return name or _chinese_utf16(sample)
+    return name or (_with_zeros(sample) if b"\0" in sample else None)
 
 
-def _chinese_utf16(sample: bytes) -> str | None:
+def _with_zeros(sample: bytes) -> str | None:
     """Recognise Chinese UTF-16 with no byte order mark, which chardet often takes for binary.
     This is here only because earlier releases opened such files."""
-    if b"\0" not in sample:
-        return None
     common = {*bundled.table("common.txt"), *"\r\n ，。"}
     count, name = max(
         (sum(character in common for character in sample.decode(name, "ignore")), name)
         for name in ("utf-16-le", "utf-16-be")
     )
-    return name if count > len(sample) / 8 else None
+    if sample.isascii():  # English beside a zero byte also pairs up into Chinese characters
+        return name if count > 0.75 * len(sample) / 2 else "utf-8"
+    return name if count > 0.25 * len(sample) / 2 else None

@@ -105,9 +105,16 @@ def test_libraries_for_files_and_downloads_are_imported_only_when_used():
     assert {"chardet", "platformdirs", "pooch"}.isdisjoint(modules)
 
 
-def test_zeros_alone_do_not_make_utf16(write):
-    text = "\0".join(["one", "three", "four", "a", "seventeen"] * 9)
-    assert list(read_lines(write(text))) == [text]
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\n\ufeff"), min_size=1))
+def test_any_utf8_is_read_as_that(write, line):
+    assert list(read_lines(write(f"text {line}\n"))) == [f"text {line}"]
+
+
+@pytest.mark.parametrize(
+    "text", ["\0".join(["one", "three", "four", "a", "seventeen"] * 9), "hello\0", "the old mill\0"]
+)
+def test_zeros_alone_do_not_make_utf16(write, text):
+    assert list(read_lines(write(text + "\n"))) == [text]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "cp950"])
