@@ -8,11 +8,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from seqlabel import bundled
-from seqlabel.corpus.lines import name_of, read_lines
+from seqlabel.corpus.source import SAMPLE, BadLine, Lines, Source
+from seqlabel.corpus.table import delimiter_of, split_rows
 from seqlabel.errors import InputError, MissingExtraError, OptionError, excerpt, suggest
 from seqlabel.paths import AnyPath
 
-Table = dict[str, Sequence[str]]
+Decompositions = dict[str, Sequence[str]]
 
 MAX_PARTS = 64  # of an entry
 
@@ -23,27 +24,37 @@ _OPERATORS = "[\u2ff0-\u2fff\u31ef\u303e]"  # of ideographic description sequenc
 _IN_SEQUENCE = rf"(&[^;\s]+;|\{{\w+\}})|\[[^]]*\]|\([^)]*\)|[$^]|{_OPERATORS}|(.)"
 
 
-def read_table(source: AnyPath) -> Table:
-    """One of SOURCES, or a file with a character and its parts on each line."""
+def read_table(source: AnyPath) -> Decompositions:
+    """Read one of SOURCES, or a file with a character and its parts on each line."""
     if isinstance(source, str) and source in SOURCES:
         return SOURCES[source]()
     if not os.path.exists(source):
         name = os.fspath(source)
         raise OptionError(f"{name}: no such file or table of radicals. {suggest(name, SOURCES)}")
-    table: Table = {}
-    for number, line in enumerate(read_lines(source, option=None), 1):
-        if (line := line.strip()) and not line.startswith(("#", ";")):
+    table: Decompositions = {}
+    with Source.open(source) as file:
+        for number, line in _entries(file):
             entry = re.fullmatch(_ENTRY, line) if len(line) <= _MAX_LINE else None
             parts = _parts_of(entry[2], is_sequence=line[0] == "U") if entry else []
             if not (entry and 0 < len(parts) <= MAX_PARTS):
-                raise InputError(
-                    f"{name_of(source)}, line {number}: found {excerpt(line)}; expected a "
-                    f"character and 1 to {MAX_PARTS} parts, as in `好 女 子` or `好 ⿰女子`."
+                raise BadLine(
+                    number,
+                    f"found {excerpt(line)}; expected a character and 1 to {MAX_PARTS} parts, as "
+                    "in `好 女 子` or `好 ⿰女子`.",
                 )
             table.setdefault(entry[1], parts)
     if not table:
-        raise InputError(f"{name_of(source)}: found no entry. Expected lines such as `好 女 子`.")
+        raise InputError(f"{file.name}: found no entry. Expected lines such as `好 女 子`.")
     return table
+
+
+def _entries(file: Source) -> Lines:
+    """Return the lines that are no comments, with spaces between the cells of a spreadsheet."""
+    lines = [(at, s) for at, line in file.lines if (s := line.strip()) and s[0] not in "#;"]
+    if any(re.match(r'"?\S"?[,;]', line) for _, line in lines[:SAMPLE]):
+        rows = split_rows(lines, delimiter_of(lines[:SAMPLE], ";,"))
+        return [(at, " ".join(cells).strip()) for at, cells in rows]
+    return lines
 
 
 def _parts_of(text: str, is_sequence: bool) -> list[str]:
@@ -53,16 +64,16 @@ def _parts_of(text: str, is_sequence: bool) -> list[str]:
     return list(fields[0]) if len(fields) == 1 else fields
 
 
-def _by_character(name: str) -> Table:
+def _by_character(name: str) -> Decompositions:
     return {line[0]: line[1:] for line in bundled.table(name)}
 
 
-def _kangxi() -> Table:
+def _kangxi() -> Decompositions:
     return {member: line[0] for line in bundled.table("kangxi.txt") for member in line[1:]}
 
 
-def _wubi() -> Table:
-    """The full codes of the installed pywubi, which is not imported."""
+def _wubi() -> Decompositions:
+    """Return the full codes of the installed pywubi, without importing it."""
     package = importlib.util.find_spec("pywubi")
     if package is None or package.origin is None:
         raise MissingExtraError.of("pywubi", "wubi")
@@ -70,7 +81,7 @@ def _wubi() -> Table:
     return {character: max(each, key=len) for character, each in codes.items()}
 
 
-SOURCES: dict[str, Callable[[], Table]] = {
+SOURCES: dict[str, Callable[[], Decompositions]] = {
     "components": lambda: _by_character("components.txt"),
     "kangxi": _kangxi,
     "cangjie": lambda: _by_character("cangjie.txt"),

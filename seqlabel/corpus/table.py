@@ -1,6 +1,7 @@
 """Reads a table as spreadsheets and programs save it: its rows, its header and its columns."""
 
 import csv
+import itertools
 import math
 import re
 import statistics
@@ -58,7 +59,7 @@ def is_index(rows: Sequence[TableRow]) -> bool:
 def number_of(cell: str) -> float | None:
     """Return the finite number in a cell, which may have a decimal comma, or else None."""
     try:
-        number = float(cell.replace(",", "."))
+        number = float(cell.replace(",", ".").replace("．", "."))
     except ValueError:
         return None
     return number if math.isfinite(number) else None
@@ -199,10 +200,11 @@ def _is_header(source: Source, rows: Sequence[TableRow], fields: Sequence[Field]
 
 
 def _stands_out(cell: str, column: Sequence[str]) -> bool:
-    """Return whether a cell heads a column of numbers, or of texts that are all longer."""
+    """Return whether a cell heads numbers, values that all recur, or texts that are all longer."""
     sizes = [*map(size_of, column)]
     return bool(column) and (
         None not in map(number_of, column)
+        or min(Counter(column).values()) > 1
         or (size_of(cell) < min(sizes) and 2 * size_of(cell) < statistics.median(sizes))
     )
 
@@ -215,43 +217,46 @@ def size_of(text: str) -> int:
 def read_scored(
     source: Source, fields: Sequence[Field], expected: str
 ) -> Iterator[tuple[int, list[str], list[float]]]:
-    """Yield each row's line, words and numbers, where the last of the `fields` is a number and the
-    others are words. Spaces may separate them. A row has one number if the header names its
-    column, and else all that follow its words."""
+    """Yield each row's line, words and numbers. The last of the `fields` is a number, and the
+    others are words. A row gives one number if a header names that column, or else all it has."""
     count = len(fields) - 1
-    spaced = sum(bool(re.search(r"^[^,;]+[^\s,;]\s+-?\d+,\d+\s*$", s)) for _, s in source.sample)
-    has_decimal_commas = spaced and 2 * spaced >= sum("," in line for _, line in source.sample)
-    delimiter = "\t" if has_decimal_commas else delimiter_of(source.sample)
-    rows = list(split_rows(source.lines, delimiter))
-    for _, cells in rows:
-        if not any(cells[1:]):  # only a lone word may hold spaces
-            words = cells[0].rsplit(maxsplit=1 if count == 1 else -1)
-            cells[:] = [
-                word[1:-1] if word[0] == word[-1] == '"' != word else word for word in words
-            ]
-
-    def numbers_in(cells: Sequence[str]) -> list[float]:
-        return [number for number in map(number_of, cells) if number is not None]
-
-    header, rows = split_header(source, rows, fields, lambda row: any(
-        number_of(cell) is not None for cell in row.fields[count:]
-    ))  # fmt: skip
+    delimiter, rest = _scored_rows(source, count)
+    rows = list(itertools.islice(rest, SAMPLE))
+    header, rows = split_header(
+        source, rows, fields, lambda row: bool(_numbers_in(row.fields[count:]))
+    )
     names = names_of(header) if header else []
-    width = width_of(names) or min((width_of(row.fields) for row in rows[:SAMPLE]), default=0)
-    first = int(width > count + 1 and (is_id(names[0]) if names else is_index(rows)))
+    width = width_of(names) or min((width_of(row.fields) for row in rows), default=0)
     *places, score = (next(iter(field.columns_in(names)), None) for field in fields)
     columns = [at for at in places if at is not None]
     if len({*columns}) < count:
+        first = int(width > count + 1 and (is_id(names[0]) if names else is_index(rows)))
         columns = [at for at in range(first, first + count + 1) if at != score][:count]
-    for line, cells in rows:
+    numeric = slice(max(columns) + 1, None) if score is None else slice(score, score + 1)
+    for line, cells in itertools.chain(rows, rest):
         if delimiter == "," and width_of(cells) == width + 1 > count + 1:
             pair = ",".join(cells[width - 1 : width + 1])
-            if re.fullmatch(r"-?\d+,\d+", pair):
+            if re.fullmatch(r"-?\d+,\d+", pair):  # a decimal comma that lacks its quotes
                 cells[width - 1 :] = [pair]
-                source.warn(line, f"{pair} was read as one number", "If it is two, quote them.")
+                source.warn(line, f"{pair} was read as one number", "If it is two, add a header.")
         words = [cells[at] for at in columns if at < len(cells) and cells[at]]
-        numbers = numbers_in(cells[max(columns) + 1 :] if score is None else cells[score:][:1])
-        if len(words) == count and numbers:
+        if len(words) == count and (numbers := _numbers_in(cells[numeric])):
             yield line, words, numbers
         elif not cells[0].startswith("#"):
             raise BadLine(line, f"found {excerpt(' '.join(cells).strip())}; expected {expected}.")
+
+
+def _scored_rows(source: Source, words: int) -> tuple[str, Iterator[TableRow]]:
+    """Return the delimiter and the rows. A row of one field is split at its spaces."""
+    commas = [line for _, line in source.sample if "," in line]
+    decimal = [line for line in commas if re.match(r"[^,;]*[^\s,;]\s+-?\d+,\d+\s*$", line)]
+    delimiter = "\t" if decimal and 2 * len(decimal) >= len(commas) else delimiter_of(source.sample)
+    splits = 1 if words == 1 else -1  # a lone word may hold spaces
+    return delimiter, (
+        row if any(row.fields[1:]) else TableRow(row.line, row.fields[0].rsplit(maxsplit=splits))
+        for row in split_rows(source.lines, delimiter)
+    )
+
+
+def _numbers_in(cells: Sequence[str]) -> list[float]:
+    return [number for number in map(number_of, cells) if number is not None]

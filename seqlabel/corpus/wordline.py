@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 WIDE = r"[^\x00-\u2e7f]"  # a Chinese character or mark, or an emoji
 COUNT = r"[0-9]{1,18}"
-NUMBER = r"[0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?"
+NUMBER = r"\d+(?:[.,]\d+)*(?:[eE][-+]?[0-9]+)?"
 TAG = r"[A-Za-z_][A-Za-z0-9_-]*"
 
 # The ends of `machine learning`, `Windows NT`, `维生素 C` and `元/kg` must not pass for tags.
@@ -24,14 +24,14 @@ INNER_COMMA = "|".join(
     [
         r"^\W?\d+[,，]\d{3}",  # 1,000
         r"\d,(?:0\d\d|\d{3}[^\W\d])",  # 人民币1,500元
-        r"\b[\dNOS]'?,[\dNOS][\d,']*-",  # 2,4-D
+        r"\b[\dNOS]'?,[\dNOS][\d,']{0,20}-",  # 2,4-D
         rf"{WIDE}\s+0,\d+$",  # 和服 0,5
     ]
 )
 _COMMENT = "|".join(
     [
         rf"^\s*(?:#+|//)\s(?!\s*{COUNT}(?:\s+\w+)?\s*$).*",  # a whole line, but not `# 3 x`
-        r'(?<=\s)(?:#|//) [^\t"]*$',
+        r'(?<=\s)(?:#|//) [^\t"]{0,999}$',
         rf"(?<={WIDE}\s)#.*",
     ]
 )
@@ -44,7 +44,7 @@ _CUT = "|".join(
 # The first form that fits counts. Its groups are the word and the details; WEIGHT is a number.
 _FORMS = (
     rf"(.*?{WIDE})\s+((?:WEIGHT)(?:\s+(?:{TAG}|{_KNOWN_TAG}))?)",  # 和服 10 n
-    rf"(.*?{WIDE})((?:\s+{_KNOWN_TAG}\s+(?:WEIGHT))+)",  # 和服 n 10, as in HanLP
+    rf"(.*?{WIDE})\s+({_KNOWN_TAG}\s+(?:WEIGHT))(?:\s+\w+\s+[0-9]+)*",  # HanLP's 和服 n 10
     rf"(.*?{WIDE})/(?!{_UNIT})({_KNOWN_TAG}(?:\s+(?:WEIGHT))?)",  # 和服/n
     rf"(.*?{WIDE})\s+([a-z]+|{_KNOWN_TAG})",  # 和服 NN
     rf"(.+?)\s+({COUNT}\s+(?:[a-z_]+|[A-Z_]+))",  # C++ 3 nz

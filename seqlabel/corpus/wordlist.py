@@ -37,7 +37,7 @@ _FIELDS = (
 )
 
 _PLAIN = re.compile(rf"(\w*{WIDE})(?<=\w)(?: ({COUNT}))?(?: ([a-z]+))?")  # nearly every line
-_WHOLE = re.compile(rf"({COUNT}|[1-9][0-9]{{0,2}}(?:,[0-9]{{3}}){{1,5}})(?:,00?|\.0+)?")
+_THOUSANDS = re.compile(r"\b[1-9][0-9]{0,2}(?:[, ][0-9]{3})+\b")
 _TAG = re.compile(TAG)
 # What a person puts round every word: a number or a bullet before it, or a Chinese comma after.
 _MARKERS = (r"^\s*(?:[0-9]+(?:[.)]\s+|[.、](?=[^\W\d]))|[-*•]\s+)", r"[，；、]\s*$")
@@ -77,7 +77,7 @@ class _ListReader:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        lines = (without_comment(line) for _, line in source.sample)
+        lines = (without_comment(line[:MAX_LENGTH]) for _, line in source.sample)
         self._sample = sample = [line for line in lines if any(map(str.isalnum, line))]
         self._markers = "|".join(filter(self._mostly, _MARKERS))
         self._parser = LineParser(
@@ -97,9 +97,8 @@ class _ListReader:
             if len(line) <= MAX_LENGTH and (parts := _PLAIN.fullmatch(line)):
                 yield Entry(parts[1], int(parts[2]) if parts[2] else None, parts[3])
             elif line.strip() not in ("", '""'):
-                yield self._of_line(
-                    number, re.sub(self._markers, "", line) if self._markers else line
-                )
+                bare = re.sub(self._markers, "", line) if self._markers else line
+                yield self._of_line(number, bare if bare.strip() else line)
 
     def _mostly(self, pattern: str) -> bool:
         return 2 * sum(bool(re.search(pattern, line)) for line in self._sample) > len(self._sample)
@@ -205,18 +204,19 @@ def _are_words(cells: Sequence[str]) -> bool:
 def _entry(line: int, word: str, details: Iterable[str] = ()) -> Entry:
     if len(word) > MAX_LENGTH:
         raise BadLine(line, _too_long(word))
-    return Entry(word, *_frequency_and_tag(" ".join(details)))
+    return Entry(word, *_frequency_and_tag("\t".join(details)))
 
 
 @functools.lru_cache(1 << 12)
 def _frequency_and_tag(details: str) -> tuple[int | None, str | None]:
     """Find a whole number and a tag among the first two details."""
     frequency = tag = None
+    details = _THOUSANDS.sub(lambda number: re.sub("[, ]", "", number[0]), details)
     for detail in reversed(details.split()[:2]):
-        if whole := _WHOLE.fullmatch(detail):
-            frequency = int(whole[1].replace(",", ""))
-        elif _TAG.fullmatch(detail):
+        if _TAG.fullmatch(detail):
             tag = detail
+        elif (number := table.number_of(detail)) is not None and number.is_integer():
+            frequency = int(number) if number >= 0 else None
     return frequency, tag
 
 

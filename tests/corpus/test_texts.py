@@ -87,6 +87,12 @@ def test_a_first_row_in_doubt_is_named(write, top, reading):
         assert classified(write(f"{top}\n{saved(ROWS)}")) == ROWS
 
 
+def test_an_unknown_header_above_short_texts_is_no_row(write):
+    rows = [("体育", "足球"), ("财经", "股票"), ("体育", "篮球"), ("财经", "利率")]
+    with pytest.warns(InputWarning, match="line 1"):
+        assert classified(write(saved(rows, ("版块", "题目")))) == rows
+
+
 def test_an_unknown_header_of_any_task_is_no_row(write):
     with pytest.warns(InputWarning, match="line 1"):
         queries = read_queries(write("Frage;Antwort;Note\nq;d;1\n"), Naming(), None, None)

@@ -1,3 +1,4 @@
+import contextlib
 import csv
 import io
 import subprocess
@@ -54,6 +55,10 @@ pytestmark = pytest.mark.filterwarnings("error::seqlabel.InputWarning")
         ("和服 0.5", Entry("和服")),
         ("和服 0,5", Entry("和服")),
         ("和服\t1,000", Entry("和服", 1000)),
+        ("和服\t1 000\tn", Entry("和服", 1000, "n")),
+        ("和服\t5\t100", Entry("和服", 5)),
+        ("和服,2.50E+03,n", Entry("和服", 2500, "n")),
+        ("和服,１０", Entry("和服", 10)),
         ("和服 NN", Entry("和服", None, "NN")),
         ("和服 n 10", Entry("和服", 10, "n")),
         ("和服 n 10 v 3", Entry("和服", 10, "n")),
@@ -163,3 +168,10 @@ def test_a_string_of_a_list_is_the_word():
 def test_what_cannot_be_a_word_is_refused(word, message):
     with pytest.raises(InputError, match=f"entry 2: .*{message}"):
         list(read_entries(["好", word]))
+
+
+@pytest.mark.filterwarnings("ignore::seqlabel.InputWarning")
+@given(st.lists(st.sampled_from([*'和n1 \t\n\n,，;"#/.-', "word", "1. ", "和，\n"])).map("".join))
+def test_any_file_gives_words_that_a_model_can_use(write, text):
+    with contextlib.suppress(InputError):
+        assert all(word == word.strip() != "" for word, *_ in read_entries(write(text)))

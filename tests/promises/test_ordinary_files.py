@@ -49,7 +49,14 @@ def test_a_json_array_reads_like_json_lines(write, name):
     read, sample, *_ = READERS[name]
     records = list(map(json.loads, sample.splitlines()))
     for indent in (None, 2):
-        assert read(write(json.dumps(records, indent=indent))) == read(write(sample))
+        array = json.dumps(records, indent=indent)
+        assert read(write(array)) == read(write(f"// ours\n{array}")) == read(write(sample))
+
+
+def test_a_table_of_radicals_as_a_spreadsheet_saves_it(write):
+    read, sample, *_ = READERS["radicals"]
+    saved = 'sep=;\n"好";"女";"子"\n;;\n明;日;月;\n他;人;也\n'
+    assert read(write(saved)) == read(write(sample))
 
 
 def test_chinese_names_of_files_work_in_any_locale(write, tmp_path, toy_model):

@@ -1,6 +1,7 @@
 """The format `jsonl`: a JSON object on each line, or one JSON array of objects."""
 
 import contextlib
+import itertools
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -18,11 +19,13 @@ Record = Mapping[str, Any]
 _SPANS = ("spans", "entities", "labels", "label")  # as Prodigy, spaCy and doccano name them
 _TAGS = ("tags", "ner_tags", "labels")
 _EXAMPLE = '{"text": "In Oslo", "spans": [{"start": 3, "end": 7, "label": "LOC"}]}'
+_COMMENT = re.compile(r"\s*(?:#|//|$)")  # or a blank line
 _BETWEEN = re.compile(r"[\s,]*")  # records
 _BLANK_LINE = re.compile(r"\n\s*\n|\r[^\S\n]*\r|\u2029")
 
 
 def matches(sample: Sample) -> bool:
+    sample = [line for line in sample if not _COMMENT.match(line[1])]
     start = "\n".join(line[:99] for _, line in sample[:3])
     is_document = re.match(r'\s*(?:\[\s*\{|\{\s*\n)\s*"[^"\n]*"\s*:|\s*\[\s*\]\s*$', start)
     objects = sum(line.lstrip().startswith(('{"', '{ "')) for _, line in sample)
@@ -31,8 +34,8 @@ def matches(sample: Sample) -> bool:
 
 def records(lines: Lines) -> Iterator[tuple[int, Record]]:
     """Yield each object, with the line on which it begins."""
-    lines = list(lines)
-    text = "\n".join(line for _, line in lines).strip()
+    lines = list(itertools.dropwhile(lambda line: _COMMENT.match(line[1]), lines)) or [(1, "")]
+    text = "\n".join("" if _COMMENT.match(line) else line for _, line in lines).strip()
     is_array, is_closed = text.startswith("["), text.endswith("]")
     text = text[1 : len(text) - is_closed] if is_array else text
     decode, line, start, end = json.JSONDecoder().raw_decode, lines[0][0], 0, 0
