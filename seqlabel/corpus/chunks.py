@@ -34,7 +34,7 @@ _NOT_TEXT = {
 
 
 class Unreadable(Exception):
-    """What was found, for a caller that knows the place."""
+    """Bytes that cannot be read. The caller adds the file's name and the line."""
 
     def __init__(self, found: str, remedy: str | None = None) -> None:
         super().__init__(found)
@@ -80,14 +80,14 @@ class _Counted:
         self._file, self.size = file, 0
 
     def read(self, size: int) -> bytes:
-        """A little at a time, so that the count stays close to what has been unpacked."""
+        """Read a little at a time, so that the count stays close to what has been unpacked."""
         data: bytes = self._file.read(min(size, 512))
         self.size += len(data)
         return data
 
 
 def _unpacked(file: Any, opener: Callable[[Any], Any]) -> Iterator[bytes]:
-    """What runs ahead of the ratio is held back, so a bomb is refused before any work on it."""
+    """Unpack a file. Chunks ahead of the ratio are held back, so a bomb is refused early."""
     packed, size = _Counted(file), 0
     held: list[bytes] = []
     with opener(packed) as stream:

@@ -65,7 +65,7 @@ def read_classified(
 def read_queries(
     path: AnyPath, naming: Naming, format: str | None, encoding: str | None
 ) -> Corpus[Query]:
-    """The rows of a query need not stand together."""
+    """Group the rows by their query. The rows of one query need not be adjacent."""
 
     def parse(rows: list[TableRow]) -> Iterator[Query]:
         queries: dict[str, Query] = {}
@@ -96,7 +96,7 @@ def read_translated(
 
 
 def _label(field: str) -> str:
-    """pandas writes the label 1 as 1.0 once its column has had a gap."""
+    """Normalise a label. pandas writes the label 1 as 1.0 once its column has had a gap."""
     return re.sub(r"^(-?\d+)\.0$", r"\1", unicodedata.normalize("NFC", " ".join(field.split())))
 
 

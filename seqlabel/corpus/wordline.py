@@ -48,7 +48,7 @@ _FORMS = (
     rf"(.*?{WIDE})/(?!{_UNIT})({_KNOWN_TAG}(?:\s+(?:WEIGHT))?)",  # 和服/n
     rf"(.*?{WIDE})\s+([a-z]+|{_KNOWN_TAG})",  # 和服 NN
     rf"(.+?)\s+({COUNT}\s+(?:[a-z_]+|[A-Z_]+))",  # C++ 3 nz
-    rf"(.{{3,}}?)(?:\s+|/)((?:{_SURE_TAG})(?:\s+{COUNT})?)",  # Python/nz
+    rf"(.{{2,}}?\S)(?:\s+|/)((?:{_SURE_TAG})(?:\s+{COUNT})?)",  # Python/nz
     rf"(.+?)\s+(WEIGHT|{_JIEBA_TAG})",  # C++ 3
 )
 

@@ -111,8 +111,11 @@ class _ListReader:
             return named[1]
         for mark in "\t;,":
             rows = [TableRow(number, line.replace('"', "").split(mark)) for number, line in start]
+            if _header_in(rows) is not None:
+                return mark
+        for mark in "\t;,":
             column = rf'^(?!.*(?:{INNER_COMMA}))(?:"[^"]*")?[^"]*?{mark}(?:\S|{DETAIL})'
-            if _header_in(rows) is not None or self._mostly("\t" if mark == "\t" else column):
+            if self._mostly("\t" if mark == "\t" else column):
                 return mark
         return None
 

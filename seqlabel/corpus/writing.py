@@ -1,4 +1,4 @@
-"""The pieces of what is written as JSON lines and as CoNLL-U."""
+"""Writes JSON lines and the rows of CoNLL-U."""
 
 import json
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from seqlabel.text.span import Frame, Span
 
 
 def json_of(value: object) -> str:
-    """On one line even for readers that take these three characters for line ends."""
+    """Return JSON on one line, even for programs that split at Unicode's line separators."""
     text = json.dumps(value, ensure_ascii=False, default=_fields)
     return text.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
 
@@ -27,7 +27,7 @@ def _fields(item: Span | Frame) -> dict[str, Any]:
 
 
 def as_field(text: str) -> str:
-    """With neither a tab nor a line end."""
+    """Replace each run of white space by a space, so that the text stays in its field."""
     return " ".join(text.split())
 
 

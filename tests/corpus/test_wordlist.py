@@ -2,6 +2,7 @@ import contextlib
 import csv
 import io
 import subprocess
+import warnings
 
 import pytest
 from hypothesis import given
@@ -170,8 +171,8 @@ def test_what_cannot_be_a_word_is_refused(word, message):
         list(read_entries(["好", word]))
 
 
-@pytest.mark.filterwarnings("ignore::seqlabel.InputWarning")
 @given(st.lists(st.sampled_from([*'和n1 \t\n\n,，;"#/.-', "word", "1. ", "和，\n"])).map("".join))
 def test_any_file_gives_words_that_a_model_can_use(write, text):
-    with contextlib.suppress(InputError):
+    with contextlib.suppress(InputError), warnings.catch_warnings():
+        warnings.simplefilter("ignore", InputWarning)
         assert all(word == word.strip() != "" for word, *_ in read_entries(write(text)))

@@ -16,8 +16,8 @@ def matches(sample: Sample) -> bool:
 
 
 def read(source: Source) -> Iterator[Labelled]:
-    """English has CoNLL-U's ten columns and the roleset. The other languages have
-    eight, a Y at each predicate, and the roleset."""
+    """English has CoNLL-U's ten columns and the roleset. The other languages have eight, a Y at
+    each predicate, and the roleset."""
     for block, _ in conllu.blocks(source.lines):
         rows = conllu.words(block, None)
         first = 10 if all(row.fields[8:9] in (["Y"], ["_"]) for row in rows) else 11
