@@ -35,6 +35,7 @@ __all__ = [
     "Prediction",
     "SeqlabelError",
     "Span",
+    "SpanTable",
     "TrainingError",
     "Vectors",
     "__version__",
@@ -62,6 +63,7 @@ _EXPORTS = {
     "model": ["Model", "load"],
     "pipeline": ["analyze"],
     "pretraining": ["pretrain"],
+    "runtime.table": ["SpanTable"],
     "tasks.classification": ["Prediction"],
     "tasks.ranking": ["Candidate"],
     "text.span": ["Frame", "Span"],
@@ -79,6 +81,7 @@ if TYPE_CHECKING:
     from seqlabel.model import Model, load
     from seqlabel.pipeline import analyze
     from seqlabel.pretraining import pretrain
+    from seqlabel.runtime.table import SpanTable
     from seqlabel.tasks.classification import Prediction
     from seqlabel.tasks.ranking import Candidate
     from seqlabel.text.span import Frame, Span

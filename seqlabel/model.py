@@ -5,7 +5,7 @@ import dataclasses
 import functools
 import operator
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from numbers import Real
 from typing import TYPE_CHECKING, Any, overload
 
@@ -18,16 +18,17 @@ from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Parts
 from seqlabel.tasks import task_of
 from seqlabel.tasks.base.predict import MAX_BEAM, PredictOptions
-from seqlabel.tasks.base.spans import SpanPredictor
+from seqlabel.tasks.base.spans import BATCH, SpanPredictor
 from seqlabel.tasks.classification import Prediction
 from seqlabel.tasks.ranking import Candidate
 from seqlabel.tasks.segmenters import with_segmenter
 from seqlabel.terms import terms_of
+from seqlabel.text.batch import text_batches
 from seqlabel.text.entry import Entry, WordSource
-from seqlabel.text.packed import Packed
 from seqlabel.text.span import Frame, Span
 
 if TYPE_CHECKING:
+    from seqlabel.runtime.table import SpanTable
     from seqlabel.vectors.vectors import Vectors
 
 
@@ -53,7 +54,17 @@ class Model:
 
     def spans(self, text: str) -> list[Span]:
         """The spans of `text`, in order, with offsets and probabilities."""
-        return self._finder.spans(_checked(text))
+        task = self._spanning or self._finder
+        return task.spans(text if type(text) is str else _checked(text))
+
+    def table(self, texts: Iterable[str], *, probabilities: bool = True) -> "SpanTable":
+        """Return the spans of all the texts as columns, without making an object of each span.
+
+        Without `probabilities`, the scores are NaN and the call is faster.
+        """
+        if isinstance(texts, str):
+            raise TypeError("table takes an iterable of strings; for one string, use spans")
+        return self._finder.table(list(map(_checked, texts)), bool(probabilities))
 
     def tag(
         self,
@@ -135,22 +146,26 @@ class Model:
         return _one_or_each(self._method("translate", "translates nothing"), texts)
 
     def pipe(self, texts: Iterable[str], *, jobs: int = 1) -> Iterator[list[Span]]:
-        """The spans of each text, lazily and in order. Several `jobs` are that many processes,
-        which read ahead by about half a million characters each."""
+        """Yield the spans of each text, lazily and in order.
+
+        The texts of a list or another collection go through the network in batches. An iterator
+        is not read ahead, as it may be waiting for an answer. Several `jobs` are that many
+        processes, which read ahead by about half a million characters each.
+        """
         if isinstance(texts, str):
             raise TypeError("pipe takes an iterable of strings; for one string, use spans")
         if operator.index(jobs) < 1:
             raise OptionError(f"jobs is {jobs}; expected 1 or more.")
         task = self._finder
-        if jobs == 1:
+        if jobs > 1:
+            from seqlabel.parallel import in_processes
+
+            tables = in_processes(self.table, map(_checked, texts), jobs)
+        elif isinstance(texts, Sized):
+            tables = map(self.table, text_batches(map(_checked, texts), BATCH))
+        else:
             return map(task.spans, map(_checked, texts))
-        from seqlabel.parallel import in_processes
-
-        batches = in_processes(self._pack, map(_checked, texts), jobs)
-        return (spans for batch in batches for spans in batch)
-
-    def _pack(self, texts: list[str]) -> Packed:
-        return Packed(texts, [list(self._finder.columns_lazily(text)) for text in texts])
+        return (spans for table in tables for spans in table.spans())
 
     def with_options(
         self,
@@ -164,6 +179,7 @@ class Model:
         beam: int | None = None,
         ensemble: "Iterable[Model | AnyPath] | None" = None,
         device: str | None = None,
+        join_lines: bool | None = None,
     ) -> "Model":
         """A copy in which the options that are given replace this model's.
 
@@ -176,6 +192,8 @@ class Model:
             beam: for translation, how many hypotheses the search keeps.
             ensemble: for translation, further models, whose probabilities join in a mean.
             device: `cpu` or `cuda`, on which torch then runs the network.
+            join_lines: whether a single line end in Chinese only wraps a line, so that a span may
+                run on over it. The default is false for words and parts of speech, and else true.
         """
         if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
             raise OptionError(f"threshold is {threshold!r}; expected a number from 0 to 1.")
@@ -193,6 +211,7 @@ class Model:
             "beam": beam,
             "ensemble": None if ensemble is None else _members(ensemble),
             "device": device,
+            "join_lines": join_lines,
         }
         given |= {name: _entries(each) for name, each in lists.items() if each is not None}
         if not (changes := {name: value for name, value in given.items() if value is not None}):

@@ -11,7 +11,6 @@ from hypothesis import given, settings
 import seqlabel
 from examples import entities
 from seqlabel import Document, Frame, OptionError, Span
-from seqlabel.runtime.window import CompiledWindow
 from seqlabel.text.upos import UNIVERSAL
 from tests.strategies import texts
 
@@ -96,7 +95,7 @@ def test_a_span_takes_in_the_words_that_it_touches():
 
 @pytest.mark.parametrize("name", ["zh-pos", "en-pos", "zh-entities", "en-entities"])
 def test_the_window_taggers_run_on_the_kernel(native, name):
-    assert type(seqlabel.load(name).predictor.tagger) is CompiledWindow
+    assert seqlabel.load(name).predictor.scorer.network
 
 
 def test_roles_need_no_torch():

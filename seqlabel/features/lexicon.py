@@ -29,7 +29,7 @@ TRAINING = "train"  # or `train:GRAIN`, for the words of a grain other than the 
 MAX_SOURCES = 4  # a trie's value has a byte for each one's grade
 LENGTHS = range(2, 33)  # longer words are left out: a window learns nothing more from them
 
-_BANDS, _PLACES = 4, 3
+BANDS, PLACES = 4, 3
 _PART = 1 << 20  # units
 
 
@@ -78,10 +78,10 @@ class Lexicon(Feature):
             else grades.DICTIONARY_GRADES
             for source in options.sources
         ]
-        first_ids = offsets_of(np.array(self.grade_counts) * _BANDS * _PLACES)
+        first_ids = offsets_of(np.array(self.grade_counts) * BANDS * PLACES)
         self.first_ids, self.size = first_ids[:-1], int(first_ids[-1])
         # No bag holds these. The first of them is UNKNOWN.
-        self.ids_of_grade_zero = (self.first_ids[:, None] + np.arange(_BANDS * _PLACES)).ravel()
+        self.ids_of_grade_zero = (self.first_ids[:, None] + np.arange(BANDS * PLACES)).ravel()
 
     @staticmethod
     def files(options: LexiconOptions) -> list[str]:
@@ -144,9 +144,9 @@ class Lexicon(Feature):
             for source, first_id in enumerate(self.first_ids):
                 grade = matches.values.astype(np.int64) >> 8 * source & 0xFF
                 starts, lengths = matches.starts[grade > 0], matches.lengths[grade > 0]
-                band = np.minimum(lengths - LENGTHS.start, _BANDS - 1)
+                band = np.minimum(lengths - LENGTHS.start, BANDS - 1)
                 inside = np.repeat(
-                    first_id + (grade[grade > 0] * _BANDS + band) * _PLACES + 1, lengths
+                    first_id + (grade[grade > 0] * BANDS + band) * PLACES + 1, lengths
                 )
                 offsets = offsets_of(lengths)
                 inside[offsets[:-1]] -= 1
@@ -163,7 +163,7 @@ class Lexicon(Feature):
         known = self.words.look_up_codes(units.normalised, lengths)
         values = np.zeros(len(listed), np.int64)
         for index, source in enumerate(self.options.sources):
-            grade = grades.PREFERRED if is_training(source) else np.array(list(listed.values()))
+            grade = grades.PREFERRED if is_training(source) else np.fromiter(listed.values(), int)
             values |= np.where(known >> 8 * index & 0xFF, 0, grade) << 8 * index
         preferred = Trie.of_codes(_one_script(units), units.lengths, values)
         return Lexicon(self.options, self.words, preferred)

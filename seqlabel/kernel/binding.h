@@ -12,9 +12,11 @@ typedef struct {
     Trie trie;
 } TrieObject;
 
-extern PyTypeObject TrieType, NetworkType, SplitterType;
+extern PyTypeObject TrieType, NetworkType, DecoderType, SplitterType;
 extern PyMethodDef chain_functions[];
-PyObject *records(PyObject *module, PyObject *arguments);
+PyObject *strings(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
+PyObject *fill_gaps(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
+PyObject *spans(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 extern PyTypeObject DenseLayerType;
 PyObject *pool(PyObject *module, PyObject *arguments);
 PyObject *word2vec(PyObject *module, PyObject *arguments);
@@ -62,6 +64,9 @@ INLINE Text text_of(PyObject *string) {
                   (size_t)PyUnicode_GET_LENGTH(string)};
 }
 
-PyObject *tokens_of(PyObject *string, const uint8_t *marks);
+/* The records that a bytes object holds, or NULL with an exception set. */
+const Record *read_records(PyObject *bytes, size_t *count);
+
+#define FAST_CALL(function) (PyCFunction)(void (*)(void)) function
 
 #endif

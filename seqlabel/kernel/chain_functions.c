@@ -123,75 +123,9 @@ static PyObject *posterior(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return finish(&batch.loans);
 }
 
-/* The segments of a path, as a list. They are weighed if there is a posterior to fill. */
-static PyObject *list_segments(const Chain *chain, const uint8_t *kinds, const int32_t *path,
-                               const Posterior *posterior, const double *scratch) {
-    PyObject *list = PyList_New(0);
-    for (size_t start = 0, end; list && start < chain->length; start = end) {
-        for (end = start + 1; end < chain->length && kinds[path[end]] == GOES_ON;) end++;
-        if (kinds[path[start]] != OPENS) continue;
-        PyObject *probability =
-            !posterior ? Py_NewRef(Py_None)
-                       : PyFloat_FromDouble(isnan(*posterior->log_partition)
-                                                ? NAN
-                                                : chain_weigh_segment(chain, posterior, scratch,
-                                                                      kinds, path, start, end));
-        PyObject *segment =
-            Py_BuildValue("nniN", (Py_ssize_t)start, (Py_ssize_t)end, path[start], probability);
-        if (!segment || PyList_Append(list, segment) < 0) Py_CLEAR(list);
-        Py_XDECREF(segment);
-    }
-    return list;
-}
-
-static PyObject *segments(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *scores, *lengths, *transitions, *kinds_array, *found = NULL;
-    int is_weighed;
-    Batch batch = {0};
-    const uint8_t *kinds;
-    int32_t *path = NULL;
-    double *memory = NULL, log_partition;
-    if (PyArg_ParseTuple(arguments, "OOOOp", &scores, &lengths, &transitions, &kinds_array,
-                         &is_weighed) &&
-        read_batch(&batch, scores, lengths, transitions) &&
-        (kinds = borrow(&batch.loans, kinds_array, UINT8, false, 1, &batch.chain.tags)) &&
-        (path = allocate(batch.longest, sizeof *path)) &&
-        (memory = allocate(batch.longest * (3 * batch.chain.tags + batch.width) +
-                               3 * (batch.chain.tags + 1) * (batch.chain.tags + 1),
-                           sizeof(double))) &&
-        (found = PyList_New((Py_ssize_t)batch.sequences))) {
-        size_t side = batch.chain.tags + 1, cells = batch.longest * batch.chain.tags;
-        double *scratch = memory + 2 * side * side, *rest = scratch + side * side + cells;
-        Posterior out = {memory,
-                         chain_weigh_transitions(&batch.chain, memory),
-                         &log_partition,
-                         NULL,
-                         rest,
-                         rest + cells,
-                         rest + 2 * cells};
-        for (size_t index = 0; found && index < batch.sequences; index++) {
-            const Chain *chain = advance(&batch, index);
-            PyThreadState *thread = chain->length >= LONG_TEXT ? PyEval_SaveThread() : NULL;
-            chain_viterbi(chain, scratch, path);
-            if (is_weighed) chain_posterior(chain, &out, scratch);
-            if (thread) PyEval_RestoreThread(thread);
-            PyObject *own = list_segments(chain, kinds, path, is_weighed ? &out : NULL, scratch);
-            if (own)
-                PyList_SET_ITEM(found, (Py_ssize_t)index, own);
-            else
-                Py_CLEAR(found);
-        }
-    }
-    free(path);
-    free(memory);
-    release_buffers(&batch.loans);
-    return found;
-}
-
 PyMethodDef chain_functions[] = {
     {"viterbi", viterbi, METH_VARARGS, NULL},
     {"n_best", n_best, METH_VARARGS, NULL},
     {"posterior", posterior, METH_VARARGS, NULL},
-    {"segments", segments, METH_VARARGS, NULL},
     {0},
 };

@@ -1,11 +1,9 @@
 """The types of what `module.c` offers. Arrays are C-contiguous; their element types are noted."""
 
 from collections.abc import Sequence
-from typing import Protocol, TypeVar
+from typing import Any, Protocol
 
 from seqlabel.arrays import Floats, Ints
-
-T = TypeVar("T")
 
 
 class Trie(Protocol):
@@ -14,12 +12,24 @@ class Trie(Protocol):
 
 
 class Network(Protocol):
-    def resolve(self, text: str, marks: bytearray, /) -> None:
-        """Turn each FREE mark into JOIN or CUT, as the best S/B/I/E path has it."""
+    def score(self, codes: Ints, sizes: Ints | None, lengths: Ints, out: Floats, /) -> None:
+        """Fill `out` (float64 [unit, tag]) for rows of `lengths` (int64) laid end to end.
+        The units are tokens of `sizes` (int64) of the `codes` (uint32), or else the codes."""
 
-    def score(self, text: str, sizes: Ints | None, lengths: Ints, out: Floats, /) -> None:
-        """Fill `out` (float64 [unit, tag]) for sequences of `lengths` (int64) laid end to end.
-        The units are tokens of `sizes` (int64), or else characters."""
+
+class Decoder(Protocol):
+    def decode(
+        self,
+        scores: Network | Floats,  # float64 [unit, all of a unit's], which are changed
+        text: str,
+        marks: bytearray | None,
+        bounds: bytes | None,
+        tokens: bytes | None,
+        weigh: bool,
+        /,
+    ) -> bytes | None:
+        """Return the records of the spans of a `text.rows.Rows`, whose fields these are; or None
+        if they are to be weighed, and the scores lie too far apart for the kernel's method."""
 
 
 class Splitter(Protocol):
@@ -28,6 +38,9 @@ class Splitter(Protocol):
 
     def pieces(self, text: str, split_lines: bool, least_odds: float, /) -> bytes:
         """The same, as records: start (int64), end (int64), log-odds of the end (float64)."""
+
+    def records(self, text: str, split_lines: bool, least_odds: float, /) -> bytes:
+        """The same, as the records of `text.records`."""
 
 
 class DenseLayer(Protocol):
@@ -61,9 +74,18 @@ class Kernel(Protocol):
         output: Ints,  # int16 [tag, hidden]
         output_bias: Floats,  # float64 [tag]
         scale: float,
-        transitions: Floats,  # float64 [previous tag, tag], with a last row and column for the edge
         /,
     ) -> Network: ...
+
+    def Decoder(
+        self,
+        transitions: Floats,  # float64 [previous tag, tag], with a last row and column for the edge
+        penalties: Floats,  # float64 [a unit's mark * 3 + the next unit's, tag]
+        kinds: Ints,  # uint8 [tag], as in `text.tags`
+        labels: Ints,  # int32 [tag]
+        spaces_end_rows: bool,
+        /,
+    ) -> Decoder: ...
 
     def Splitter(self, network: object, classes: bytes, before: int, opener: bool, /) -> Splitter:
         """A network of token templates, on the windows of `text.windows` at possible ends."""
@@ -94,13 +116,16 @@ class Kernel(Protocol):
     def mark_technical(self, text: str, marks: bytearray) -> None:
         """Change the marks as `text.technical` does."""
 
-    def tokens(self, text: str, marks: bytearray, /) -> list[str]:
-        """The substrings that resolved marks delimit."""
+    def strings(self, text: str, records: bytes, /) -> list[str]:
+        """See `text.records.strings_of`."""
 
-    def records(
-        self, kind: type[T], count: int, slots: tuple[object, ...], columns: tuple[object, ...], /
-    ) -> list[T]:
-        """Instances whose slots have the columns' values. Those must never form a cycle."""
+    def spans(
+        self, text: str, records: bytes, labels: tuple[str, ...], slots: tuple[object, ...], /
+    ) -> list[Any]:
+        """See `text.records.spans_of`. `slots` are the five descriptors of the class of spans."""
+
+    def fill_gaps(self, text: str, records: bytes, /) -> bytes:
+        """See `text.records.fill_gaps`."""
 
     def word2vec(
         self,
@@ -134,8 +159,3 @@ class Kernel(Protocol):
     ) -> None:
         """Fill five float64 matrices, as `chain.posterior` has them. Where the scores of a sequence
         lie too far apart for this method, its log Z is NaN."""
-
-    def segments(
-        self, scores: Floats, lengths: Ints, transitions: Floats, kinds: Ints, weigh: bool, /
-    ) -> list[list[tuple[int, int, int, float | None]]]:
-        """As `chain.segments` has them, for `kinds` (uint8). A probability may be NaN, as above."""

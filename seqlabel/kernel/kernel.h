@@ -60,28 +60,19 @@ bool next_paragraph(Text text, const char *classes, bool split_lines, size_t *st
 size_t next_gap(const Paragraph *paragraph, size_t *position);
 size_t opener_of(const Paragraph *paragraph, size_t gap);
 
-/* ---- resolve.c; the tags are those of text/scheme.py. */
-
-enum { S, B, I, E, TAGS };
-
-/* Turns the marks of a sequence, none of which is SPACE, into JOIN and CUT. */
-void resolve_marks(const double *restrict scores, size_t length, const double *restrict transitions,
-                   uint8_t *restrict marks);
-
 /* ---- trie.c */
 
-enum { MAX_SOURCES = 4, WAYS = 5 };
+enum { MAX_SOURCES = 4, WAYS = 8 };
 
 /* The slots that share a cache line. They fill up in order. */
 typedef struct {
-    uint64_t keys[WAYS];   /* character and parent node; 0 in an empty slot */
+    uint32_t keys[WAYS];   /* 0 in an empty slot */
     uint32_t values[WAYS]; /* 0 where no string ends */
 } Bucket;
 
 typedef struct {
     Bucket *buckets;
-    uint32_t *filter; /* a Bloom filter of the keys, with a word for each bucket */
-    size_t count;
+    uint32_t edges, homes;
 } Level;
 
 typedef struct {
@@ -110,7 +101,7 @@ typedef struct {
     const uint32_t *codes;
     size_t available;
     size_t active; /* the walks still going */
-    uint32_t start[BLOCK], node[BLOCK];
+    uint32_t start[BLOCK], node[BLOCK], key[BLOCK], home[BLOCK];
     size_t length, found; /* what the last step found */
     uint32_t found_start[BLOCK], found_value[BLOCK];
 } Walk;
@@ -118,7 +109,8 @@ typedef struct {
 /* Matches start in the first `count` codes (at most BLOCK), and end within `available`. */
 void walk_begin(Walk *walk, const Trie *trie, const uint32_t *codes, size_t count,
                 size_t available);
-bool walk_step(Walk *walk);
+/* Finds the matches of the next length. Some walk must be active. */
+void walk_step(Walk *walk);
 
 /* The values of at most BLOCK hashes, in a trie that features/token.py has made. */
 void trie_look_up_hashes(const Trie *trie, const uint32_t *hashes, size_t count, uint32_t *values);
@@ -156,13 +148,12 @@ typedef struct {
     const int16_t *output;     /* [tag][hidden] */
     const double *output_bias; /* [tag] */
     double scale;
-    const double *transitions; /* [tags + 1][tags + 1] */
 } Network;
 
-/* Both return false when memory runs out. Without `sizes`, the units are characters. */
-bool network_score(const Network *network, Text text, const int64_t *sizes, const int64_t *lengths,
-                   size_t sequences, double *scores);
-bool network_resolve(const Network *network, Text text, uint8_t *marks);
+/* Fills `scores` [unit][tag] for one row, or returns false when memory runs out. The units are
+ * tokens of `sizes` characters, each of which may begin with a space; without `sizes`, characters. */
+bool network_score(const Network *network, const uint32_t *codes, const int64_t *sizes,
+                   size_t length, double *scores);
 
 /* ---- token_ids.c; the ids are those of features/token.py. */
 
@@ -199,16 +190,30 @@ void network_weigh_gaps(const Network *network, const Paragraph *paragraph, Geom
 
 /* ---- rows.c: the arithmetic of folded networks. */
 
-/* Each of these adds a row of `span` values for a unit at `sums + unit * hidden`. */
-void add_rows(int16_t *sums, size_t hidden, size_t span, const Template *template,
-              const uint32_t *ids, size_t count);
-void add_projected(int16_t *sums, size_t hidden, size_t span, const Template *template,
-                   const uint32_t *ids, size_t count);
-void add_matches(int16_t *sums, size_t hidden, size_t span, const Template *template,
-                 const Walk *walk);
+/* The hidden layer of a row. A unit's table row is added at `narrow + unit * hidden`.
+ *
+ * Folding leaves room in 16 bits for all the words of two and three characters that can cover a
+ * unit, and for LONG_WORDS longer ones. The rows of any more words go to the wide sums. */
+typedef struct {
+    int16_t *narrow;     /* [position][hidden] */
+    int32_t *wide;       /* [position][hidden], unset except where `is_wide` */
+    uint8_t *is_wide;    /* [position] */
+    uint8_t *long_words; /* [unit], how many of them the narrow sums hold */
+} Sums;
+
+enum { SHORT_WORD = 3, LONG_WORDS = 2 };
+
+void add_rows(const Network *network, const Template *template, const uint32_t *ids, size_t count,
+              int16_t *sums);
+void add_matches(const Network *network, const Template *template, const Walk *walk, Sums sums);
 /* Sets the sums of windows whose ids lie end to end, for each template. */
 void sum_windows(const Network *network, uint32_t ids[][BLOCK], size_t count, int16_t *sums);
+
+/* ---- output.c: the output layer, from the sums of `count` positions to `scores` [count][tag]. */
+
 void apply_output(const Network *network, const int16_t *sums, size_t count, double *scores);
+/* Replaces the scores of the positions that have wide sums. */
+void apply_wide_output(const Network *network, Sums sums, size_t count, double *scores);
 
 /* ---- chain.c */
 
@@ -252,6 +257,50 @@ enum { OUTSIDE, OPENS, GOES_ON }; /* the kinds of tag, as in text/tags.py */
  */
 double chain_weigh_segment(const Chain *chain, const Posterior *out, const double *scratch,
                            const uint8_t *kinds, const int32_t *path, size_t start, size_t end);
+
+/* Fills `exponentials` with exp(scores - the highest score of the unit), for `chain->scores`. */
+void chain_exponentiate(const Chain *chain, double *exponentials);
+
+/* ---- decoder.c; runtime/decoder.py describes it. */
+
+enum { S, B, I, E, TAGS }; /* the tags of words */
+enum { MARKS = CUT + 1 };  /* that a unit can have */
+
+/* A span, as text/records.py has it. */
+typedef struct {
+    int64_t start, end;
+    int32_t label, row;
+    double score;
+} Record;
+
+/* Words, and tags that do not depend on their neighbours, have quicker ways to the best path. */
+typedef enum { ANY_CHAIN, WORD_CHAIN, NO_CHAIN } ChainKind;
+
+typedef struct {
+    size_t tags;
+    const double *transitions; /* [tags + 1][tags + 1] */
+    const double *penalties;   /* [mark][next mark][tag]: 0, or minus infinity */
+    const uint8_t *kinds;      /* [tag] */
+    const int32_t *labels;     /* [tag] */
+    double *weights, peak;     /* from chain_weigh_transitions */
+    ChainKind chain_kind;
+} Decoder;
+
+/* The units of one row. */
+typedef struct {
+    size_t length;
+    int32_t number;
+    int64_t *starts, *ends; /* [length], in the text */
+    uint8_t *marks;         /* [length + 1] */
+} Row;
+
+typedef enum { DECODED, OUT_OF_MEMORY, UNDERFLOW } DecodeStatus;
+
+ChainKind chain_kind_of(const Decoder *decoder);
+/* Writes the row's spans from `*records` on, one a unit at most, and advances that pointer. The
+ * scores are changed. */
+DecodeStatus decode_row(const Decoder *decoder, Row row, double *scores, bool has_edges,
+                        bool is_weighed, Record **records);
 
 /* ---- word2vec.c; pretraining/word2vec.py has the method. */
 

@@ -23,22 +23,13 @@ static PyObject *technical(PyObject *Py_UNUSED(module), PyObject *const *argumen
     Py_RETURN_NONE;
 }
 
-static PyObject *tokens(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *string, *list = NULL;
-    Py_buffer marks;
-    if (!PyArg_ParseTuple(arguments, "Uy*", &string, &marks)) return NULL;
-    if (require(marks.len == PyUnicode_GET_LENGTH(string), "the marks do not fit the text"))
-        list = tokens_of(string, marks.buf);
-    PyBuffer_Release(&marks);
-    return list;
-}
-
 static PyMethodDef functions[] = {
+    {"fill_gaps", FAST_CALL(fill_gaps), METH_FASTCALL, NULL},
     {"mark", mark, METH_VARARGS, NULL},
     {"pool", pool, METH_VARARGS, NULL},
-    {"mark_technical", (PyCFunction)(void (*)(void))technical, METH_FASTCALL, NULL},
-    {"records", records, METH_VARARGS, NULL},
-    {"tokens", tokens, METH_VARARGS, NULL},
+    {"mark_technical", FAST_CALL(technical), METH_FASTCALL, NULL},
+    {"spans", FAST_CALL(spans), METH_FASTCALL, NULL},
+    {"strings", FAST_CALL(strings), METH_FASTCALL, NULL},
     {"word2vec", word2vec, METH_VARARGS, NULL},
     {0},
 };
@@ -57,6 +48,7 @@ PyMODINIT_FUNC PyInit__seqlabel_kernel(void) {
     if (module &&
         (PyModule_AddFunctions(module, chain_functions) < 0 ||
          PyModule_AddType(module, &TrieType) < 0 || PyModule_AddType(module, &NetworkType) < 0 ||
+         PyModule_AddType(module, &DecoderType) < 0 ||
          PyModule_AddType(module, &SplitterType) < 0 ||
          PyModule_AddType(module, &DenseLayerType) < 0 ||
          PyModule_AddStringConstant(module, "instruction_set", chosen) < 0))

@@ -64,10 +64,10 @@ static bool read_template(NetworkObject *self, PyObject *tuple, Template *templa
 static bool read_network(NetworkObject *self, PyObject *arguments) {
     Network *network = &self->network;
     Loans *loans = &self->loans;
-    PyObject *normaliser, *templates, *bias, *output, *output_bias, *transitions;
+    PyObject *normaliser, *templates, *bias, *output, *output_bias;
     Py_ssize_t size;
-    if (!PyArg_ParseTuple(arguments, "OOnOOOdO", &normaliser, &templates, &size, &bias, &output,
-                          &output_bias, &network->scale, &transitions))
+    if (!PyArg_ParseTuple(arguments, "OOnOOOd", &normaliser, &templates, &size, &bias, &output,
+                          &output_bias, &network->scale))
         return false;
     network->size = (size_t)size;
     network->hidden = network->tags = ANY;
@@ -78,8 +78,6 @@ static bool read_network(NetworkObject *self, PyObject *arguments) {
         (network->output_bias = borrow(loans, output_bias, FLOAT64, false, 1, &network->tags)) &&
         (network->output =
              borrow(loans, output, INT16, false, 2, (size_t[]){network->tags, network->hidden})) &&
-        (network->transitions = borrow(loans, transitions, FLOAT64, false, 2,
-                                       (size_t[]){network->tags + 1, network->tags + 1})) &&
         require(size >= 1 && size <= MAX_SIZE && network->tags >= 1 && network->hidden >= 1 &&
                     network->hidden <= MAX_HIDDEN && network->hidden % LANES == 0,
                 "the network's sizes are out of range") &&
@@ -104,51 +102,49 @@ static void network_dealloc(PyObject *self) {
     Py_TYPE(self)->tp_free(self);
 }
 
-static PyObject *resolve(PyObject *self, PyObject *arguments) {
-    const Network *network = &((NetworkObject *)self)->network;
-    PyObject *string;
-    Py_buffer marks;
-    if (!PyArg_ParseTuple(arguments, "Uw*", &string, &marks)) return NULL;
-    Text text = text_of(string);
-    if (require((size_t)marks.len == text.length, "the marks do not fit the text") &&
-        require(network->tags == TAGS && reads_only(network, false),
-                "the network is not for words")) {
-        PyThreadState *thread = text.length >= LONG_TEXT ? PyEval_SaveThread() : NULL;
-        bool is_done = network_resolve(network, text, marks.buf);
-        if (thread) PyEval_RestoreThread(thread);
-        if (!is_done) PyErr_NoMemory();
+static bool score_rows(const Network *network, const uint32_t *codes, const int64_t *sizes,
+                       const int64_t *lengths, size_t rows, double *scores) {
+    for (size_t row = 0; row < rows; row++) {
+        size_t length = (size_t)lengths[row];
+        if (!network_score(network, codes, sizes, length, scores)) return false;
+        for (size_t unit = 0; unit < length; unit++) codes += sizes ? *sizes++ : 1;
+        scores += length * network->tags;
     }
-    PyBuffer_Release(&marks);
-    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+    return true;
+}
+
+static bool are_code_points(const uint32_t *codes, size_t count) {
+    while (count && codes[count - 1] < CODE_POINTS) count--;
+    return require(!count, "a code is no code point");
 }
 
 static PyObject *score(PyObject *self, PyObject *arguments) {
     const Network *network = &((NetworkObject *)self)->network;
-    PyObject *string, *sizes_array, *lengths_array, *out;
-    if (!PyArg_ParseTuple(arguments, "UOOO", &string, &sizes_array, &lengths_array, &out))
+    PyObject *codes_array, *sizes_array, *lengths_array, *out;
+    if (!PyArg_ParseTuple(arguments, "OOOO", &codes_array, &sizes_array, &lengths_array, &out))
         return NULL;
-    Text text = text_of(string);
     Loans loans;
     loans.count = 0;
-    size_t units = text.length, sequences;
+    size_t units = ANY, rows;
+    const uint32_t *codes;
     const int64_t *sizes = NULL, *lengths;
     double *scores;
     bool has_tokens = sizes_array != Py_None;
     if (require(reads_only(network, has_tokens), "the network is not for these units") &&
-        (!has_tokens || (sizes = borrow_lengths(&loans, sizes_array, text.length, &units))) &&
-        (lengths = borrow_lengths(&loans, lengths_array, units, &sequences)) &&
+        (codes = borrow(&loans, codes_array, UINT32, false, 1, &units)) &&
+        are_code_points(codes, units) &&
+        (!has_tokens || (sizes = borrow_lengths(&loans, sizes_array, units, &units))) &&
+        (lengths = borrow_lengths(&loans, lengths_array, units, &rows)) &&
         (scores = borrow(&loans, out, FLOAT64, true, 2, (size_t[]){units, network->tags}))) {
         PyThreadState *thread = PyEval_SaveThread();
-        bool is_done = network_score(network, text, sizes, lengths, sequences, scores);
+        bool is_done = score_rows(network, codes, sizes, lengths, rows, scores);
         PyEval_RestoreThread(thread);
         if (!is_done) PyErr_NoMemory();
     }
-    release_buffers(&loans);
-    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+    return finish(&loans);
 }
 
 static PyMethodDef network_methods[] = {
-    {"resolve", resolve, METH_VARARGS, NULL},
     {"score", score, METH_VARARGS, NULL},
     {0},
 };

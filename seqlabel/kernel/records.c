@@ -1,40 +1,167 @@
-/* Makes many instances of a class with slots, without calling its constructor. */
+/* Makes strings and spans of records. Allocating them costs as much as the network does. */
 #include "binding.h"
 
-static bool fill_slot(PyObject *list, PyObject *slot, PyObject *column) {
-    descrsetfunc set = Py_TYPE(slot)->tp_descr_set;
-    PyObject *values = require(Py_IS_TYPE(slot, &PyMemberDescr_Type), "that is no slot")
-                           ? PySequence_Tuple(column)
-                           : NULL;
-    bool is_done = values && require(PyTuple_GET_SIZE(values) == PyList_GET_SIZE(list),
-                                     "the columns differ in length");
-    for (Py_ssize_t index = 0; is_done && index < PyList_GET_SIZE(list); index++)
-        is_done = set(slot, PyList_GET_ITEM(list, index), PyTuple_GET_ITEM(values, index)) == 0;
-    Py_XDECREF(values);
-    return is_done;
+#include <structmember.h>
+
+const Record *read_records(PyObject *bytes, size_t *count) {
+    if (!require(PyBytes_Check(bytes) && PyBytes_GET_SIZE(bytes) % sizeof(Record) == 0,
+                 "the records are not whole"))
+        return NULL;
+    *count = (size_t)PyBytes_GET_SIZE(bytes) / sizeof(Record);
+    return (const Record *)PyBytes_AS_STRING(bytes);
 }
 
-PyObject *records(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyTypeObject *type;
-    PyObject *slots, *columns;
-    Py_ssize_t count;
-    if (!PyArg_ParseTuple(arguments, "O!nO!O!", &PyType_Type, &type, &count, &PyTuple_Type, &slots,
-                          &PyTuple_Type, &columns) ||
-        !require(type->tp_new == PyBaseObject_Type.tp_new, "the class is not a plain one") ||
-        !require(PyTuple_GET_SIZE(slots) == PyTuple_GET_SIZE(columns), "each slot needs a column"))
-        return NULL;
+/* The records in a call's second argument, each of which lies within the text in its first. */
+static const Record *records_in_text(PyObject *const *arguments, size_t *count) {
+    const Record *records = read_records(arguments[1], count);
+    if (!records || !require(PyUnicode_Check(arguments[0]), "the text is no str")) return NULL;
+    bool fit = true;
+    for (size_t index = 0; index < *count; index++)
+        fit &= (0 <= records[index].start) & (records[index].start < records[index].end) &
+               (records[index].end <= PyUnicode_GET_LENGTH(arguments[0]));
+    return require(fit, "a record lies outside the text") ? records : NULL;
+}
 
-    PyObject *list = PyList_New(count);
-    for (Py_ssize_t index = 0; list && index < count; index++) {
-        PyObject *record = type->tp_alloc(type, 0);
-        PyList_SET_ITEM(list, index, record);
-        if (!record)
-            Py_CLEAR(list);
-        else if (PyType_IS_GC(type))
-            PyObject_GC_UnTrack(record); /* to visit them would take longer than to make them */
+/* Half of all Chinese words are one character. Their strings are made once and kept, as Python
+ * does for Latin-1; the GIL guards the table. */
+static PyObject *singles[0x10000];
+
+INLINE PyObject *substring(PyObject *string, Text text, size_t start, size_t end) {
+    uint32_t first = character_at(text, start);
+    if (end - start == 1 && first < Py_ARRAY_LENGTH(singles)) {
+        if (!singles[first]) singles[first] = PyUnicode_FromOrdinal((int)first);
+        return Py_XNewRef(singles[first]);
     }
-    for (Py_ssize_t index = 0; list && index < PyTuple_GET_SIZE(slots); index++)
-        if (!fill_slot(list, PyTuple_GET_ITEM(slots, index), PyTuple_GET_ITEM(columns, index)))
-            Py_CLEAR(list);
+    if (text.width != 2 || first <= 0xFF || end - start > 8)
+        return PyUnicode_Substring(string, (Py_ssize_t)start, (Py_ssize_t)end);
+
+    /* The first character shows that the word needs two bytes each, so no scan is needed. */
+    PyObject *word = PyUnicode_New((Py_ssize_t)(end - start), 0xFFFF);
+    if (!word) return NULL;
+    Py_UCS2 *target = PyUnicode_2BYTE_DATA(word);
+    const Py_UCS2 *source = (const Py_UCS2 *)text.data + start;
+    memcpy(target, source, 2 * sizeof *source);
+    for (size_t index = 2; index < end - start; index++) target[index] = source[index];
+    return word;
+}
+
+PyObject *strings(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t given) {
+    size_t count;
+    const Record *records;
+    if (!require(given == 2, "expected a text and records") ||
+        !(records = records_in_text(arguments, &count)))
+        return NULL;
+    Text text = text_of(arguments[0]);
+    PyObject *list = PyList_New((Py_ssize_t)count);
+    for (size_t index = 0; list && index < count; index++) {
+        Record record = records[index];
+        PyObject *word = substring(arguments[0], text, (size_t)record.start, (size_t)record.end);
+        PyList_SET_ITEM(list, (Py_ssize_t)index, word);
+        if (!word) Py_CLEAR(list);
+    }
+    return list;
+}
+
+/* Appends a record for each character, and for each CRLF, from `start` to `end`. */
+static Record *add_characters(Record *out, Text text, size_t start, size_t end) {
+    while (start < end) {
+        bool is_crlf = start + 1 < end && character_at(text, start) == '\r' &&
+                       character_at(text, start + 1) == '\n';
+        *out++ = (Record){(int64_t)start, (int64_t)(start + 1 + is_crlf), .score = NAN};
+        start += 1 + (size_t)is_crlf;
+    }
+    return out;
+}
+
+PyObject *fill_gaps(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t given) {
+    size_t count, done = 0, missing = 0;
+    const Record *records;
+    if (!require(given == 2, "expected a text and records") ||
+        !(records = records_in_text(arguments, &count)))
+        return NULL;
+    Text text = text_of(arguments[0]);
+    for (size_t index = 0; index < count; done = (size_t)records[index++].end) {
+        if (!require((size_t)records[index].start >= done, "the records overlap")) return NULL;
+        missing += (size_t)records[index].start - done;
+    }
+    if (!(missing += text.length - done)) return Py_NewRef(arguments[1]);
+
+    Record *filled = allocate(count + missing, sizeof *filled), *out = filled;
+    if (!filled) return NULL;
+    done = 0;
+    for (size_t index = 0; index < count; done = (size_t)records[index++].end) {
+        out = add_characters(out, text, done, (size_t)records[index].start);
+        *out++ = records[index];
+    }
+    out = add_characters(out, text, done, text.length);
+    PyObject *bytes = PyBytes_FromStringAndSize((char *)filled, (char *)out - (char *)filled);
+    free(filled);
+    return bytes;
+}
+
+enum { START, END, TEXT, LABEL, SCORE, FIELDS };
+
+/* The class of spans, and where in an instance each of its slots lies. */
+typedef struct {
+    PyTypeObject *type;
+    Py_ssize_t offsets[FIELDS];
+} SpanClass;
+
+static bool read_slots(PyObject *slots, SpanClass *span) {
+    bool fit = PyTuple_Check(slots) && PyTuple_GET_SIZE(slots) == FIELDS;
+    for (Py_ssize_t field = 0; fit && field < FIELDS; field++) {
+        PyObject *slot = PyTuple_GET_ITEM(slots, field);
+        if (!(fit = Py_IS_TYPE(slot, &PyMemberDescr_Type))) break;
+        const PyMemberDef *member = ((PyMemberDescrObject *)slot)->d_member;
+        if (!field) span->type = PyDescr_TYPE(slot);
+        span->offsets[field] = member->offset;
+        fit = member->type == T_OBJECT_EX && PyDescr_TYPE(slot) == span->type;
+    }
+    return require(fit && span->type->tp_new == PyBaseObject_Type.tp_new,
+                   "expected the five slots of a plain class");
+}
+
+/* Takes over the references in `values`, and returns NULL if one is missing. */
+static PyObject *new_span(const SpanClass *span, PyObject *const values[FIELDS]) {
+    bool is_whole = values[START] && values[END] && values[TEXT] && values[SCORE];
+    PyObject *object = is_whole ? span->type->tp_alloc(span->type, 0) : NULL;
+    for (size_t field = 0; field < FIELDS; field++)
+        if (object)
+            *(PyObject **)((char *)object + span->offsets[field]) = values[field];
+        else
+            Py_XDECREF(values[field]);
+    /* A span is in no cycle, and for the collector to visit it takes longer than to make it. */
+    if (object && PyType_IS_GC(span->type)) PyObject_GC_UnTrack(object);
+    return object;
+}
+
+PyObject *spans(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t given) {
+    size_t count;
+    const Record *records;
+    SpanClass span = {0};
+    if (!require(given == 4 && PyTuple_Check(arguments[2]), "expected a tuple of labels") ||
+        !(records = records_in_text(arguments, &count)) || !read_slots(arguments[3], &span))
+        return NULL;
+    Text text = text_of(arguments[0]);
+    PyObject *labels = arguments[2], *list = PyList_New((Py_ssize_t)count), *last_end = NULL;
+    for (size_t index = 0; list && index < count; index++) {
+        Record record = records[index];
+        PyObject *object = NULL;
+        if (require(0 <= record.label && record.label < PyTuple_GET_SIZE(labels),
+                    "a record's label has no name")) {
+            bool is_adjacent = index && records[index - 1].end == record.start;
+            PyObject *values[FIELDS] = {
+                is_adjacent ? Py_NewRef(last_end) : PyLong_FromLongLong(record.start),
+                PyLong_FromLongLong(record.end),
+                substring(arguments[0], text, (size_t)record.start, (size_t)record.end),
+                Py_NewRef(PyTuple_GET_ITEM(labels, record.label)),
+                isnan(record.score) ? Py_NewRef(Py_None) : PyFloat_FromDouble(record.score),
+            };
+            object = new_span(&span, values);
+            last_end = values[END];
+        }
+        PyList_SET_ITEM(list, (Py_ssize_t)index, object);
+        if (!object) Py_CLEAR(list);
+    }
     return list;
 }

@@ -1,5 +1,5 @@
-/* The arithmetic of folded networks. Sums wrap round in 16 bits, as NumPy's do: their order then
- * changes nothing. */
+/* The hidden layer of a folded network: sums of table rows. A 16-bit sum may wrap round on its
+ * way, but folding has left room for its final value. */
 #include <string.h>
 
 #include "versions.h"
@@ -29,46 +29,117 @@ INLINE void add_group(int16_t *restrict sums, const int16_t *restrict factors,
         }
 }
 
-VERSIONED(add_rows,
-          (int16_t *sums, size_t hidden, size_t span, const Template *template, const uint32_t *ids,
-           size_t count),
-          (sums, hidden, span, template, ids, count)) {
-    for (size_t unit = 0; unit < count; unit++)
-        add_row(sums + unit * hidden, template->rows + ids[unit] * span, span);
+INLINE void prefetch_row(const int16_t *row, size_t width) {
+    for (size_t at = 0; at < width; at += CACHE_LINE / sizeof *row) PREFETCH(row + at);
 }
 
-VERSIONED(add_projected,
-          (int16_t *sums, size_t hidden, size_t span, const Template *template, const uint32_t *ids,
-           size_t count),
-          (sums, hidden, span, template, ids, count)) {
+INLINE void add_rows_of(size_t hidden, size_t span, const Template *template, const uint32_t *ids,
+                        size_t count, int16_t *sums) {
+    enum { AHEAD = 4 };
+    const int16_t *rows = template->rows, *projection = template->projection;
     size_t width = template->width;
-    for (size_t unit = 0; unit < count; unit++) PREFETCH(template->rows + ids[unit] * width);
-    for (size_t group = 0; group < width; group += GROUP)
-        for (size_t unit = 0; unit < count; unit++)
-            add_group(sums + unit * hidden, template->rows + ids[unit] * width + group,
-                      template->projection + group * span, span, span);
+    if (projection) {
+        for (size_t unit = 0; unit < count; unit++) PREFETCH(rows + ids[unit] * width);
+        for (size_t group = 0; group < width; group += GROUP)
+            for (size_t unit = 0; unit < count; unit++)
+                add_group(sums + unit * hidden, rows + ids[unit] * width + group,
+                          projection + group * span, span, span);
+        return;
+    }
+    for (size_t unit = 0; unit < count; unit++) {
+        prefetch_row(rows + ids[MIN(unit + AHEAD, count - 1)] * span, span);
+        add_row(sums + unit * hidden, rows + ids[unit] * span, span);
+    }
 }
 
-/* The rows of grade 0 are zeros, so a source that lacks a word needs no branch. */
-VERSIONED(add_matches,
-          (int16_t *sums, size_t hidden, size_t span, const Template *template, const Walk *walk),
-          (sums, hidden, span, template, walk)) {
-    size_t length = walk->length, band = MIN(length - 2, BANDS - 1);
+/* The shape of the bundled word models, whose loops are short enough to gain from unrolling. */
+enum { WORDS_HIDDEN = 32, WORDS_SPAN = 5 * WORDS_HIDDEN };
+
+#define BY_SHAPE(function, network, ...)                                                           \
+    if (network->hidden == WORDS_HIDDEN && network->size * WORDS_HIDDEN == WORDS_SPAN)             \
+        function(WORDS_HIDDEN, WORDS_SPAN, __VA_ARGS__);                                           \
+    else                                                                                           \
+        function(network->hidden, network->size * network->hidden, __VA_ARGS__)
+
+VERSIONED(add_rows,
+          (const Network *network, const Template *template, const uint32_t *ids, size_t count,
+           int16_t *sums),
+          (network, template, ids, count, sums)) {
+    BY_SHAPE(add_rows_of, network, template, ids, count, sums);
+}
+
+/* The rows of a word in one source, for each of its places. Those of grade 0 are zeros, so a source
+ * that lacks the word needs no branch. */
+INLINE const int16_t *rows_of(const Template *template, size_t span, size_t source, uint32_t value,
+                              size_t length) {
+    size_t grade = value >> 8 * source & 0xFF, band = MIN(length - 2, BANDS - 1);
+    return template->rows + (template->first_row[source] + (grade * BANDS + band) * PLACES) * span;
+}
+
+INLINE size_t place_of(size_t offset, size_t length) {
+    return (size_t)(offset > 0) + (offset == length - 1);
+}
+
+INLINE void add_short_words(size_t hidden, size_t span, const Template *template, const Walk *walk,
+                            size_t length, int16_t *sums) {
     for (size_t source = 0; source < template->sources; source += 2)
         for (size_t match = 0; match < walk->found; match++) {
-            const int16_t *rows[2];
-            for (size_t other = 0; other < 2; other++) {
-                size_t grade = walk->found_value[match] >> 8 * (source + other) & 0xFF;
-                size_t first =
-                    template->first_row[source + other] + (grade * BANDS + band) * PLACES;
-                rows[other] = template->rows + first * span;
-            }
+            uint32_t value = walk->found_value[match];
+            const int16_t *first = rows_of(template, span, source, value, length);
+            const int16_t *second = rows_of(template, span, source + 1, value, length);
             for (size_t offset = 0; offset < length; offset++) {
-                size_t place = (size_t)(offset > 0) + (offset == length - 1);
-                add_two_rows(sums + (walk->found_start[match] + offset) * hidden,
-                             rows[0] + place * span, rows[1] + place * span, span);
+                size_t at = place_of(offset, length) * span;
+                add_two_rows(sums + (walk->found_start[match] + offset) * hidden, first + at,
+                             second + at, span);
             }
         }
+}
+
+INLINE void add_wide_row(size_t hidden, size_t span, Sums sums, size_t unit,
+                         const int16_t *restrict row) {
+    int32_t *restrict wide = sums.wide + unit * hidden;
+    for (size_t at = 0; at < span; at += hidden, unit++) {
+        if (!sums.is_wide[unit]) memset(wide + at, 0, hidden * sizeof *wide);
+        sums.is_wide[unit] = true;
+    }
+    for (size_t at = 0; at < span; at++) wide[at] += row[at];
+}
+
+INLINE void add_long_words(size_t hidden, size_t span, const Template *template, const Walk *walk,
+                           Sums sums) {
+    for (size_t match = 0, length = walk->length; match < walk->found; match++) {
+        const int16_t *rows[MAX_SOURCES];
+        size_t sources = 0;
+        for (size_t source = 0; source < template->sources; source++) {
+            rows[sources] = rows_of(template, span, source, walk->found_value[match], length);
+            sources += (walk->found_value[match] >> 8 * source & 0xFF) != 0;
+        }
+        for (size_t offset = 0; offset < length; offset++) {
+            size_t unit = walk->found_start[match] + offset, at = place_of(offset, length) * span;
+            bool has_room = sums.long_words[unit] < LONG_WORDS;
+            sums.long_words[unit] += has_room;
+            for (size_t source = 0; source < sources; source++)
+                if (has_room)
+                    add_row(sums.narrow + unit * hidden, rows[source] + at, span);
+                else
+                    add_wide_row(hidden, span, sums, unit, rows[source] + at);
+        }
+    }
+}
+
+INLINE void add_matches_of(size_t hidden, size_t span, const Template *template, const Walk *walk,
+                           Sums sums) {
+    if (walk->length == 2)
+        add_short_words(hidden, span, template, walk, 2, sums.narrow);
+    else if (walk->length == SHORT_WORD)
+        add_short_words(hidden, span, template, walk, SHORT_WORD, sums.narrow);
+    else
+        add_long_words(hidden, span, template, walk, sums);
+}
+
+VERSIONED(add_matches, (const Network *network, const Template *template, const Walk *walk, Sums sums),
+          (network, template, walk, sums)) {
+    BY_SHAPE(add_matches_of, network, template, walk, sums);
 }
 
 VERSIONED(sum_windows, (const Network *network, uint32_t ids[][BLOCK], size_t count, int16_t *sums),
@@ -101,28 +172,4 @@ VERSIONED(sum_windows, (const Network *network, uint32_t ids[][BLOCK], size_t co
             }
             memcpy(sums + window * hidden + at, sum, sizeof sum);
         }
-}
-
-INLINE void output_for(const Network *network, size_t tags, const int16_t *restrict sums,
-                       size_t count, double *restrict scores) {
-    size_t hidden = network->hidden;
-    for (size_t unit = 0; unit < count; unit++, sums += hidden, scores += tags)
-        for (size_t tag = 0; tag < tags; tag++) {
-            const int16_t *weights = network->output + tag * hidden;
-            int32_t total = 0;
-            for (size_t at = 0; at < hidden; at += LANES)
-                FOR_EACH(lane, LANES) {
-                    int16_t active = sums[at + lane] > 0 ? sums[at + lane] : 0;
-                    total += active * weights[at + lane];
-                }
-            scores[tag] = total * network->scale + network->output_bias[tag];
-        }
-}
-
-VERSIONED(apply_output, (const Network *network, const int16_t *sums, size_t count, double *scores),
-          (network, sums, count, scores)) {
-    if (network->tags == TAGS) /* common enough to have its loop unrolled */
-        output_for(network, TAGS, sums, count, scores);
-    else
-        output_for(network, network->tags, sums, count, scores);
 }

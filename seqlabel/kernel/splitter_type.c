@@ -103,6 +103,20 @@ static PyObject *list_pieces(PyObject *self, PyObject *arguments) {
     return records;
 }
 
+static PyObject *list_records(PyObject *self, PyObject *arguments) {
+    Pieces pieces = {0};
+    PyObject *string, *bytes = NULL;
+    if (cut((SplitterObject *)self, arguments, &string, &pieces))
+        bytes = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(pieces.count * sizeof(Record)));
+    for (size_t index = 0; bytes && index < pieces.count; index++) {
+        Piece piece = pieces.items[index];
+        ((Record *)PyBytes_AS_STRING(bytes))[index] =
+            (Record){piece.start, piece.end, .score = 1 / (1 + exp(-piece.odds))};
+    }
+    free(pieces.items);
+    return bytes;
+}
+
 static PyObject *splitter_new(PyTypeObject *type, PyObject *arguments,
                               PyObject *Py_UNUSED(keywords)) {
     PyObject *object, *classes;
@@ -135,6 +149,7 @@ static void splitter_dealloc(PyObject *self) {
 static PyMethodDef splitter_methods[] = {
     {"split", split, METH_VARARGS, NULL},
     {"pieces", list_pieces, METH_VARARGS, NULL},
+    {"records", list_records, METH_VARARGS, NULL},
     {0},
 };
 

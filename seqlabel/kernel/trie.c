@@ -1,71 +1,105 @@
 /* A trie whose edges lie in hash tables, one for each depth past the first.
  *
  * A node at depth one is named by its character, and a deeper one by its slot. The time goes in
- * cache misses. A small filter spares most of those for edges that are not there, and a block's
- * walks advance in step, so that the others overlap. */
+ * cache misses, so the tables are small, and a block's walks advance in step to overlap them.
+ *
+ * An edge's key holds its character and only the low bits of its parent. The other bits move its
+ * home by a multiple of SPACING buckets, and no edge lies that far from its home. So a key that is
+ * found is the edge's own. */
 #define _DEFAULT_SOURCE /* for madvise */
 #include <stdlib.h>
 #include <string.h>
 #if defined(__linux__)
 #include <sys/mman.h>
 #endif
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
 
-#include "kernel.h"
+#include "versions.h"
 
-enum { MAX_NODES = 1 << 28, SLOT_STRIDE = 8, HUGE_PAGE = 1 << 21 };
-enum { AHEAD = 32 }; /* a processor drops the prefetches that it has no room for */
+enum { MAX_NODES = 1 << 26, HUGE_PAGE = 1 << 21 };
+enum { CODE_BITS = 21, PARENT_BITS = 32 - CODE_BITS, SPACING = 16 };
+enum { AHEAD = 24 }; /* a processor drops the prefetches that it has no room for */
 
-typedef struct {
-    uint64_t key;
-    uint32_t home, bits; /* its bucket, and what it sets in that bucket's word of the filter */
-} Edge;
+INLINE uint32_t key_of(uint32_t parent, uint32_t code) { return (parent << CODE_BITS) + code + 1; }
 
-INLINE Edge edge_of(Level level, uint32_t parent, uint32_t code) {
-    uint64_t key = (uint64_t)(code + 1) << 32 | parent;
-    uint64_t hash = (key ^ key >> 15) * UINT64_C(0x9E3779B97F4A7C15);
-    uint32_t bits = UINT32_C(1) << (hash >> 27 & 31) | UINT32_C(1) << (hash >> 22 & 31);
-    return (Edge){key, (uint32_t)((hash >> 32) * level.count >> 32), bits};
+INLINE uint32_t home_of(Level level, uint32_t parent, uint32_t key) {
+    uint32_t hash = (key ^ key >> 16) * UINT32_C(0x9E3779B1);
+    return (uint32_t)((uint64_t)hash * level.homes >> 32) + (parent >> PARENT_BITS) * SPACING;
 }
 
-/* The slot that holds the edge, or else the first of the bucket where it would go. Only a full
- * bucket takes a branch, as the way in which a key lies cannot be predicted. */
-INLINE size_t probe(Level level, Edge edge) {
-    for (size_t bucket = edge.home;; bucket = bucket + 1 < level.count ? bucket + 1 : 0) {
-        const uint64_t *keys = level.buckets[bucket].keys;
-        size_t way = 0;
-        for (size_t other = 1; other < WAYS; other++) way += other * (keys[other] == edge.key);
-        if (!MIN(keys[way] ^ edge.key, keys[WAYS - 1])) return bucket * SLOT_STRIDE + way;
+/* The first way of a bucket that holds `key`, or WAYS if none does. */
+INLINE size_t way_of(const Bucket *bucket, uint32_t key) {
+#if defined(__SSE2__)
+    const __m128i *keys = (const __m128i *)bucket->keys, wanted = _mm_set1_epi32((int)key);
+    __m128i equal =
+        _mm_packs_epi32(_mm_cmpeq_epi32(keys[0], wanted), _mm_cmpeq_epi32(keys[1], wanted));
+    return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8(equal) | 1u << 2 * WAYS) / 2;
+#else
+    size_t way = WAYS;
+    for (size_t other = WAYS; other--;) way = bucket->keys[other] == key ? other : way;
+    return way;
+#endif
+}
+
+typedef struct {
+    uint32_t exists, slot, value; /* the value is 0 where the edge does not exist */
+} Edge;
+
+/* Only a full bucket takes a branch, as whether an edge exists cannot be predicted. */
+INLINE Edge find_edge(Level level, uint32_t home, uint32_t key) {
+    for (uint32_t index = home;; index++) {
+        const Bucket *bucket = level.buckets + index;
+        uint32_t way = (uint32_t)way_of(bucket, key), missing = way / WAYS;
+        if (!(bucket->keys[WAYS - 1] & -missing) || index == home + SPACING - 1)
+            return (Edge){!missing, index * WAYS + way, bucket->values[way % WAYS] & (missing - 1)};
     }
 }
 
-static uint32_t insert(Level level, Edge edge, uint32_t value) {
-    size_t slot = probe(level, edge), way = slot % SLOT_STRIDE;
-    Bucket *bucket = level.buckets + slot / SLOT_STRIDE;
-    while (bucket->keys[way] && bucket->keys[way] != edge.key) way++, slot++;
-    bucket->keys[way] = edge.key;
-    bucket->values[way] = value;
-    level.filter[edge.home] |= edge.bits;
-    return (uint32_t)slot;
+/* Returns false if the buckets near the edge's home are all full. */
+static bool insert(Level level, uint32_t parent, uint32_t code, uint32_t value, uint32_t *slot) {
+    uint32_t key = key_of(parent, code), home = home_of(level, parent, key);
+    for (uint32_t index = home; index < home + SPACING; index++) {
+        Bucket *bucket = level.buckets + index;
+        size_t way = way_of(bucket, 0);
+        if (way == WAYS) continue;
+        bucket->keys[way] = key;
+        bucket->values[way] = value;
+        *slot = index * WAYS + (uint32_t)way;
+        return true;
+    }
+    return false;
 }
 
-/* Turns the number of nodes on each level into a table that they half fill. Random reads in a
- * large one wait longer for the page's address than for the data, unless its pages are huge. */
-static bool allocate_levels(Trie *trie, size_t depths) {
+static size_t buckets_of(Level level, size_t parents) {
+    return level.homes + ((parents >> PARENT_BITS) + 1) * SPACING;
+}
+
+/* Gives each level a table with `room` slots for each of its edges. Random reads in a large one
+ * wait longer for the page's address than for the data, unless its pages are huge. */
+static bool allocate_levels(Trie *trie, size_t depths, size_t room) {
     Level *first = trie->levels + 2, *end = trie->levels + depths;
-    size_t total = 0;
-    for (Level *level = first; level < end; level++)
-        total += level->count = 2 * level->count / WAYS + 1;
-    size_t size = total * (sizeof(Bucket) + sizeof(uint32_t));
-    size_t alignment = size < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE;
+    size_t total = 0, parents = trie->single_count;
+    for (Level *level = first; level < end; level++) {
+        level->homes = (uint32_t)(room * level->edges / WAYS + 1);
+        total += buckets_of(*level, parents);
+        parents = buckets_of(*level, parents) * WAYS;
+    }
+    size_t size = total * sizeof(Bucket), alignment = size < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE;
+    free(trie->memory);
     char *memory = trie->memory = calloc(size + 2 * alignment, 1);
     if (!memory) return false;
     Bucket *buckets = (Bucket *)(memory + -(uintptr_t)memory % alignment);
 #if defined(MADV_HUGEPAGE)
     if (alignment == HUGE_PAGE) madvise(buckets, size + -size % HUGE_PAGE, MADV_HUGEPAGE);
 #endif
-    size_t used = 0;
-    for (Level *level = first; level < end; used += level++->count)
-        *level = (Level){buckets + used, (uint32_t *)(buckets + total) + used, level->count};
+    parents = trie->single_count;
+    for (Level *level = first; level < end; level++) {
+        level->buckets = buckets;
+        buckets += buckets_of(*level, parents);
+        parents = buckets_of(*level, parents) * WAYS;
+    }
     return true;
 }
 
@@ -83,6 +117,26 @@ typedef struct {
     uint32_t depth, name;
 } Node;
 
+static bool insert_all(Trie *trie, Node *nodes, const uint32_t *parents, const uint32_t *codes,
+                       const uint32_t *values, size_t count) {
+    for (size_t entry = 0; entry < count; entry++) {
+        size_t later = MIN(entry + AHEAD, count - 1);
+        Level level = trie->levels[nodes[later + 1].depth];
+        uint32_t parent = nodes[parents[later]].name;
+        if (level.buckets) PREFETCH(level.buckets + home_of(level, parent, key_of(parent, codes[later])));
+
+        Node *node = nodes + entry + 1;
+        uint32_t code = codes[entry], value = values[entry];
+        if (node->depth == 1)
+            trie->singles[node->name = code] = value;
+        else if (!insert(trie->levels[node->depth], nodes[parents[entry]].name, code, value,
+                         &node->name))
+            return false;
+        if (value) note_member(trie, value, node->depth);
+    }
+    return true;
+}
+
 static TrieStatus fill(Trie *trie, Node *nodes, const uint32_t *parents, const uint32_t *codes,
                        const uint32_t *values, size_t count) {
     size_t depths = 2;
@@ -90,31 +144,18 @@ static TrieStatus fill(Trie *trie, Node *nodes, const uint32_t *parents, const u
         if (parents[entry] > entry || codes[entry] >= CODE_POINTS) return TRIE_NOT_A_TREE;
         nodes[entry + 1].depth = nodes[parents[entry]].depth + 1;
         depths += nodes[entry + 1].depth == depths;
-        if (!parents[entry] && values[entry] && codes[entry] >= trie->single_count)
+        if (!parents[entry] && codes[entry] >= trie->single_count)
             trie->single_count = codes[entry] + 1;
     }
     trie->singles = calloc(trie->single_count + 1, sizeof *trie->singles);
     trie->levels = calloc(depths, sizeof *trie->levels);
     if (!trie->singles || !trie->levels) return TRIE_NO_MEMORY;
-    for (size_t node = 1; node <= count; node++) trie->levels[nodes[node].depth].count++;
-    if (!allocate_levels(trie, depths)) return TRIE_NO_MEMORY;
-
-    for (size_t entry = 0; entry < count; entry++) {
-        size_t later = MIN(entry + AHEAD, count - 1);
-        Level level = trie->levels[nodes[later + 1].depth];
-        if (level.buckets)
-            PREFETCH(level.buckets + edge_of(level, nodes[parents[later]].name, codes[later]).home);
-
-        Node *node = nodes + entry + 1;
-        uint32_t code = codes[entry], value = values[entry];
-        level = trie->levels[node->depth];
-        if (node->depth == 1 && value) trie->singles[code] = value;
-        node->name = node->depth == 1
-                         ? code
-                         : insert(level, edge_of(level, nodes[parents[entry]].name, code), value);
-        if (value) note_member(trie, value, node->depth);
+    for (size_t node = 1; node <= count; node++) trie->levels[nodes[node].depth].edges++;
+    for (size_t room = 2; room <= 32; room *= 2) {
+        if (!allocate_levels(trie, depths, room)) return TRIE_NO_MEMORY;
+        if (insert_all(trie, nodes, parents, codes, values, count)) return TRIE_OK;
     }
-    return TRIE_OK;
+    return TRIE_NOT_A_TREE; /* only an edge that is given many times crowds its buckets so */
 }
 
 TrieStatus trie_build(Trie *trie, const uint32_t *parents, const uint32_t *codes,
@@ -132,72 +173,71 @@ void trie_free(Trie *trie) {
     free(trie->memory);
 }
 
-void walk_begin(Walk *walk, const Trie *trie, const uint32_t *codes, size_t count,
-                size_t available) {
+/* Works out where the next edge of each walk would lie, and starts to fetch the first few. */
+INLINE void aim(Walk *walk) {
+    size_t count = walk->active;
+    while (count && walk->start[count - 1] + walk->length >= walk->available) count--;
+    walk->active = count = walk->length < walk->trie->longest ? count : 0;
+    if (!count) return;
+    const uint32_t *codes = walk->codes + walk->length; /* [start]: the character to follow */
+    const Level level = walk->trie->levels[walk->length + 1];
+    if (walk->length == 1) /* every position has a walk, so these loops can be vectorised */
+        for (size_t index = 0; index < count; index++)
+            walk->key[index] = key_of(walk->node[index], codes[index]);
+    else
+        for (size_t index = 0; index < count; index++)
+            walk->key[index] = key_of(walk->node[index], codes[walk->start[index]]);
+    for (size_t index = 0; index < count; index++)
+        walk->home[index] = home_of(level, walk->node[index], walk->key[index]);
+    for (size_t index = 0; index < MIN(AHEAD, count); index++)
+        PREFETCH(level.buckets + walk->home[index]);
+}
+
+VERSIONED(walk_begin,
+          (Walk *walk, const Trie *trie, const uint32_t *codes, size_t count, size_t available),
+          (walk, trie, codes, count, available)) {
     walk->trie = trie;
     walk->codes = codes;
     walk->available = available;
     walk->length = 1;
     walk->active = count;
+    uint32_t absent = (uint32_t)trie->single_count;
     for (size_t start = 0; start < count; start++) {
         walk->start[start] = (uint32_t)start;
-        walk->node[start] = codes[start];
+        walk->node[start] = MIN(codes[start], absent);
     }
+    aim(walk);
 }
 
 /* Each result is written whether it is kept or not, so that no branch depends on the text. */
-bool walk_step(Walk *walk) {
-    size_t count = walk->active;
-    while (count && walk->start[count - 1] + walk->length >= walk->available) count--;
-    if (!count || walk->length >= walk->trie->longest) return false;
-    const uint32_t *codes = walk->codes + walk->length; /* [start]: the character to follow */
+VERSIONED(walk_step, (Walk *walk), (walk)) {
     const Level level = walk->trie->levels[++walk->length];
-
-    Edge edges[BLOCK];
+    size_t count = walk->active, found = 0, active = 0;
     for (size_t index = 0; index < count; index++) {
-        edges[index] = edge_of(level, walk->node[index], codes[walk->start[index]]);
-        PREFETCH(level.filter + edges[index].home);
-    }
-    uint32_t likely[BLOCK];
-    size_t passed = 0;
-    for (size_t index = 0; index < count; index++) {
-        likely[passed] = (uint32_t)index;
-        passed += !(edges[index].bits & ~level.filter[edges[index].home]);
-    }
-    for (size_t index = 0; index < MIN(AHEAD, passed); index++)
-        PREFETCH(level.buckets + edges[likely[index]].home);
-
-    size_t found = 0, active = 0;
-    for (size_t index = 0; index < passed; index++) {
-        PREFETCH(level.buckets + edges[likely[MIN(index + AHEAD, passed - 1)]].home);
-        Edge edge = edges[likely[index]];
-        size_t slot = probe(level, edge);
-        const Bucket *bucket = level.buckets + slot / SLOT_STRIDE;
-        bool is_there = bucket->keys[slot % SLOT_STRIDE] == edge.key;
-        uint32_t value = bucket->values[slot % SLOT_STRIDE];
-        walk->found_start[found] = walk->start[active] = walk->start[likely[index]];
-        walk->found_value[found] = value;
-        walk->node[active] = (uint32_t)slot;
-        found += is_there & (value != 0);
-        active += is_there;
+        PREFETCH(level.buckets + walk->home[MIN(index + AHEAD, count - 1)]);
+        Edge edge = find_edge(level, walk->home[index], walk->key[index]);
+        walk->found_start[found] = walk->start[active] = walk->start[index];
+        walk->found_value[found] = edge.value;
+        walk->node[active] = edge.slot;
+        found += edge.value != 0;
+        active += edge.exists;
     }
     walk->found = found;
     walk->active = active;
-    return true;
+    aim(walk);
 }
 
 void trie_look_up_hashes(const Trie *trie, const uint32_t *hashes, size_t count, uint32_t *values) {
     memset(values, 0, count * sizeof *values);
     if (trie->longest < 2) return;
     const Level level = trie->levels[2];
-    Edge edges[BLOCK];
+    uint32_t keys[BLOCK], homes[BLOCK];
     for (size_t index = 0; index < count; index++) {
-        edges[index] = edge_of(level, hashes[index] >> 20, hashes[index] & 0xFFFFF);
-        PREFETCH(level.buckets + edges[index].home);
+        uint32_t parent = (uint32_t)MIN(hashes[index] >> 20, trie->single_count);
+        keys[index] = key_of(parent, hashes[index] & 0xFFFFF);
+        homes[index] = home_of(level, parent, keys[index]);
+        PREFETCH(level.buckets + homes[index]);
     }
-    for (size_t index = 0; index < count; index++) {
-        size_t slot = probe(level, edges[index]), way = slot % SLOT_STRIDE;
-        const Bucket *bucket = level.buckets + slot / SLOT_STRIDE;
-        values[index] = bucket->values[way] & -(uint32_t)(bucket->keys[way] == edges[index].key);
-    }
+    for (size_t index = 0; index < count; index++)
+        values[index] = find_edge(level, homes[index], keys[index]).value;
 }

@@ -42,11 +42,13 @@ static bool append_all(PyObject *triples, const Trie *trie, const uint32_t *code
     for (size_t block = 0; block < length; block += BLOCK) {
         Walk walk;
         walk_begin(&walk, trie, codes + block, MIN(BLOCK, length - block), length - block);
-        while (walk_step(&walk))
+        while (walk.active) {
+            walk_step(&walk);
             for (size_t match = 0; match < walk.found; match++)
                 if (!append(triples, block + walk.found_start[match], walk.length,
                             walk.found_value[match]))
                     return false;
+        }
     }
     return true;
 }

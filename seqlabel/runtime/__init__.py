@@ -1,1 +1,1 @@
-"""Runs trained networks. Window networks are folded, and need no torch."""
+"""Runs trained networks: rows -> `Scorer` -> `Decoder` -> records -> strings, spans or a table."""

@@ -9,10 +9,9 @@ import numpy as np
 from seqlabel import kernel
 from seqlabel.arrays import Floats, Ints
 from seqlabel.features.base import Bags
-from seqlabel.runtime.compiled import compile_network, is_foldable
-from seqlabel.runtime.dense.network import DenseNetwork
+from seqlabel.runtime.folded import compile_network, obstacle_to_folding
 from seqlabel.runtime.folding import fold
-from seqlabel.runtime.tagger import Network
+from seqlabel.runtime.scorer import WindowScorer, unfolded_scorer
 from seqlabel.store.model_data import ModelData
 from seqlabel.text import gaps
 from seqlabel.text.units import code_points
@@ -60,9 +59,9 @@ class Classifier(ABC):
         return odds
 
 
-def window_classifier(data: ModelData, options: WindowOptions) -> Classifier:
-    if not is_foldable(data, options.unit):
-        return NetworkClassifier(DenseNetwork(data, ALLOWED_TRANSITIONS), options)
+def classifier_for(data: ModelData, options: WindowOptions, device: str | None) -> Classifier:
+    if device is not None or obstacle_to_folding(data, options.unit):
+        return NetworkClassifier(unfolded_scorer(data, ALLOWED_TRANSITIONS, device), options)
     is_compiled = kernel.native and (options.unit, options.at) == ("token", "ends")
     return (CompiledClassifier if is_compiled else NumpyClassifier)(data, options)
 
@@ -73,7 +72,7 @@ def own_scores(transitions: Floats) -> Floats:
 
 
 class NetworkClassifier(Classifier):
-    def __init__(self, network: Network, options: WindowOptions) -> None:
+    def __init__(self, network: WindowScorer, options: WindowOptions) -> None:
         super().__init__(network.data, options)
         self.network = network
         self.has_probabilities = network.has_probabilities
@@ -94,14 +93,14 @@ class NumpyClassifier(Classifier):
         # [window, place, position, hidden]: a unit's last position is the window that it opens.
         rows = self.folded.rows_of(bags).reshape(windows, size, size, -1)
         own = rows[:, np.arange(size), np.arange(size)[::-1]]
-        return self.folded.scores(self.folded.bias + own.sum(axis=1, dtype=np.int16))
+        return self.folded.scores(self.folded.bias + own.sum(axis=1))
 
 
 class CompiledClassifier(NumpyClassifier):
     def __init__(self, data: ModelData, options: WindowOptions) -> None:
         assert kernel.native
         super().__init__(data, options)
-        network = compile_network(data, self.folded, np.zeros((TAGS + 1, TAGS + 1)))
+        network = compile_network(data, self.folded)
         classes = gaps.character_classes()
         self.splitter = kernel.native.Splitter(network, classes, options.before, options.opener)
 

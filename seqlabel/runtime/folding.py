@@ -6,6 +6,10 @@ The first layer is linear in the embeddings:
 
 so `W[k] e[i]` can be worked out ahead of time, and prediction becomes a sum of table rows. An
 id's row holds what it adds to each of the `size` positions that see it, the earliest first.
+
+Each hidden unit gets the largest scale at which its sum cannot leave 16 bits. Any number of a
+lexicon's long words may cover a unit, so there is room for only a few, and the kernel adds the
+others in 32 bits.
 """
 
 from collections.abc import Mapping
@@ -17,7 +21,7 @@ from seqlabel.arrays import Floats, Ints, aligned_zeros
 from seqlabel.errors import Inconsistent
 from seqlabel.features import Feature
 from seqlabel.features.base import Bags
-from seqlabel.features.lexicon import Lexicon
+from seqlabel.features.lexicon import BANDS, PLACES, Lexicon
 from seqlabel.store.model_data import ModelData
 
 _LANES, _GROUP = 32, 4  # the kernel's
@@ -27,8 +31,7 @@ _INT16 = 32767
 # stay narrow, and are multiplied by W when they are used: the narrower, the sooner that pays.
 _MAX_FOLDED = 1 << 17  # values, for each dimension of the vectors
 
-# Room is left for this many ids of a lexicon on each unit of a window, all pulling the same way.
-_BAG = 4
+_LONG_WORDS = 2  # of four characters or more on each unit; the kernel shares the value
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ class Folded:
     def rows_of(self, bags: Mapping[str, Bags]) -> Ints:
         """[unit, size * hidden]: the sum of the rows of each unit's ids."""
         units = len(next(iter(bags.values())))
-        rows = np.zeros((units, self.size * len(self.bias)), np.int16)
+        rows = np.zeros((units, self.size * len(self.bias)), np.int32)
         for name, each in bags.items():
             sizes = np.diff(each.offsets)
             for rank in range(sizes.max()):
@@ -70,7 +73,7 @@ class Folded:
         return rows
 
     def scores(self, sums: Ints) -> Floats:
-        totals: Ints = np.maximum(sums, 0).astype(np.int32) @ self.output.T.astype(np.int32)
+        totals: Ints = np.maximum(sums, 0).astype(np.int64) @ self.output.T.astype(np.int64)
         return totals * self.scale + self.output_bias
 
 
@@ -93,54 +96,72 @@ def fold(data: ModelData, tags: int) -> Folded:
         vectors = data.weight(f"embedders.{index}.vectors", feature.size, widths[index])
         parts[name] = _Embedder(feature, vectors, shares[index])
     reach = np.abs(bias) + sum(part.reach.reshape(size, -1).sum(axis=0) for part in parts.values())
-    hidden_scale = _scale(0.99 * _INT16, reach.max())
+    floors = [part.least_reach.reshape(size, -1).max(axis=0) for part in parts.values()]
+    hidden_scales = _scale(0.99 * _INT16, np.max([reach, *floors], axis=0))
 
     # No sum of products with these can overflow 32 bits.
     output = np.pad(data.weight("output.weight", tags, hidden), ((0, 0), (0, padding)))
-    output_scale = _scale(_INT16, np.abs(output).sum(axis=1).max())
+    output /= hidden_scales
+    output_scale = float(_scale(_INT16, np.abs(output).sum(axis=1).max()))
     return Folded(
         size,
-        {name: part.table(hidden_scale) for name, part in parts.items()},
-        _rounded(bias, hidden_scale),
+        {name: part.table(np.tile(hidden_scales, size)) for name, part in parts.items()},
+        _rounded(bias, hidden_scales),
         _rounded(output, output_scale),
         data.weight("output.bias", tags),
-        1 / (hidden_scale * output_scale),
+        1 / output_scale,
     )
 
 
 class _Embedder:
-    """An embedder's vectors with its share of the first layer."""
+    """An embedder's vectors with its share of the first layer.
+
+    Attributes:
+        reach: [size * hidden], a bound on the size of what one unit adds to the 16-bit sums.
+        least_reach: the same shape; the reach that the scale must allow for the table to fit.
+    """
 
     def __init__(self, feature: Feature, vectors: Floats, layer: Floats) -> None:
-        self.vectors, self.layer = vectors, layer
+        self.vectors, self.layer = vectors.astype(np.float32), layer.astype(np.float32)
         self.rows: Floats | None = None
-        is_single = not isinstance(feature, Lexicon)
-        if is_single and len(vectors) * layer.shape[1] > _MAX_FOLDED * len(layer):
+        is_lexicon = isinstance(feature, Lexicon)
+        if not is_lexicon and len(vectors) * layer.shape[1] > _MAX_FOLDED * len(layer):
             longest = np.sqrt(np.einsum("iw,iw->i", vectors, vectors).max())
-            # Twice the bound, so that the projection fits 16 bits too.
-            self.reach = 2 * longest * np.linalg.norm(layer, axis=0)
+            self.reach = longest * np.linalg.norm(layer, axis=0)
+            self.least_reach = 2 * np.abs(vectors).max() * np.abs(layer).max(axis=0)
+            return
+        self.rows = np.einsum("iw,ws->is", self.vectors, self.layer)  # BLAS would start threads
+        if isinstance(feature, Lexicon):
+            self.rows[feature.ids_of_grade_zero] = 0  # the kernel adds them for absent words
+            self.reach = sum(map(_reach_of_words, np.split(self.rows, feature.first_ids[1:])))
         else:
-            self.rows = np.einsum("iw,ws->is", vectors, layer)  # BLAS would start threads for this
-            if isinstance(feature, Lexicon):
-                self.rows[feature.ids_of_grade_zero] = 0  # the kernel adds them for absent words
-            self.reach = np.abs(self.rows).max(axis=0) * (1 if is_single else _BAG)
+            self.reach = np.maximum(self.rows.max(axis=0), -self.rows.min(axis=0))
+        self.least_reach = self.reach
 
-    def table(self, scale: float) -> FoldedTable:
+    def table(self, scales: Floats) -> FoldedTable:
         if self.rows is not None:
-            return FoldedTable(_rounded(self.rows, scale), None)
+            return FoldedTable(_rounded(self.rows, scales.astype(np.float32)), None)
         padding = -len(self.layer) % _GROUP
-        vector_scale = _scale(_INT16, np.abs(self.vectors).max())
+        vector_scale = float(_scale(_INT16, np.abs(self.vectors).max()))
         return FoldedTable(
             _rounded(np.pad(self.vectors, ((0, 0), (0, padding))), vector_scale),
-            _rounded(np.pad(self.layer, ((0, padding), (0, 0))), scale * 65536 / vector_scale),
+            _rounded(np.pad(self.layer, ((0, padding), (0, 0))), scales * 65536 / vector_scale),
         )
 
 
-def _scale(limit: float, largest: float) -> float:
-    return float(limit / max(largest, 1e-9))
+def _reach_of_words(rows: Floats) -> Floats:
+    """Bound what the words of one source add for a unit. It is at each place of at most one word
+    of two characters, which have no inside, and of at most one word of three."""
+    largest = np.abs(rows).reshape(-1, BANDS, PLACES, rows.shape[1]).max(axis=0)
+    short = largest[0, 0] + largest[0, -1] + largest[1].sum(axis=0)
+    return short + _LONG_WORDS * largest[2:].max(axis=(0, 1))  # type: ignore[no-any-return]
 
 
-def _rounded(values: Floats, scale: float) -> Ints:
+def _scale(limit: float, largest: Floats) -> Floats:
+    return limit / np.maximum(largest, 1e-9, dtype=np.float64)
+
+
+def _rounded(values: Floats, scale: Floats | float) -> Ints:
     rounded = aligned_zeros(values.shape, np.int16)
     scaled = values * scale
     rounded[...] = np.rint(scaled, out=scaled)

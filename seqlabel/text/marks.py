@@ -1,12 +1,11 @@
 """What is settled about a character: whether a token begins at it.
 
 A text has one mark per character, in a bytearray. Protected runs and user words set some of
-them; decoding resolves the FREE ones; tokens are then read off. The kernel shares the values.
+them, and the decoder keeps to those. The kernel shares the values.
 """
 
 import numpy as np
 
-from seqlabel import kernel
 from seqlabel.arrays import Bools, Ints
 
 FREE = 0  # the model decides
@@ -34,22 +33,7 @@ def isolate(marks: bytearray, start: int, end: int) -> None:
 
 
 def sequences(marks: bytearray) -> tuple[Bools, Ints]:
-    """Which characters are units, and the lengths of the sequences that SPACE divides them into."""
+    """Return which characters are units, and the lengths of the runs between white space."""
     is_unit = view(marks) != SPACE
     edges = np.flatnonzero(np.diff(is_unit, prepend=False, append=False))
     return is_unit, edges[1::2] - edges[::2]
-
-
-def bounds(marks: bytearray) -> tuple[Ints, Ints]:
-    """The starts and the ends of the tokens that resolved marks delimit."""
-    values = view(marks)
-    edges = np.append(np.flatnonzero(values != JOIN), len(marks))
-    is_token = values[edges[:-1]] != SPACE
-    return edges[:-1][is_token], edges[1:][is_token]
-
-
-def tokens(text: str, marks: bytearray) -> list[str]:
-    if kernel.native:
-        return kernel.native.tokens(text, marks)
-    starts, ends = bounds(marks)
-    return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]

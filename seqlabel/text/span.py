@@ -1,10 +1,6 @@
 """Labelled stretches of the untouched text."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
-from typing import Any
-
-from seqlabel import kernel
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +21,3 @@ class Frame:
 
     predicate: Span
     arguments: tuple[Span, ...]
-
-
-_SLOTS = tuple(vars(Span)[field.name] for field in fields(Span))
-
-
-def spans_of(starts: Sequence[int], *others: Iterable[Any]) -> list[Span]:
-    """From a column for each field. The constructor would take longer than most networks do."""
-    if kernel.native:
-        return kernel.native.records(Span, len(starts), _SLOTS, (starts, *others))
-    return list(map(Span, starts, *others))

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seqlabel.arrays import Bools, Ints
 from seqlabel.text import scheme
+from seqlabel.text.marks import CUT, JOIN
 
 OUTSIDE, OPENS, GOES_ON = range(3)  # what a tag does to a segment; the kernel shares the values
 PLAIN = "plain"  # the scheme in which each unit is a segment, and its tag the label
@@ -23,23 +25,42 @@ class Segment(NamedTuple):
 
 
 class Tagset:
-    """The tags of some labels in BIO, BIOES, BIES or PLAIN. More labels only add more tags."""
+    """The tags of some labels in BIO, BIOES, BIES, SBIE or PLAIN. More labels only add more tags.
+
+    Attributes:
+        labels: the names of the labels. `label_numbers` has each tag's index into them.
+        opens, closes, kinds: for each tag, what it does to a segment.
+        covers: whether each unit is in a segment, as there is no O.
+        allowed_by_marks: [a unit's mark, the next unit's mark, tag]. No segment begins or ends
+            within a protected run. Where segments cover the units, one begins at each CUT.
+    """
 
     def __init__(self, labels: Sequence[str], name: str) -> None:
-        self.scheme = name
+        self.scheme, self.labels, self.covers = name, tuple(labels), "O" not in name
         own = "S" if name == PLAIN else name.replace("O", "")
         pairs = [("O", "")] * ("O" in name) + [(place, label) for label in labels for place in own]
         self.numbers = {pair: number for number, pair in enumerate(pairs)}
-        self.labels = [label for _, label in pairs]
-        self.label_numbers = np.array([labels.index(each) if each else 0 for each in self.labels])
-        places = np.array([place for place, _ in pairs])
-        self.opens, self.closes = np.isin(places, ["B", "S"]), np.isin(places, ["E", "S"])
-        self.kinds = np.where(self.opens, OPENS, GOES_ON * (places != "O")).astype(np.uint8)
+        numbers = [labels.index(label) if label else 0 for _, label in pairs]
+        self.label_numbers = np.array(numbers, np.int32)
+        self.opens, self.closes, is_inside = (
+            np.array([place in places for place, _ in pairs]) for places in ("BS", "ES", "IE")
+        )
+        self.kinds = np.where(self.opens, OPENS, GOES_ON * is_inside).astype(np.uint8)
         names = [f"{place}-{label}" if label else place for place, label in pairs]
         self.allowed_transitions = scheme.allowed_transitions(names)
+        self.allowed_by_marks = np.ones((CUT + 1, CUT + 1, len(pairs)), bool)
+        self.allowed_by_marks[JOIN] = ~self.opens
+        if self.covers:
+            self.allowed_by_marks[CUT] = self.opens
+        else:
+            self.allowed_by_marks[:, JOIN] &= ~self.closes
 
     def __len__(self) -> int:
-        return len(self.labels)
+        return len(self.numbers)
+
+    def allowed_tags(self, marks: Ints) -> Bools:
+        """Return [unit, tag]: the tags that the marks leave open. Each row starts with CUT."""
+        return self.allowed_by_marks[marks, np.roll(marks, -1)]
 
     def tags_of(self, segments: Iterable[Segment], length: int) -> list[int]:
         """The segments do not overlap."""

@@ -181,8 +181,11 @@ def test_a_segment_is_as_likely_as_the_paths_that_spell_it(engine, scheme, seed,
     scores = scale * random.normal(size=(7, *[len(allowed)] * has_edges, len(tagset)))
     transitions = np.where(allowed, scale * random.normal(size=allowed.shape), -np.inf)
     chain = Chain(scores, transitions, [4, 1, 2])
-    found = best_segments(scores, transitions, chain.lengths, tagset.kinds, True)
-    for own, (_, every) in zip(found, paths(chain), strict=True):
+    found = list(zip(*best_segments(chain, tagset.kinds, True), strict=True))
+    for (start, stop), (_, every) in zip(
+        itertools.pairwise(chain.offsets), paths(chain), strict=True
+    ):
+        own = [(a - start, b - start, *rest) for a, b, *rest in found if start <= a < stop]
         assert [each[:3] for each in own] == spelled(max(every, key=every.get))
         for *segment, probability in own:
             with_it = [score for path, score in every.items() if tuple(segment) in spelled(path)]

@@ -6,11 +6,12 @@ import random
 import numpy as np
 
 from seqlabel.kernel import native
-from seqlabel.runtime.compiled import HASHED, LEXICON, NGRAM, PREFIX, RAW_LEXICON, SHAPE
+from seqlabel.runtime.folded import HASHED, LEXICON, NGRAM, PREFIX, RAW_LEXICON, SHAPE
+from seqlabel.tasks.words.predict import TAGSET
 from seqlabel.text import gaps, protect
-from seqlabel.text.span import spans_of
+from seqlabel.text.records import fill_gaps, records_of, spans_of, strings_of
 from seqlabel.text.trie import Trie
-from seqlabel.text.units import CODE_POINTS
+from seqlabel.text.units import CODE_POINTS, code_points
 from tests.fuzz.draw import Draw
 from tests.strategies import PIECES, PROSE_PIECES
 
@@ -84,24 +85,39 @@ class Arguments(Draw):
             self.ints(np.int16, tags, hidden),
             self.floats(tags),
             self.of([1e-9, *_ODD]),
-            self.floats(tags + 1, tags + 1),
         )
+
+    def records(self, text):
+        edges = np.append(0, self.lengths(len(text)).cumsum())
+        return records_of(self.spoilt(edges[:-1]), self.spoilt(edges[1:]), self.size(0))
+
+    def decode(self, scores, tags, text, marks, tokens):
+        transitions = self.of([self.floats(tags + 1, tags + 1), np.zeros((tags + 1, tags + 1))])
+        if tags == 4 and self.below(2):
+            transitions = np.where(TAGSET.allowed_transitions, 0, -np.inf)
+        kinds = self.ints(np.uint8, tags, low=self.below(2), high=self.of([2, 4]))
+        labels = self.ints(np.int32, tags, low=0, high=2)
+        decoder = native.Decoder(transitions, self.floats(9, tags), kinds, labels, self.below(2))
+        bounds = self.of([None, self.records(text), 2 * self.records(text)])
+        found = decoder.decode(scores, text, marks, bounds, tokens, self.of([False, True]))
+        spans_of(text, found or b"", ("A", "B"))
 
 
 def _characters(draw):
     tags = draw.of([4, 4, 1, 13])
     network = draw.network([NGRAM, LEXICON, RAW_LEXICON], tags, draw.of([1, 2, 5, 7, 5, 255]))
     text = draw.text(_LETTERS)
-    network.score(text, None, draw.lengths(len(text)), draw.floats(len(text), tags))
-    network.resolve(text, marks := draw.marks(text))
-    native.tokens(text, marks)
+    codes = draw.spoilt(code_points(text))
+    network.score(codes, None, draw.lengths(len(text)), draw.floats(len(text), tags))
+    draw.decode(network, tags, text, draw.marks(text), None)
 
 
 def _tokens(draw):
     tags, text = draw.of([2, 1, 17]), draw.text(PROSE_PIECES)
     network = draw.network([HASHED, PREFIX, SHAPE], tags, draw.of([1, 2, 5]))
     sizes = draw.lengths(len(text))
-    network.score(text, sizes, draw.lengths(len(sizes)), draw.floats(len(sizes), tags))
+    network.score(code_points(text), sizes, draw.lengths(len(sizes)), draw.floats(len(sizes), tags))
+    draw.decode(network, tags, text, None, draw.records(text))
 
 
 def _sentences(draw):
@@ -112,13 +128,13 @@ def _sentences(draw):
     text = draw.text(PROSE_PIECES)
     found = splitter.split(text, draw.below(2), draw.of(_ODD))
     assert "".join("".join(found).split()) == "".join(text.split())
+    strings_of(text, splitter.records(text, draw.below(2), draw.of(_ODD)))
     splitter.pieces(text, draw.below(2), draw.of(_ODD))
 
 
 def _text(draw):
     text = draw.text(PIECES)
-    found = native.tokens(text, draw.marks(text))
-    spans_of(range(draw.size(len(found))), found, found, found, found)
+    strings_of(text, fill_gaps(text, draw.records(text)[draw.of([0, 32, 64, 1]) :]))
     draw.trie([1, 2, 3, 300], 2**32 - 1).matches(draw.text(_LETTERS))
 
 
@@ -134,7 +150,9 @@ def _chain(draw):
     native.n_best(*chain, draw.ints(np.int32, units, n), draw.floats(count, n))
     shapes = [(count, 1), (count, (tags + 1) ** 2), (units, tags), (units, tags), (units, width)]
     native.posterior(*chain, *(draw.floats(*shape) for shape in shapes))
-    native.segments(*chain, draw.ints(np.uint8, tags, low=0, high=4), draw.below(2))
+    draw.decode(
+        chain[0], tags, "a" * units, bytearray(draw.ints(np.uint8, units, low=0, high=3)), None
+    )
 
 
 def _word2vec(draw):

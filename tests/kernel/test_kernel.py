@@ -1,14 +1,13 @@
 """The kernel checks every size before it indexes. Its answers are tested beside their oracles."""
 
-import dataclasses
-
 import numpy as np
 import pytest
 
-from seqlabel.runtime.compiled import HASHED, LEXICON, NGRAM, SHAPE
+from seqlabel.runtime.folded import HASHED, LEXICON, NGRAM, SHAPE
 from seqlabel.text.gaps import character_classes
-from seqlabel.text.span import Frame, Span, spans_of
-from seqlabel.text.units import CODE_POINTS
+from seqlabel.text.records import fill_gaps, records_of, spans_of, strings_of
+from seqlabel.text.span import Frame, Span
+from seqlabel.text.units import CODE_POINTS, code_points
 
 
 def trie(native, parents, codes, values):
@@ -24,9 +23,13 @@ def network(native, **changes):
         "output": np.eye(4, 32, dtype=np.int16),
         "output_bias": np.array([0.5, 0, 0, 0]),
         "scale": 2.0,
-        "transitions": np.zeros((5, 5)),
     }
     return native.Network(*(arguments | changes).values())
+
+
+def decoder(native):
+    kinds, labels = np.ones(4, np.uint8), np.zeros(4, np.int32)
+    return native.Decoder(np.zeros((5, 5)), np.zeros((9, 4)), kinds, labels, False)
 
 
 def rows(count, width=32):
@@ -35,7 +38,7 @@ def rows(count, width=32):
 
 def test_a_network_worked_by_hand(native):
     scores = np.empty((2, 4))
-    network(native).score("ab", None, np.array([2]), scores)
+    network(native).score(code_points("ab"), None, np.array([2]), scores)
     assert scores.tolist() == [[60.5, 62, 64, 66], [0.5, 0, 0, 2]]
 
 
@@ -49,7 +52,6 @@ def test_a_network_worked_by_hand(native):
         {"bias": np.zeros(32, np.int32)},
         {"bias": np.zeros(64, np.int16)},
         {"output": np.zeros((3, 32), np.int16)},
-        {"transitions": np.zeros((4, 4))},
     ],
 )
 def test_sizes_that_disagree_are_refused(native, changes):
@@ -82,10 +84,12 @@ def test_a_token_with_no_row_is_refused(native):
 
 
 def test_a_network_serves_only_its_own_kind_of_unit(native):
-    two_tags = {"output": rows(2), "output_bias": np.zeros(2), "transitions": np.zeros((3, 3))}
+    two_tags = {"output": rows(2), "output_bias": np.zeros(2)}
     shapes = [(SHAPE, None, 0, rows(961), None, None)]
-    with pytest.raises(ValueError, match="not for words"):
-        network(native, templates=shapes).resolve("a", bytearray(1))
+    with pytest.raises(ValueError, match="not for these tags or units"):
+        decoder(native).decode(
+            network(native, templates=shapes), "a", bytearray(1), None, None, False
+        )
     with pytest.raises(ValueError, match="not for gaps"):
         native.Splitter(network(native, **two_tags), character_classes(), 1, False)
     with pytest.raises(ValueError, match="does not fit"):
@@ -101,15 +105,27 @@ def test_nodes_that_are_no_tree_are_refused(native, nodes):
 @pytest.mark.parametrize("lengths", [[1], [3], [0, 2], [-1, 3], [2**63 - 1, 2**63 - 1, 4]])
 def test_lengths_must_divide_the_units(native, lengths):
     with pytest.raises(ValueError, match="lengths"):
-        network(native).score("ab", None, np.array(lengths), np.empty((2, 4)))
+        network(native).score(code_points("ab"), None, np.array(lengths), np.empty((2, 4)))
     with pytest.raises(ValueError, match="lengths"):
         native.viterbi(np.zeros((2, 1)), np.array(lengths), np.zeros((2, 2)), np.empty(2, np.int32))
 
 
-def test_marks_must_fit_the_text(native):
-    for call in (network(native).resolve, native.tokens):
-        with pytest.raises(ValueError, match="marks"):
-            call("abc", bytearray(2))
+@pytest.mark.parametrize(
+    ("scores", "marks", "bounds", "tokens"),
+    [
+        (3, bytearray(2), None, None),
+        (2, bytearray(3), None, None),
+        (4, bytearray(3), None, None),
+        (3, bytearray(3), records_of(1, 4), None),
+        (3, bytearray(3), records_of(-1, 2), None),
+        (3, bytearray(3), b"x", None),
+        (1, None, None, records_of(0, 4)),
+    ],
+)
+def test_scores_marks_and_rows_must_fit_the_text(native, scores, marks, bounds, tokens):
+    assert decoder(native).decode(np.zeros((3, 4)), "abc", bytearray(3), None, None, False)
+    with pytest.raises(ValueError, match=r"shape|do not fit|outside|not whole"):
+        decoder(native).decode(np.zeros((scores, 4)), "abc", marks, bounds, tokens, False)
 
 
 @pytest.mark.parametrize(
@@ -144,32 +160,43 @@ def test_the_sizes_of_tokens_must_divide_the_text(native, sizes):
     shapes = [(SHAPE, None, 0, rows(961), None, None)]
     with pytest.raises(ValueError, match="do not divide"):
         network(native, templates=shapes).score(
-            "ab", np.array(sizes), np.array([len(sizes)]), np.empty((len(sizes), 4))
+            code_points("ab"), np.array(sizes), np.array([len(sizes)]), np.empty((len(sizes), 4))
         )
 
 
 def test_a_network_of_characters_takes_no_tokens(native):
     with pytest.raises(ValueError, match="not for these units"):
-        network(native).score("ab", np.array([2]), np.array([1]), np.empty((1, 4)))
+        network(native).score(code_points("ab"), np.array([2]), np.array([1]), np.empty((1, 4)))
 
 
-def test_spans_from_columns_are_those_of_the_constructor(engine):
-    spans = [Span(0, 2, "北京", "LOC", 0.5), Span(300, 301, "\ud800", "X", None)]
-    assert spans_of(*zip(*map(dataclasses.astuple, spans), strict=True)) == spans
-    assert spans_of([], [], [], [], []) == []
+def test_records_become_strings_and_spans(engine):
+    text, records = "北京\r\n \ud800。", records_of([0, 5], [2, 6], [1, 0], scores=[0.5, np.nan])
+    expected = [Span(0, 2, "北京", "LOC", 0.5), Span(5, 6, "\ud800", "X", None)]
+    assert spans_of(text, records, ("X", "LOC")) == expected
+    assert strings_of(text, fill_gaps(text, records)) == ["北京", "\r\n", " ", "\ud800", "。"]
+    assert spans_of(text, b"", ()) == strings_of(text, b"") == []
+
+
+@pytest.mark.parametrize("bounds", [(0, 3), (-1, 1), (1, 1)])
+def test_a_record_must_lie_within_the_text(native, bounds):
+    for call in (native.strings, native.fill_gaps):
+        with pytest.raises(ValueError, match="outside the text"):
+            call("ab", records_of(*bounds))
+
+
+SLOTS = (Span.start, Span.end, Span.text, Span.label, Span.score)
 
 
 @pytest.mark.parametrize(
-    ("kind", "slots", "columns"),
+    ("labels", "slots"),
     [
-        (Span, (Span.start,), ([1, 2],)),
-        (Span, (Span.start,), ()),
-        (Span, (len,), ([1],)),
-        (Span, (Span.start,), (None,)),
-        (Span, (Frame.predicate,), ([1],)),
-        (dict, (), ()),
+        ((), SLOTS),
+        (["X"], SLOTS),
+        (("X",), SLOTS[1:]),
+        (("X",), (len, *SLOTS[1:])),
+        (("X",), (Frame.predicate, *SLOTS[1:])),
     ],
 )
-def test_records_check_their_class_and_columns(native, kind, slots, columns):
-    with pytest.raises((TypeError, ValueError)):
-        native.records(kind, 1, slots, columns)
+def test_spans_check_their_labels_and_their_class(native, labels, slots):
+    with pytest.raises(ValueError, match=r"label|slots"):
+        native.spans("ab", records_of(0, 1), labels, slots)

@@ -13,11 +13,11 @@ from seqlabel.features import FEATURES
 from seqlabel.nn.encoders import ENCODERS
 from seqlabel.nn.objectives import OBJECTIVES
 from seqlabel.tasks import task_of
-from seqlabel.tasks.rows import Row, units_of
 from seqlabel.training.embedders import InitialParts
 from seqlabel.training.learner import Learner
 from seqlabel.training.process_group import ProcessGroup
 from tests import tiny, toy
+from tests.rows import units_of
 
 # Each part comes once at least, and so does each pair of an encoder and an objective.
 _ROUND = [(feature,) for feature in FEATURES]
@@ -100,11 +100,8 @@ class TestEveryPart:
         def scores(model, *texts):
             if case[0] == "sentences":
                 return np.tanh(model.predictor.classifier.weigh("\n\n".join(texts))[1] / 10)
-            rows = [
-                Row.of_characters(t) if case[0] == "words" else Row.of_tokens(t.split(), t)
-                for t in texts
-            ]
-            return model.predictor.tagger.scores(units_of(rows, model.data.normaliser))
+            rows = [t if case[0] == "words" else t.split() for t in texts]
+            return model.predictor.scorer.scores(units_of(rows, model.data.normaliser))
 
         texts = ["我们在北京。他看书", "他", "研究生命的问题。好", "Dr.Hill?We"]
         if case[0] != "words":

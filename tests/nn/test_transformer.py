@@ -16,10 +16,10 @@ from seqlabel.features.transformer import Transformer, TransformerOptions
 from seqlabel.nn.batch import Batch
 from seqlabel.nn.embedders.contextual import Contextual, windows_over
 from seqlabel.store.archive import Archive
-from seqlabel.tasks.rows import Row, units_of
 from seqlabel.text.normalise import Normaliser
 from tests import tiny, toy, toy_texts
 from tests.frozen import FROZEN
+from tests.rows import units_of
 from tests.strategies import texts
 
 NORMALISER = Normaliser.keeping_case()
@@ -41,7 +41,7 @@ def embedder(request):
 
 def units(*sequences):
     """A string is characters, and a list is tokens."""
-    return units_of([Row(each, []) for each in sequences], NORMALISER)
+    return units_of(sequences, NORMALISER)
 
 
 def spelled(feature, *sequences):

@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 
 import seqlabel
 from seqlabel.cli import sentences
-from seqlabel.tasks.words import predict as words
+from seqlabel.runtime import batching
+from seqlabel.tasks.base import spans
+from seqlabel.text import excerpt
 from tests import toy
 from tests.frozen import FROZEN, MODELS, answer
 from tests.strategies import prose, texts
@@ -59,8 +61,8 @@ def test_a_fork_does_not_wait_for_the_threads_that_torch_had(one_thread):
         assert placed(pool.apply_async(model.spans, [text]).get(60)) == expected
 
 
-def placed(spans, offset=0):
-    return [(span.start + offset, span.end + offset, span.label) for span in spans]
+def placed(found, offset=0):
+    return [(span.start + offset, span.end + offset, span.label) for span in found]
 
 
 @pytest.mark.parametrize("task", ["words", "sentences", "entities", "pos", "roles"])
@@ -79,11 +81,36 @@ def test_paragraphs_are_answered_together_as_each_is_alone(task):
     check()
 
 
-@given(st.lists(texts, min_size=3, max_size=8).map("".join), st.integers(1, 60))
+@pytest.mark.parametrize("task", ["words", "sentences", "entities", "pos", "roles"])
+@pytest.mark.parametrize("join_lines", [None, True])
+def test_every_way_of_asking_gives_one_answer(engine, monkeypatch, task, join_lines):
+    model = seqlabel.load(FROZEN / f"{task}-1.safetensors")
+    if task != "sentences":
+        model = model.with_options(join_lines=join_lines)
+    monkeypatch.setattr(spans, "BATCH", 150)
+    monkeypatch.setattr(excerpt, "EXCERPT", 60)
+
+    @settings(max_examples=12)
+    @given(st.lists(texts | prose | st.sampled_from([*TEXTS, "北\n京。\n他"]), max_size=5))
+    def check(batch):
+        alone, table = list(map(model.spans, batch)), model.table(iter(batch))
+        for found in (table.spans(), model.pipe(batch), model.pipe(iter(batch))):
+            assert list(map(placed, found)) == list(map(placed, alone))
+        strings = [[span.text for span in each] for each in alone]
+        assert list(table.strings()) == list(map(model.split, batch)) == strings
+        assert table.row.tolist() == [row for row, each in enumerate(alone) for _ in each]
+        scores = [span.score for each in alone for span in each]
+        assert table.score.tolist() == pytest.approx(scores, abs=1e-4)
+
+    check()
+
+
+@given(st.lists(texts, min_size=3, max_size=8).map("".join), st.integers(49, 110))
 def test_words_do_not_depend_on_where_a_stream_is_cut(zh_words, monkeypatch, text, stretch):
     expected = zh_words.split(text)
     with monkeypatch.context() as patch:
-        patch.setattr(words, "STRETCH", stretch)
+        patch.setattr(batching, "STRETCH", stretch)
+        patch.setattr(batching, "MARGIN", 48)
         assert zh_words.split(text) == expected
 
 

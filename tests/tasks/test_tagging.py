@@ -4,7 +4,6 @@ import functools
 import itertools
 import json
 import random
-from dataclasses import astuple
 
 import numpy as np
 import pytest
@@ -13,12 +12,11 @@ from seqeval import metrics, scheme
 
 import seqlabel
 from seqlabel import OptionError, kernel
-from seqlabel.runtime.window import CompiledWindow, NumpyWindow
+from seqlabel.runtime import batching
 from seqlabel.tasks.roles import predict as roles
-from seqlabel.tasks.rows import Row, units_of
-from seqlabel.tasks.tagging import predict as tagging
 from seqlabel.text.tags import bio_of, segments_of
 from tests import toy
+from tests.rows import units_of
 from tests.strategies import texts
 
 RECIPES = {"entities": "entities-fast", "pos": "pos-fast", "roles": "roles-bilstm"}
@@ -130,25 +128,26 @@ def test_a_long_sequence_is_decoded_in_stretches(trained, monkeypatch, case):
     names, joiner = (toy.NAMES, " ") if case[1] == "en" else (toy.CHINESE_NAMES, "")
     text = joiner.join(each[0] for clause in toy.clauses(60, 1, names) for each in clause[:-1])
     whole = labelled(trained(*case).spans(text))
-    monkeypatch.setattr(tagging, "STRETCH", 50)
-    monkeypatch.setattr(tagging, "MARGIN", 10)
+    monkeypatch.setattr(batching, "STRETCH", 130)
+    monkeypatch.setattr(batching, "MARGIN", 60)
     cut = trained(*case).spans(text)
     assert all(a.end <= b.start for a, b in itertools.pairwise(cut))
-    assert abs(len(cut) - len(whole)) <= 3
-    assert cut[-1].text == whole[-1][0]
+    assert labelled(cut) == whole
 
 
 def test_the_kernel_scores_tokens_as_numpy_does(native, trained, monkeypatch):
     model = trained("pos")
     words = [each[0] for clause in toy.clauses(150, 2) for each in clause]
     rows = [words[:1], words[:256], words[:513], ["Ü", "a" * 40, "𠮷\ud800", " ", "\0", "a b"]]
-    units = units_of([Row(each, []) for each in rows], model.data.normaliser)
-    assert type(model.predictor.tagger) is CompiledWindow
-    plain = NumpyWindow(model.data, model.predictor.tagset.allowed_transitions)
-    assert np.array_equal(model.predictor.tagger.scores(units), plain.scores(units))
+    units = units_of(rows, model.data.normaliser)
+    assert model.predictor.scorer.network
     expected = model.spans(" ".join(words))
     monkeypatch.setattr(kernel, "native", None)
-    found = seqlabel.Model(model.data).spans(" ".join(words))
+    plain = seqlabel.Model(model.data)
+    assert np.array_equal(
+        model.predictor.scorer.scores(units), plain.predictor.scorer.scores(units)
+    )
+    found = plain.spans(" ".join(words))
     assert labelled(found) == labelled(expected)
     assert [span.score for span in found] == pytest.approx([span.score for span in expected])
 
@@ -258,27 +257,3 @@ def test_words_and_sentences_tag_given_units_too(zh_words):
     assert zh_words.tag("我们在北京") == ["B-WORD", "I-WORD", "B-WORD", "B-WORD", "I-WORD"]
     found = seqlabel.load("sentences").tag(["It", "rained.", "We", "left."])
     assert found == ["B-SENTENCE", "I-SENTENCE"] * 2
-
-
-@pytest.mark.parametrize("name", ["zh-pos", "toy"])
-def test_tags_that_are_chosen_one_by_one_are_those_of_the_chain(name, tmp_path):
-    if name == "toy":
-        path = toy.write_clauses(tmp_path / "pos", toy.clauses(50, 0), "pos")
-        model = toy.train(path, {"objective": "softmax"}, "pos-fast")
-    else:
-        model = seqlabel.load(name)
-    task = model.predictor
-    assert task._is_local
-
-    def check(text):
-        found, expected = (
-            model.spans(text),
-            task.spans_from(text, task.decode(task.cutter.rows(text))),
-        )
-        assert [astuple(each)[:4] for each in found] == [astuple(each)[:4] for each in expected]
-        assert [each.score for each in found] == pytest.approx(
-            [each.score for each in expected], 1e-5
-        )
-
-    check("好。\n\n" + "我们 saw Oslo，" * tagging.STRETCH + "\n\nAda left.")
-    given(texts)(check)()

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 import seqlabel
 from seqlabel.corpus.segmented import Sentence
+from seqlabel.runtime import batching
 from seqlabel.store.recipe import read_recipe
-from seqlabel.tasks.words import predict as words
 from seqlabel.tasks.words.examples import WordExamples
 from seqlabel.text.scheme import B, E, I, S
 from tests import toy
@@ -56,12 +57,40 @@ def test_a_long_text_is_cut_as_if_whole(engine, toy_model, monkeypatch, middle):
     model = seqlabel.load(toy_model, user_words=["Blue Heron"])
     text = middle.join("".join(sentence) for sentence in toy.sentences(60, seed=3))
     whole = model.spans(text)
-    monkeypatch.setattr(words, "STRETCH", 101)
-    monkeypatch.setattr(words, "MARGIN", 40)
+    monkeypatch.setattr(batching, "STRETCH", 101)
+    monkeypatch.setattr(batching, "MARGIN", 40)
     assert model.split(text) == [span.text for span in whole]
     spans = model.spans(text)
     assert [(span.start, span.end) for span in spans] == [(span.start, span.end) for span in whole]
     assert [span.score for span in spans] == pytest.approx([span.score for span in whole], abs=1e-4)
+
+
+WORD_LISTS = st.lists(
+    st.text("我们在北京哈Ａa1+ ·", min_size=1, max_size=40).filter(str.strip)
+    | texts.filter(str.strip),
+    max_size=4,
+)
+
+
+@settings(max_examples=40)
+@given(WORD_LISTS, st.sampled_from(["user_words", "preferred_words"]))
+@example(["Blue Heron"], "preferred_words")
+@example(["C++"], "preferred_words")
+@example(["的"], "preferred_words")
+def test_any_word_list_cuts_text(toy_model, listed, kind):
+    text = "我们在" + "北京".join(listed)
+    found = seqlabel.load(toy_model, **{kind: listed}).split(text)
+    assert "".join("".join(found).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize("wrap", ["\n", "\r\n", " \n  "], ids=repr)
+def test_wrapped_lines_are_joined_on_request(zh_words, wrap):
+    text, joining = "我们2024年在北京学习。", zh_words.with_options(join_lines=True)
+    for place in (1, 2, 6, 9, 11, 12):
+        wrapped = text[:place] + wrap + text[place:]
+        assert [word.replace(wrap, "") for word in joining.split(wrapped)] == zh_words.split(text)
+        assert all(wrap not in word for word in zh_words.split(wrapped))
+    assert joining.split(f"北{wrap}{wrap}京 new{wrap}word") == ["北", "京", "new", "word"]
 
 
 def test_a_span_that_has_no_rival_is_certain(zh_words):

@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seqlabel.text.forced import ForcedWords
-from seqlabel.text.marks import CUT, FREE, tokens
+from seqlabel.text.marks import CUT, FREE
 from seqlabel.text.protect import protect
+from tests.rows import tokens
 
 
 def forced(words, text):

@@ -5,8 +5,9 @@ import regex
 from hypothesis import given
 
 from seqlabel.text import patterns
-from seqlabel.text.marks import CUT, FREE, JOIN, SPACE, tokens
+from seqlabel.text.marks import CUT, FREE, JOIN, SPACE
 from seqlabel.text.protect import HARD, character_classes, protect
+from tests.rows import tokens
 from tests.strategies import texts
 
 

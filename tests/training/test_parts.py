@@ -172,7 +172,7 @@ def test_a_plug_in_may_have_buffers_and_be_made_by_a_function(toy_train, tmp_pat
 
     for parts in ({"mine": Normalised}, {"mine": make}):
         interrupted(monkeypatch, toy_train, {"encoder": "mine"}, parts=parts, output=tmp_path / "m")
-        encoder = seqlabel.load(tmp_path / "m", parts=parts).predictor.tagger.network.module.encoder
+        encoder = seqlabel.load(tmp_path / "m", parts=parts).predictor.scorer._module.encoder
         assert encoder.places.tolist() == [2049, 70_001]
 
 

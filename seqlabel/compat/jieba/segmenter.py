@@ -13,14 +13,12 @@ from seqlabel.compat.jieba.entries import Entries
 from seqlabel.model import Model
 from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.words.predict import WordPredictor
-from seqlabel.text import marks as marking
 from seqlabel.text.entry import Entry
+from seqlabel.text.records import fill_gaps, strings_of
 
 # Costs, in the time that it takes to compile a word.
 _PER_TEXT = 100
 _PER_CHARACTER = 0.25
-
-_SPACE, _CUT = bytes([marking.SPACE]), bytes([marking.CUT])
 
 
 class Segmenter:
@@ -43,11 +41,8 @@ class Segmenter:
 
     def tokens(self, text: str) -> list[str]:
         """The words, and as in jieba each CRLF and each other character of white space."""
-        marks = (self._compiled or self._words_for(text)).resolved_marks(text)
-        offset = -1
-        while (offset := text.find("\r\n", offset + 1)) >= 0:
-            marks[offset + 1] = marking.JOIN
-        return marking.tokens(text, marks.replace(_SPACE, _CUT))
+        words = (self._compiled or self._words_for(text)).records(text)
+        return strings_of(text, fill_gaps(text, words))
 
     def _words_for(self, text: str) -> WordPredictor:
         with self._lock:
@@ -67,4 +62,4 @@ class Segmenter:
         )
         plain = self._model.predictor
         assert isinstance(plain, WordPredictor)
-        return WordPredictor(self._model.data, overrides, plain.tagger)
+        return WordPredictor(self._model.data, overrides, plain.scorer)

@@ -31,6 +31,7 @@ class PredictOptions:
     tokenised: bool | None = None
     beam: int | None = None
     ensemble: tuple[ModelData, ...] | None = None
+    join_lines: bool | None = None
 
 
 class Predictor(ABC):

@@ -1,26 +1,34 @@
-"""What the tasks that find spans in a text have in common."""
+"""What the tasks that find spans in a text have in common.
+
+A task says only how to `find` the records of a text's spans. Every way of asking for them, as
+strings, `Span`s, a table or tags, goes through that one method.
+"""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from seqlabel.arrays import Bools, offsets_of
-from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.predict import Predictor
-from seqlabel.text.packed import Columns
+from seqlabel.text.batch import joined, text_batches
+from seqlabel.text.records import Records, spans_of, strings_of, view
 from seqlabel.text.span import Span
 from seqlabel.text.tags import Segment, bio_of, over_units
 
 if TYPE_CHECKING:
-    from seqlabel.nn.runners import TorchNetwork
+    from seqlabel.runtime.table import SpanTable
+
+BATCH = 1 << 14  # the characters of short texts that share a call
 
 
 class SpanPredictor(Predictor):
     command: ClassVar[str] = "tag"
     joiner: ClassVar[str] = " "  # between given tokens
+
+    labels: tuple[str, ...]  # the names that the records' labels index
 
     @classmethod
     @abstractmethod
@@ -31,35 +39,65 @@ class SpanPredictor(Predictor):
         return cls.allowed_transitions(recipe)
 
     @abstractmethod
-    def split(self, text: str) -> list[str]: ...
+    def find(self, text: str, bounds: Records | None, weigh: bool) -> Iterable[Records]:
+        """Return the spans of a text in order, in parts that are worked out as they are needed.
 
-    @abstractmethod
-    def spans(self, text: str) -> list[Span]: ...
+        Args:
+            bounds: where `text` is a batch, those of its texts, as `text.batch.joined` gives them.
+            weigh: whether the spans need their probabilities.
+        """
+
+    def records(self, text: str, bounds: Records | None = None, weigh: bool = False) -> Records:
+        """Return all that `find` does, in one piece."""
+        return b"".join(self.find(text, bounds, weigh))
+
+    def split(self, text: str) -> list[str]:
+        strings: list[str] = []
+        for part in self.find(text, None, False):
+            strings += strings_of(text, part)
+        return strings
+
+    def spans(self, text: str) -> list[Span]:
+        spans: list[Span] = []
+        for part in self.find(text, None, True):
+            spans += spans_of(text, part, self.labels)
+        return spans
+
+    def table(self, texts: Sequence[str], weigh: bool) -> "SpanTable":
+        from seqlabel.runtime.table import SpanTable
+
+        parts, done = [view(b"")], 0
+        for batch in text_batches(texts, BATCH):
+            text, bounds = joined(batch)
+            spans, origins = view(self.records(text, bounds, weigh)).copy(), view(bounds)["start"]
+            owners = np.searchsorted(origins, spans["start"], "right") - 1
+            spans["start"] -= origins[owners]
+            spans["end"] -= origins[owners]
+            spans["row"] = done + owners
+            parts.append(spans)
+            done += len(batch)
+        names = ("row", "start", "end", "label", "score")
+        columns = {name: np.concatenate([part[name] for part in parts]) for name in names}
+        return SpanTable(**columns, labels=self.labels, texts=texts)
 
     def tag(
         self, tokens: Sequence[str], predicate: int | None, columns: Mapping[int, Sequence[str]]
     ) -> list[str]:
         """See `Model.tag`. A token belongs to the first span that touches it."""
-        text = self.joiner.join(tokens)
         sizes = np.fromiter(map(len, tokens), np.int64, len(tokens))
         starts = offsets_of(sizes + len(self.joiner))[:-1]
-        segments = (Segment(span.start, span.end, span.label) for span in self.spans(text))
+        segments = self.segments(self.records(self.joiner.join(tokens)))
         return bio_of(over_units(segments, starts.tolist(), (starts + sizes).tolist()), len(tokens))
 
+    def segments(self, records: Records) -> list[Segment]:
+        """Return the offsets and the label of each record."""
+        fields = view(records).tolist()
+        return [Segment(start, end, self.labels[label]) for start, end, label, _, _ in fields]
+
     def split_lazily(self, text: str) -> Iterator[list[str]]:
-        """The texts of the spans, in lists that are not empty."""
-        return filter(None, [self.split(text)])
+        """Yield the texts of the spans, in lists that are not empty."""
+        return (strings_of(text, part) for part in self.find(text, None, False) if part)
 
     def spans_lazily(self, text: str) -> Iterator[list[Span]]:
-        return filter(None, [self.spans(text)])
-
-    def columns_lazily(self, text: str) -> Iterator[Columns]:
-        return map(Columns.of, self.spans_lazily(text))
-
-    def _in_torch(self, data: ModelData, device: str | None) -> "TorchNetwork | None":
-        """Return the network in torch, or None if it needs none and no device is asked for."""
-        if device is None and data.runs_without_torch:
-            return None
-        from seqlabel.nn.runners import TorchNetwork
-
-        return TorchNetwork(data, self.allowed_transitions(data.recipe), device or "cpu")
+        """Yield the spans, in lists that are not empty."""
+        return (spans_of(text, part, self.labels) for part in self.find(text, None, True) if part)

@@ -16,7 +16,7 @@ class PosEvaluator(TaggingEvaluator[PosPredictor]):
 
     def score(self, gold: Sequence[Labelled], options: ScoreOptions) -> dict[str, float]:
         """By character a word must be found too, and there is no accuracy."""
-        found = [self.predictor.placed(*pair) for pair in self.predictor.decode(self.rows(gold))]
+        found = self.found(self.rows(gold))
         scores = score_segments(zip((each.segments for each in gold), found, strict=True))
         if self.predictor.tagset.scheme != PLAIN:
             return scores

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from seqlabel.tasks.base.render import InputLine, as_jsonl
 from seqlabel.tasks.pos.predict import PosPredictor
-from seqlabel.tasks.tagging.render import tab_separated
+from seqlabel.tasks.tagging.render import tab_separated, units_and_spans
 from seqlabel.text.span import Span
 
 
@@ -14,8 +14,7 @@ def as_text(predictor: PosPredictor, line: InputLine) -> Iterator[str]:
 
 def as_conll(predictor: PosPredictor, line: InputLine) -> Iterator[str]:
     """Write a word and its part of speech on each line, as the readers take them."""
-    for row in filter(None, predictor.cutter.rows(line.text)):
-        spans = predictor.spans_in(line.text, [row])
+    for _, spans in units_and_spans(predictor, line.text):
         yield tab_separated([(span.text for span in spans), (span.label for span in spans)])
 
 

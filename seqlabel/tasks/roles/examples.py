@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
+from seqlabel.arrays import Bools, Ints
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.labelled import Labelled
 from seqlabel.corpus.lines import AnyPath
@@ -10,10 +13,13 @@ from seqlabel.corpus.spans import read_propositions
 from seqlabel.errors import OptionError
 from seqlabel.tasks.base.examples import DistillSpec
 from seqlabel.tasks.base.voting import in_sentences, voted_records
-from seqlabel.tasks.roles.predict import RolePredictor, predicate_window, unit_at
-from seqlabel.tasks.rows import Row
-from seqlabel.tasks.tagging.examples import Example, TaggingExamples, longest_first
-from seqlabel.text.tags import Segment, without_overlaps
+from seqlabel.tasks.roles.predict import RolePredictor, allowed_by_predicates, predicate_rows
+from seqlabel.tasks.tagging.examples import RowExamples, TaggingExamples, longest_first
+from seqlabel.tasks.tagging.gold import GoldRows
+from seqlabel.text.records import view
+from seqlabel.text.rows import NO_PREDICATE
+from seqlabel.text.tags import Segment, Tagset
+from seqlabel.text.units import Units
 
 
 def _voted_frames(teachers: Sequence[RolePredictor], texts: list[str]) -> Iterator[str | None]:
@@ -34,13 +40,36 @@ class RoleExamples(TaggingExamples):
         return read_propositions(path, format, encoding)
 
     @classmethod
-    def examples(cls, sentence: Labelled, row: Row) -> Iterator[Example]:
-        """A predicate of several tokens is found by its first."""
-        heads = [_head(sentence, each.predicate) for each in sentence.propositions]
-        yield row, row.over(without_overlaps(heads))
-        for predicate, arguments in sentence.propositions:
-            own = predicate_window(row, unit_at(row, predicate.start))
-            yield own, own.over(without_overlaps([predicate, *longest_first(arguments)]))
+    def examples(cls, gold: GoldRows, sentences: Sequence[Labelled]) -> RowExamples:
+        """Follow each sentence's row, where a predicate of several tokens is found by its first,
+        with a row for each of its propositions."""
+        frames = proposition_rows(gold, sentences)
+        spans = [[_head(each, own.predicate) for own in each.propositions] for each in sentences]
+        for predicate, arguments in (own for each in sentences for own in each.propositions):
+            spans.append([predicate, *longest_first(arguments)])
+        origins = np.append(gold.origins, frames.origins)
+        order = np.argsort(origins, kind="stable")
+        bounds = view(gold.rows.row_bounds + frames.rows.row_bounds)[order].tobytes()
+        predicates = np.append(np.full(len(sentences), NO_PREDICATE), predicates_of(frames))
+        rows = GoldRows(gold.rows.within(bounds, predicates[order]), origins[order])
+        return RowExamples(rows, [spans[index] for index in order], order < len(sentences))
+
+    @classmethod
+    def allowed_tags(cls, tagset: Tagset, marks: Ints, units: Units) -> Bools:
+        return tagset.allowed_tags(marks) & allowed_by_predicates(tagset, units)
+
+
+def proposition_rows(gold: GoldRows, sentences: Sequence[Labelled]) -> GoldRows:
+    """Return a row for each gold proposition, given one for each sentence."""
+    origins = np.repeat(gold.origins, [len(each.propositions) for each in sentences])
+    starts = [own.predicate.start for each in sentences for own in each.propositions]
+    return GoldRows(predicate_rows(gold.rows, origins + np.array(starts, np.int64)), origins)
+
+
+def predicates_of(frames: GoldRows) -> Ints:
+    """Return the offset of each row's predicate, in the joined text."""
+    assert frames.rows.predicates is not None
+    return frames.rows.predicates
 
 
 def _head(sentence: Labelled, predicate: Segment) -> Segment:

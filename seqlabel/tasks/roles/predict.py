@@ -1,117 +1,138 @@
 """Semantic roles. A sentence is tagged once to find its predicates, and then once for each."""
 
-import bisect
-import itertools
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from seqlabel.arrays import Bools, offsets_of
+from seqlabel.arrays import Bools, Floats, Ints, offsets_of
 from seqlabel.errors import Inconsistent, OptionError, excerpt
+from seqlabel.runtime.scorer import Scorer
 from seqlabel.store.model_data import ModelData
 from seqlabel.tasks.base.predict import PredictOptions
-from seqlabel.tasks.rows import NO_PREDICATE, Row
 from seqlabel.tasks.tagging.predict import TaggingPredictor
+from seqlabel.text.excerpt import Excerpt
+from seqlabel.text.marks import JOIN
+from seqlabel.text.records import Records, records_of, spans_of, view
+from seqlabel.text.rows import NO_PREDICATE, Rows
 from seqlabel.text.span import Frame, Span
-from seqlabel.text.tags import OUTSIDE, PREDICATE, Segment, Tagset
+from seqlabel.text.tags import OUTSIDE, PREDICATE, Tagset
+from seqlabel.text.units import Units
 
 REACH = 200  # the units on each side of a predicate among which its arguments are sought
 
 
 class RolePredictor(TaggingPredictor):
+    """Its spans are those of each frame in turn: the predicate, and then its arguments."""
+
     needs_sentences = True
 
     def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
         super().__init__(data, overrides)
-        if PREDICATE not in self.options.labels:
+        if PREDICATE not in self.labels:
             raise Inconsistent("it has no label for predicates")
 
-    @classmethod
-    def allowed_tags(cls, tagset: Tagset, rows: Sequence[Row]) -> Bools:
-        """V begins at the predicate, and nowhere else. With no predicate, V is the only label."""
-        lengths = np.array([len(row) for row in rows])
-        predicates = np.array([row.predicate for row in rows])
-        is_given = predicates != NO_PREDICATE
-        is_predicate = np.array(tagset.labels) == PREDICATE
-        opens = is_predicate & tagset.opens
-        by_row = np.where(is_given[:, None], ~opens, is_predicate | (tagset.kinds == OUTSIDE))
-        allowed = np.repeat(by_row, lengths, axis=0)
-        if (unbroken := super().allowed_tags(tagset, rows)) is not None:
-            allowed &= unbroken
-        allowed[(offsets_of(lengths)[:-1] + predicates)[is_given]] = opens
-        return allowed
+    def constrained(self, scorer: Scorer) -> Scorer:
+        return _PredicateScorer(scorer, self.tagset)
 
-    def spans_in(self, text: str, rows: Iterable[Row]) -> list[Span]:
-        frames = self.frames_in(text, rows)
-        return [span for frame in frames for span in (frame.predicate, *frame.arguments)]
+    def find_in(self, rows: Rows, weigh: bool) -> Iterable[Records]:
+        predicates = view(self.decode(rows, weigh))
+        return (self.frames_at(rows, predicates["start"], predicates["score"] if weigh else None),)
 
     def frames(self, text: str, predicates: Sequence[int | str] | None) -> list[Frame]:
-        rows = self.cutter.rows(text)
         if predicates is None:
-            return self.frames_in(text, rows)
-        listed = list(filter(None, rows))
-        places = sorted({place for each in predicates for place in _places(text, listed, each)})
-        return self.frames_at(text, ((listed[row], unit, 1.0) for row, unit in places))
+            return frames_of(self.spans(text))
+        whole = Excerpt(text, self.cutter.row_bounds(text, None), self.joins_lines)
+        rows = self.cutter.rows(whole)
+        layout = rows.layout()
+        units = view(whole.restore(records_of(layout.starts, layout.ends)))
+        places = units["start"].copy(), units["end"].copy()
+        chosen = {unit for each in predicates for unit in _units_of(each, text, *places)}
+        offsets = layout.starts[sorted(chosen)]
+        found = self.frames_at(rows, offsets, np.ones(len(offsets)))
+        return frames_of(spans_of(text, whole.restore(found), self.labels))
 
-    def frames_in(self, text: str, rows: Iterable[Row]) -> list[Frame]:
-        found = self.decode(rows)
-        return self.frames_at(text, ((row, s[0], s[3]) for row, own in found for s in own))
+    def frames_at(self, rows: Rows, predicates: Ints, probabilities: Floats | None) -> Records:
+        """Return the frames of the predicates at some offsets, with a row for each. Given how
+        probable it is that each is a predicate, the spans have probabilities too."""
+        if not len(predicates):
+            return b""
+        found = view(self.decode(predicate_rows(rows, predicates), probabilities is not None))
+        found = found[np.lexsort([found["label"] != self.labels.index(PREDICATE), found["row"]])]
+        if probabilities is not None:
+            found["score"][found["label"] == self.labels.index(PREDICATE)] *= probabilities
+        return found.tobytes()
 
-    def frames_at(
-        self, text: str, predicates: Iterable[tuple[Row, int, float | None]]
-    ) -> list[Frame]:
-        """A predicate comes with the probability that it is one."""
-        first, second = itertools.tee(predicates)
-        decoded = self.decode(predicate_window(row, unit) for row, unit, _ in first)
-        frames = []
-        for (_, _, score), (row, found) in zip(second, decoded, strict=True):
-            spans = self.spans_from(text, [(row, found)])
-            own = next(span for span in spans if span.label == PREDICATE)
-            if own.score is not None and score is not None:
-                own = Span(own.start, own.end, own.text, own.label, own.score * score)
-            frames.append(Frame(own, tuple(span for span in spans if span.label != PREDICATE)))
-        return frames
-
-    def _segments_for(self, row: Row, predicate: int | None) -> list[Segment]:
-        if predicate is not None and row:
-            row = predicate_window(row, unit_at(row, predicate))
-        return super()._segments_for(row, None)
+    def decode_given(self, row: Rows, predicate: int | None) -> Records:
+        if predicate is not None and row.text.strip():
+            row = predicate_rows(row, np.array([predicate]))
+        return self.decode(row)
 
 
-def unit_at(row: Row, offset: int) -> int:
-    return max(bisect.bisect_right(row.starts, offset) - 1, 0)
+def frames_of(spans: Sequence[Span]) -> list[Frame]:
+    """Group the spans of a `RolePredictor` into frames."""
+    heads = [index for index, span in enumerate(spans) if span.label == PREDICATE]
+    pairs = zip(heads, [*heads[1:], len(spans)], strict=False)
+    return [Frame(spans[head], tuple(spans[head + 1 : stop])) for head, stop in pairs]
 
 
-def predicate_window(row: Row, predicate: int) -> Row:
-    start = max(predicate - REACH, 0)
-    own = row.part(start, predicate + REACH + 1)
-    own.predicate = predicate - start
-    return own
+def predicate_rows(rows: Rows, offsets: Ints) -> Rows:
+    """Return a row for the predicate at each offset: the part of its sentence within reach. A
+    predicate within a protected run is taken to begin where the run does."""
+    starts, ends, marks, lengths, _ = rows.layout()
+    heads = np.flatnonzero(marks != JOIN)
+    units = heads[np.maximum(np.searchsorted(starts[heads], offsets, "right") - 1, 0)]
+    edges = offsets_of(lengths)
+    sentences = np.searchsorted(edges, units, "right")
+    firsts = np.maximum(units - REACH, edges[sentences - 1])
+    lasts = np.minimum(units + REACH, edges[sentences] - 1)
+    return rows.within(records_of(starts[firsts], ends[lasts]), starts[units])
 
 
-def _places(text: str, rows: Sequence[Row], predicate: int | str) -> list[tuple[int, int]]:
-    """The rows and units of an offset, or of each place where some units spell a word."""
-    offsets = []
-    if isinstance(predicate, str):
-        offset = text.find(predicate) if predicate.strip() else -1
-        while offset >= 0:
-            offsets.append(offset)
-            offset = text.find(predicate, offset + 1)
-    elif 0 <= predicate < len(text) and not text[predicate].isspace():
-        offsets.append(predicate)
-    places = []
-    for offset in offsets:
-        number = max(bisect.bisect_right(rows, offset, key=lambda row: row.starts[0]) - 1, 0)
-        row, unit = rows[number], unit_at(rows[number], offset)
-        if isinstance(predicate, str):
-            last = unit_at(row, offset + len(predicate) - 1)
-            if row.offsets(unit, last + 1) != (offset, offset + len(predicate)):
-                continue
-        places.append((number, unit))
-    if not places:
+def allowed_by_predicates(tagset: Tagset, units: Units) -> Bools:
+    """Return [unit, tag]. V begins at a row's predicate, and nowhere else. In a row that has no
+    predicate, V is the only label."""
+    predicates = units.predicates
+    if predicates is None:
+        predicates = np.full(len(units.lengths), NO_PREDICATE)
+    is_given, is_outside = predicates != NO_PREDICATE, tagset.kinds == OUTSIDE
+    is_predicate = (tagset.label_numbers == tagset.labels.index(PREDICATE)) & ~is_outside
+    opens = is_predicate & tagset.opens
+    allowed = np.repeat(
+        np.where(is_given[:, None], ~opens, is_predicate | is_outside), units.lengths, 0
+    )
+    allowed[(units.offsets[:-1] + predicates)[is_given]] = opens
+    return allowed
+
+
+class _PredicateScorer:
+    """Gives minus infinity to the tags that `allowed_by_predicates` rules out."""
+
+    def __init__(self, scorer: Scorer, tagset: Tagset) -> None:
+        self._scorer, self._tagset = scorer, tagset
+        self.data, self.transitions = scorer.data, scorer.transitions
+        self.has_probabilities = scorer.has_probabilities
+
+    def scores(self, units: Units) -> Floats:
+        scores, allowed = self._scorer.scores(units), allowed_by_predicates(self._tagset, units)
+        return np.where(allowed[:, None] if scores.ndim == 3 else allowed, scores, -np.inf)
+
+
+def _units_of(predicate: int | str, text: str, starts: Ints, ends: Ints) -> list[int]:
+    """Return the unit at an offset, or the first of each run of units that spells a word."""
+    found = []
+    if not isinstance(predicate, str):
+        if 0 <= predicate < len(text) and not text[predicate].isspace():
+            found = [int(np.searchsorted(starts, predicate, "right")) - 1]
+    elif predicate.strip():
+        matches = re.finditer(f"(?={re.escape(predicate)})", text)
+        offsets = np.array([match.start() for match in matches], np.int64)
+        is_word = np.isin(offsets, starts) & np.isin(offsets + len(predicate), ends)
+        found = np.searchsorted(starts, offsets[is_word]).tolist()
+    if not found:
         shown = excerpt(predicate) if isinstance(predicate, str) else predicate
         raise OptionError(
             f"the predicate {shown} is no word of the text, as the model cuts it. Expected a word, "
             "or the offset of one of its characters."
         )
-    return places
+    return found

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from seqlabel.corpus.writing import json_of
 from seqlabel.tasks.base.render import InputLine
-from seqlabel.tasks.roles.predict import RolePredictor
-from seqlabel.tasks.tagging.render import bracketed, tab_separated, tags_of
+from seqlabel.tasks.roles.predict import RolePredictor, frames_of
+from seqlabel.tasks.tagging.render import bracketed, tab_separated, tags_of, units_and_spans
 from seqlabel.text.span import Frame, Span
 
 
@@ -21,10 +21,10 @@ def as_jsonl(predictor: RolePredictor, line: InputLine) -> Iterator[str]:
 
 def as_conll(predictor: RolePredictor, line: InputLine) -> Iterator[str]:
     """Write PropBank's columns, as the readers take them: a column of tags for each frame."""
-    for row in filter(None, predictor.cutter.rows(line.text)):
-        numbers, blank = map(str, range(1, len(row) + 1)), "_" * len(row)
-        tags = (tags_of(row, _in_order(each)) for each in predictor.frames_in(line.text, [row]))
-        yield tab_separated([numbers, row.units, blank, blank, *tags])
+    for units, spans in units_and_spans(predictor, line.text):
+        numbers, blank = map(str, range(1, len(units) + 1)), "_" * len(units)
+        tags = (tags_of(units, _in_order(frame)) for frame in frames_of(spans))
+        yield tab_separated([numbers, (unit.text for unit in units), blank, blank, *tags])
 
 
 def _in_order(frame: Frame) -> list[Span]:

@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,17 +12,12 @@ import numpy as np
 from seqlabel.arrays import Bools, Floats, Ints, offsets_of
 from seqlabel.errors import Inconsistent
 from seqlabel.options import between
-from seqlabel.runtime.classifier import (
-    ALLOWED_TRANSITIONS,
-    CompiledClassifier,
-    NetworkClassifier,
-    window_classifier,
-)
+from seqlabel.runtime.classifier import ALLOWED_TRANSITIONS, CompiledClassifier, classifier_for
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Part, Recipe
 from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.base.spans import SpanPredictor
-from seqlabel.text.span import Span
+from seqlabel.text.records import RECORD, Records, pairs_of, records_of, view
 from seqlabel.text.windows import WindowOptions
 
 LABEL = "SENTENCE"
@@ -41,17 +36,13 @@ class SentencePredictor(SpanPredictor):
     Options = SentenceOptions
     overridable = ("threshold", "abbreviations", "split_lines")
     command = "sentences"
+    labels = (LABEL,)
 
     def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
         super().__init__(data, overrides)
         if self.complete(data.recipe).encoder != data.recipe.encoder:
             raise Inconsistent("its windows do not fit its network")
-        network = self._in_torch(data, overrides.device)
-        self.classifier = (
-            NetworkClassifier(network, self.options)
-            if network
-            else window_classifier(data, self.options)
-        )
+        self.classifier = classifier_for(data, self.options, overrides.device)
         self._split_lines = bool(overrides.split_lines)
         self.threshold = (
             self.options.threshold if overrides.threshold is None else overrides.threshold
@@ -80,20 +71,26 @@ class SentencePredictor(SpanPredictor):
     def split(self, text: str) -> list[str]:
         if self._splitter:
             return self._splitter.split(text, self._split_lines, self.min_logit)
-        return [span.text for span in self.spans(text)]
+        return super().split(text)
 
-    def spans(self, text: str) -> list[Span]:
+    def find(self, text: str, bounds: Records | None, weigh: bool) -> Iterable[Records]:
+        if bounds is None:
+            return (self._sentences(text, weigh),)
+        found = [self._sentences(text[start:end], weigh) for start, end in pairs_of(bounds)]
+        sentences = view(b"".join(found)).copy()
+        origins = np.repeat(view(bounds)["start"], [len(each) // RECORD.itemsize for each in found])
+        sentences["start"] += origins
+        sentences["end"] += origins
+        return (sentences.tobytes(),)
+
+    def _sentences(self, text: str, weigh: bool) -> Records:
+        if self._splitter and self.classifier.has_probabilities:
+            return self._splitter.records(text, self._split_lines, self.min_logit)
         gaps, odds = self.boundary_logits(text)
-        is_end = odds >= self.min_logit
-        spans, start = [], 0
-        scores = sigmoid(odds[is_end]).tolist()
-        if not self.classifier.has_probabilities:
-            scores = [None] * len(scores)
-        for end, score in zip(gaps[is_end].tolist(), scores, strict=True):
-            sentence = text[start:end].lstrip()
-            spans.append(Span(end - len(sentence), end, sentence, LABEL, score))
-            start = end
-        return spans
+        ends, odds = gaps[odds >= self.min_logit].tolist(), odds[odds >= self.min_logit]
+        starts = [b - len(text[a:b].lstrip()) for a, b in itertools.pairwise([0, *ends])]
+        is_weighed = weigh and self.classifier.has_probabilities
+        return records_of(starts, ends, scores=sigmoid(odds) if is_weighed else math.nan)
 
     def boundary_logits(self, text: str) -> tuple[Ints, Floats]:
         gaps, odds = self.classifier.weigh(text, self._split_lines)

@@ -1,11 +1,11 @@
 """Reads corpora of labelled spans, and spells their spans as a tag for each unit."""
 
-import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from seqlabel.arrays import Bools, Ints
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.labelled import Labelled
 from seqlabel.corpus.lines import AnyPath
@@ -19,15 +19,19 @@ from seqlabel.tasks.base.examples import SEGMENTERS, DistillSpec, Examples, cutt
 from seqlabel.tasks.base.gold import TaggedUnits
 from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.base.voting import in_sentences, voted_records
-from seqlabel.tasks.cutting import Cutter, bundled_data
-from seqlabel.tasks.rows import Row, units_of
+from seqlabel.tasks.cutting import bundled_data
+from seqlabel.tasks.tagging.gold import GoldRows
 from seqlabel.tasks.tagging.predict import MAX_LABELS, TaggingPredictor
 from seqlabel.tasks.words.predict import WordPredictor
-from seqlabel.text.language import is_chinese
 from seqlabel.text.normalise import Normaliser
-from seqlabel.text.tags import GOES_ON, Segment, without_overlaps
+from seqlabel.text.tags import GOES_ON, Segment, Tagset, over_units, without_overlaps
+from seqlabel.text.units import Units
 
-Example = tuple[Row, Sequence[Segment]]  # the segments count units
+
+class RowExamples(NamedTuple):
+    gold: GoldRows
+    spans: list[list[Segment]]  # of each row; of two that overlap, the first is learnt
+    is_first: Bools  # [row], false where an earlier row has had its text
 
 
 def _voted_spans(teachers: Sequence[TaggingPredictor], texts: list[str]) -> Iterator[str | None]:
@@ -80,27 +84,30 @@ class TaggingExamples(Examples):
     ) -> TaggedUnits:
         cutter = cls.predictor.cutter_of(recipe, segmenter, PredictOptions())
         tagset = cls.predictor.tagset_of(cls.predictor.options_of(recipe))
-        rows, tags, is_first = [], [], []
-        for sentence in sentences:
-            row = _training_row(cutter, sentence, itertools.chain(*layers_of(sentence)))
-            for index, (own, segments) in enumerate(cls.examples(sentence, row) if row else ()):
-                rows.append(own)
-                tags += tagset.tags_of(segments, len(own))
-                is_first.append(not index)
+        gold_rows = GoldRows.of(cutter, sentences, cut_at_spans=True)
+        gold_rows, spans, is_first = cls.examples(gold_rows, sentences)
+        tags = []
+        for (starts, ends), own in zip(gold_rows.units(), spans, strict=True):
+            tags += tagset.tags_of(over_units(without_overlaps(own), starts, ends), len(starts))
         normaliser = base.normaliser if base else Normaliser.keeping_case()
-        units = units_of(rows, normaliser)
+        layout = gold_rows.rows.layout()
+        units = gold_rows.rows.units(layout, normaliser)
         gold = np.eye(len(tagset), dtype=bool)[tags]
-        allowed = cls.predictor.allowed_tags(tagset, rows)
-        starts = tagset.kinds[tags] != GOES_ON
-        is_seen = np.repeat(is_first, units.lengths)
+        begins = tagset.kinds[tags] != GOES_ON
+        is_seen = np.repeat(is_first[layout.numbers], units.lengths)
         labels = tagset.label_numbers[tags]
-        text = TrainingText(units, starts, np.ones_like(starts), is_seen, normaliser, labels)
-        everything = np.broadcast_to(True, gold.shape)
-        return TaggedUnits(text, gold, everything if allowed is None else allowed | gold)
+        text = TrainingText(units, begins, np.ones_like(begins), is_seen, normaliser, labels)
+        return TaggedUnits(text, gold, cls.allowed_tags(tagset, layout.marks, units) | gold)
 
     @classmethod
-    def examples(cls, sentence: Labelled, row: Row) -> Iterator[Example]:
-        yield row, row.over(without_overlaps(longest_first(sentence.segments)))
+    def examples(cls, gold: GoldRows, sentences: Sequence[Labelled]) -> RowExamples:
+        """Return the rows to train on, given a row for each sentence."""
+        spans = [longest_first(each.segments) for each in sentences]
+        return RowExamples(gold, spans, np.ones(len(sentences), bool))
+
+    @classmethod
+    def allowed_tags(cls, tagset: Tagset, marks: Ints, units: Units) -> Bools:
+        return tagset.allowed_tags(marks)
 
 
 class EntityExamples(TaggingExamples):
@@ -110,35 +117,6 @@ class EntityExamples(TaggingExamples):
 
 class ChunkExamples(TaggingExamples):
     name = "chunks"
-
-
-def gold_row(cutter: Cutter, sentence: Labelled) -> Row:
-    """A model of characters never sees the gold tokens."""
-    if not sentence.tokens:
-        return cutter.row(sentence.text)
-    if cutter.unit == "token":
-        return _tokens_of(sentence)
-    row = Row.of_characters(sentence.text)
-    if len(row) < len(sentence.text) and is_chinese(sentence.text):  # the spaces are ours
-        row.marks = Row.of_characters("".join(row.units)).marks
-    if len(sentence.columns) > 1:
-        row.columns = _tokens_of(sentence).in_characters(keeps_tokens=False).columns
-    return row
-
-
-def _training_row(cutter: Cutter, sentence: Labelled, segments: Iterable[Segment]) -> Row:
-    """Tokens that the file does not give are also cut where a segment begins or ends."""
-    row = gold_row(cutter, sentence)
-    if sentence.tokens or cutter.unit == "char":
-        return row
-    cuts = {*row.starts, *(offset for each in segments for offset in each[:2])}
-    bounds = sorted(cuts | {len(sentence.text)})
-    pieces = (sentence.text[a:b].strip() for a, b in itertools.pairwise(bounds))
-    return Row.of_tokens(list(filter(None, pieces)), sentence.text)
-
-
-def _tokens_of(sentence: Labelled) -> Row:
-    return Row(list(sentence.tokens), sentence.starts, columns=sentence.columns)
 
 
 def _nearest_segmenter(sentences: Sequence[Labelled]) -> str:

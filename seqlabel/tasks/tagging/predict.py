@@ -4,28 +4,23 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-import numpy as np
-
 from seqlabel.arrays import Bools
-from seqlabel.chain.segments import Found, best_segments
 from seqlabel.errors import Inconsistent
 from seqlabel.options import between, check_distinct, one_of
-from seqlabel.runtime.tagger import NetworkTagger
-from seqlabel.runtime.window import window_tagger
+from seqlabel.runtime.batching import decode_in_batches
+from seqlabel.runtime.decoder import Decoder
+from seqlabel.runtime.scorer import Scorer, scorer_for
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.tasks.cutting import Cutter
-from seqlabel.tasks.rows import Row, batches, units_of
-from seqlabel.text import marks
-from seqlabel.text.span import Span, spans_of
-from seqlabel.text.tags import Segment, Tagset, bio_of
+from seqlabel.text.excerpt import Excerpt, excerpts
+from seqlabel.text.records import Records
+from seqlabel.text.rows import Rows
+from seqlabel.text.tags import Segment, Tagset, bio_of, over_units
 
 MAX_LABELS = 500
-
-# A longer row is decoded a stretch at a time. Each goes on from the last span before its margin.
-STRETCH, MARGIN = 1 << 12, 1 << 8
 
 
 @dataclass(frozen=True)
@@ -45,7 +40,7 @@ class SpanOptions(TaggingOptions):
 
 class TaggingPredictor(SpanPredictor):
     Options: ClassVar[type] = SpanOptions
-    overridable = ("user_words", "preferred_words", "split_lines", "tokenised")
+    overridable = ("user_words", "preferred_words", "split_lines", "tokenised", "join_lines")
     is_cut_by_segmenter = True
     needs_sentences: ClassVar[bool] = False  # even by character
 
@@ -55,10 +50,15 @@ class TaggingPredictor(SpanPredictor):
         if unit == "auto" or not self.options.labels:
             raise Inconsistent("its recipe lacks a unit or labels")
         self.tagset = self.tagset_of(self.options)
+        self.labels = self.tagset.labels
         self.cutter = self.cutter_of(data.recipe, data.segmenter, overrides)
-        network = self._in_torch(data, overrides.device)
-        allowed = self.tagset.allowed_transitions
-        self.tagger = NetworkTagger(network) if network else window_tagger(data, allowed, unit)
+        # A name or a role runs on over a wrapped line. A word does so only if the user says so.
+        joins_lines = (
+            not self.tagset.covers if overrides.join_lines is None else overrides.join_lines
+        )
+        self.joins_lines = joins_lines and not overrides.tokenised
+        self.scorer = scorer_for(data, self.tagset.allowed_transitions, unit, overrides.device)
+        self._decoder = Decoder(self.constrained(self.scorer), self.tagset, spaces_end_rows=False)
 
     @classmethod
     def tagset_of(cls, options: Any) -> Tagset:
@@ -76,84 +76,37 @@ class TaggingPredictor(SpanPredictor):
         by_line = unit == "char" and not cls.needs_sentences
         return Cutter(unit, recipe.segmenter, segmenter, overrides, by_line)
 
-    @classmethod
-    def allowed_tags(cls, tagset: Tagset, rows: Sequence[Row]) -> Bools | None:
-        """[unit, tag], or None if all are. No span begins or ends within a protected run."""
-        settled = b"".join([row.marks for row in rows])
-        if marks.JOIN not in settled:
-            return None
-        joined = np.flatnonzero(np.frombuffer(settled, np.uint8) == marks.JOIN)
-        allowed = np.ones((len(settled), len(tagset)), bool)
-        allowed[joined] = ~tagset.opens
-        allowed[joined - 1] &= ~tagset.closes
-        return allowed
+    def constrained(self, scorer: Scorer) -> Scorer:
+        """Return the scorer to decode with, which rules out what the task itself forbids."""
+        return scorer
 
-    def split(self, text: str) -> list[str]:
-        return [span.text for span in self.spans(text)]
+    def find(self, text: str, bounds: Records | None, weigh: bool) -> Iterator[Records]:
+        for excerpt in self.excerpts(text, bounds):
+            yield from map(excerpt.restore, self.find_in(self.cutter.rows(excerpt), weigh))
 
-    def spans(self, text: str) -> list[Span]:
-        return self.spans_in(text, self.cutter.rows(text))
+    def excerpts(self, text: str, bounds: Records | None = None) -> Iterable[Excerpt]:
+        """Cut a text, or a batch of texts, into excerpts that hold whole rows."""
+        return excerpts(text, self.cutter.row_bounds(text, bounds), self.joins_lines)
 
-    def spans_in(self, text: str, rows: Iterable[Row]) -> list[Span]:
-        return self.spans_from(text, self.decode(rows))
+    def find_in(self, rows: Rows, weigh: bool) -> Iterable[Records]:
+        """Return the task's answer for some rows, in parts."""
+        return decode_in_batches(self._decoder, rows, weigh)
+
+    def decode(self, rows: Rows, weigh: bool = False) -> Records:
+        """Return the spans that the network's best tags spell in some rows."""
+        return b"".join(decode_in_batches(self._decoder, rows, weigh))
 
     def tag(
         self, tokens: Sequence[str], predicate: int | None, columns: Mapping[int, Sequence[str]]
     ) -> list[str]:
-        given = Row.of_given([token or " " for token in tokens])
-        given.columns = columns
-        row = self.cutter.given(given)
-        start = None if predicate is None else given.starts[predicate]
-        return self.tags_of(given.over(self._segments_for(row, start)), len(tokens))
+        row, places = self.cutter.row_of_tokens(tokens, columns)
+        starts, ends = zip(*places, strict=True)
+        found = self.decode_given(row, None if predicate is None else starts[predicate])
+        return self.tags_of(over_units(self.segments(found), starts, ends), len(tokens))
+
+    def decode_given(self, row: Rows, predicate: int | None) -> Records:
+        """Return the spans of the row of `tag`. `predicate` is an offset into its text."""
+        return self.decode(row)
 
     def tags_of(self, segments: Sequence[Segment], length: int) -> list[str]:
         return bio_of(segments, length)
-
-    def _segments_for(self, row: Row, predicate: int | None) -> list[Segment]:
-        """In characters, as is the predicate."""
-        return [each for pair in self.decode([row]) for each in self.placed(*pair)]
-
-    def decode(self, rows: Iterable[Row]) -> Iterator[tuple[Row, list[Found]]]:
-        """Each row with its segments. Many go through the network at once."""
-        for batch in batches(rows):
-            if 0 < len(batch[0].units) <= STRETCH:
-                yield from zip(batch, self._decode(batch), strict=True)
-            else:
-                yield batch[0], list(self._decode_in_stretches(batch[0]))
-
-    def _decode(self, rows: Sequence[Row]) -> list[list[Found]]:
-        tagger = self.tagger
-        units = units_of(rows, tagger.data.normaliser)
-        scores = tagger.scores(units)
-        if (allowed := self.allowed_tags(self.tagset, rows)) is not None:
-            scores = np.where(allowed[:, None] if scores.ndim == 3 else allowed, scores, -np.inf)
-        return best_segments(
-            scores, tagger.transitions, units.lengths, self.tagset.kinds, tagger.has_probabilities
-        )
-
-    def _decode_in_stretches(self, row: Row) -> Iterator[Found]:
-        done = 0
-        while done < len(row):
-            limit = STRETCH - MARGIN if done + STRETCH < len(row) else STRETCH
-            kept = [s for s in self._decode([row.part(done, done + STRETCH)])[0] if s[0] < limit]
-            yield from ((done + first, done + stop, tag, p) for first, stop, tag, p in kept)
-            done += max(limit, kept[-1][1] if kept else 0)
-
-    def spans_from(self, text: str, decoded: Iterable[tuple[Row, Iterable[Found]]]) -> list[Span]:
-        labels = self.tagset.labels
-        fields = [
-            (
-                start := row.starts[first],
-                end := row.starts[stop - 1] + len(row.units[stop - 1]),
-                text[start:end],
-                labels[tag],
-                probability,
-            )
-            for row, found in decoded
-            for first, stop, tag, probability in found
-        ]
-        return spans_of(*zip(*fields, strict=True)) if fields else []
-
-    def placed(self, row: Row, found: Iterable[Found]) -> list[Segment]:
-        labels = self.tagset.labels
-        return [Segment(*row.offsets(first, stop), labels[tag]) for first, stop, tag, _ in found]

@@ -1,14 +1,18 @@
 """The output formats of `seqlabel tag` for entities and chunks."""
 
-from collections.abc import Iterable, Iterator
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
+
+from seqlabel.arrays import offsets_of
 from seqlabel.corpus.writing import as_field
 from seqlabel.tasks.base.render import InputLine, as_jsonl
 from seqlabel.tasks.base.spans import SpanPredictor
-from seqlabel.tasks.rows import Row
 from seqlabel.tasks.tagging.predict import TaggingPredictor
+from seqlabel.text.records import records_of, spans_of, view
 from seqlabel.text.span import Span
-from seqlabel.text.tags import Segment, bio_of
+from seqlabel.text.tags import Segment, bio_of, over_units
 
 
 def as_text(predictor: SpanPredictor, line: InputLine) -> Iterator[str]:
@@ -23,8 +27,24 @@ def as_text(predictor: SpanPredictor, line: InputLine) -> Iterator[str]:
 
 def as_conll(predictor: TaggingPredictor, line: InputLine) -> Iterator[str]:
     """Write a unit and its tag on each line, as the readers take them."""
-    for row in filter(None, predictor.cutter.rows(line.text)):
-        yield tab_separated([row.units, tags_of(row, predictor.spans_in(line.text, [row]))])
+    for units, spans in units_and_spans(predictor, line.text):
+        yield tab_separated([(unit.text for unit in units), tags_of(units, spans)])
+
+
+def units_and_spans(
+    predictor: TaggingPredictor, text: str
+) -> Iterator[tuple[list[Span], list[Span]]]:
+    """Yield the units of each row that has any, and the spans that the model finds in it."""
+    for excerpt in predictor.excerpts(text):
+        rows = predictor.cutter.rows(excerpt)
+        layout = rows.layout()
+        units = spans_of(rows.text, records_of(layout.starts, layout.ends), ("",))
+        records = b"".join(predictor.find_in(rows, False))
+        spans, edges = spans_of(rows.text, records, predictor.labels), offsets_of(layout.lengths)
+        owners = np.searchsorted(layout.starts[edges[:-1]], view(records)["start"], "right") - 1
+        cuts = np.searchsorted(owners, np.arange(len(edges)))
+        for own, found in zip(itertools.pairwise(edges), itertools.pairwise(cuts), strict=True):
+            yield units[slice(*own)], spans[slice(*found)]
 
 
 def tab_separated(columns: Iterable[Iterable[str]]) -> str:
@@ -33,8 +53,10 @@ def tab_separated(columns: Iterable[Iterable[str]]) -> str:
     return "".join("\t".join(map(as_field, fields)) + "\n" for fields in rows) + "\n"
 
 
-def tags_of(row: Row, spans: Iterable[Span]) -> list[str]:
-    return bio_of(row.over(Segment(s.start, s.end, s.label) for s in spans), len(row))
+def tags_of(units: Sequence[Span], spans: Iterable[Span]) -> list[str]:
+    segments = (Segment(span.start, span.end, span.label) for span in spans)
+    starts, ends = [unit.start for unit in units], [unit.end for unit in units]
+    return bio_of(over_units(segments, starts, ends), len(units))
 
 
 def bracketed(span: Span) -> str:

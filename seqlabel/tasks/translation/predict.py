@@ -11,9 +11,8 @@ from seqlabel.options import between
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.predict import MAX_BEAM, PredictOptions
-from seqlabel.tasks.rows import units_of
 from seqlabel.tasks.segmenters import with_segmenter
-from seqlabel.tasks.whole.predict import TextOptions, WholeTextPredictor, cutter_of
+from seqlabel.tasks.whole.predict import TextOptions, WholeTextPredictor, cutter_of, units_of
 from seqlabel.text.pieces import MAX_SENTENCE, Pieces, too_long
 
 _HYPOTHESES = 512  # that are searched at a time
@@ -63,7 +62,7 @@ class TranslationPredictor(WholeTextPredictor):
 
     def _search(self, texts: Sequence[str], beam: int) -> Iterator[str]:
         sources = [
-            units_of(list(map(cutter.row, texts)), member.normaliser)
+            units_of(cutter, texts, member.normaliser)
             for cutter, member in zip(self._cutters, self._members, strict=True)
         ]
         # Room for a translation that is half as long again, even if it is spelled by the letter.

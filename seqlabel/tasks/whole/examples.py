@@ -9,8 +9,7 @@ from seqlabel.features.base import TrainingText
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.examples import SEGMENTERS, Examples, cutting_for, sample_of
-from seqlabel.tasks.rows import units_of
-from seqlabel.tasks.whole.predict import cutter_of
+from seqlabel.tasks.whole.predict import cutter_of, units_of
 from seqlabel.text.normalise import Normaliser
 
 
@@ -32,6 +31,6 @@ class WholeTextExamples(Examples):
     ) -> TrainingText:
         cutter = cutter_of(recipe, segmenter)
         normaliser = base.normaliser if base else Normaliser.keeping_letters(cutter.unit == "char")
-        units = units_of(list(map(cutter.row, texts)), normaliser)
+        units = units_of(cutter, list(texts), normaliser)
         every = np.ones(len(units), bool)  # no label says where a word begins
         return TrainingText(units, every, every & (cutter.unit == "token"), every, normaliser)

@@ -1,7 +1,7 @@
 """What the tasks of whole texts share. A text is one sequence, of characters or of tokens."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -15,8 +15,13 @@ from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.predict import PredictOptions, Predictor
 from seqlabel.tasks.cutting import Cutter
-from seqlabel.tasks.rows import Row, batches, units_of
+from seqlabel.text.batch import text_batches
+from seqlabel.text.normalise import Normaliser
+from seqlabel.text.records import records_of
+from seqlabel.text.rows import Rows
+from seqlabel.text.units import Units
 
+BATCH = 1 << 12  # the characters of short texts that share a call
 STRETCH = 1 << 15  # the most units that are pooled at a time
 
 
@@ -56,23 +61,31 @@ class PooledPredictor(WholeTextPredictor):
 
     def vectors(self, texts: Iterable[str]) -> Floats:
         """Return the network's outputs, as [text, width]."""
-        found = map(self._of_batch, batches(self._rows(texts)))
-        return np.concatenate([np.empty((0, self._network.width)), *found])
+        found, done = [np.empty((0, self._network.width))], 0
+        for batch in text_batches(texts, BATCH):
+            for index, text in enumerate(batch, done):
+                if not text.strip():
+                    raise InputError(f"the text at index {index} is empty. Leave such texts out.")
+            found.append(self._pool(self._cutter.rows_of_texts(batch)))
+            done += len(batch)
+        return np.concatenate(found)
 
-    def _of_batch(self, rows: Sequence[Row]) -> Floats:
-        """Return a batch's vectors. A long text comes alone, and gets the mean of its parts."""
-        length = len(rows[0])
+    def _pool(self, rows: Rows) -> Floats:
+        """A long text, which is a batch of its own, gets the mean of its stretches."""
+        layout = rows.layout()
+        length = len(layout.starts)
         if length <= STRETCH:
-            return self._network(units_of(rows, self._normaliser))  # type: ignore[no-any-return]
+            return self._network(rows.units(layout, self._normaliser))  # type: ignore[no-any-return]
         count = -(-length // STRETCH)
-        bounds = itertools.pairwise(length * at // count for at in range(count + 1))
-        return np.mean([self._of_batch([rows[0].part(*each)]) for each in bounds], axis=0)  # type: ignore[no-any-return]
+        cuts = itertools.pairwise(length * at // count for at in range(count + 1))
+        stretches = (records_of(layout.starts[a], layout.ends[b - 1]) for a, b in cuts)
+        return np.mean([self._pool(rows.within(each)) for each in stretches], axis=0)  # type: ignore[no-any-return]
 
-    def _rows(self, texts: Iterable[str]) -> Iterator[Row]:
-        for index, text in enumerate(texts):
-            if not (row := self._cutter.row(text)):
-                raise InputError(f"the text at index {index} is empty. Leave such texts out.")
-            yield row
+
+def units_of(cutter: Cutter, texts: Sequence[str], normaliser: Normaliser) -> Units:
+    """Return a row of units for each text. No text is blank."""
+    rows = cutter.rows_of_texts(texts)
+    return rows.units(rows.layout(), normaliser)
 
 
 def cutter_of(recipe: Recipe, segmenter: ModelData | None) -> Cutter:

@@ -9,10 +9,8 @@ import pytest
 from hypothesis import given
 
 import seqlabel
+from seqlabel import kernel
 from seqlabel.runtime import folding
-from seqlabel.runtime.window import CompiledWindow, NumpyWindow
-from seqlabel.text.protect import protect
-from seqlabel.text.scheme import ALLOWED_TRANSITIONS
 from seqlabel.text.units import code_points
 from tests import toy
 from tests.strategies import texts
@@ -35,45 +33,63 @@ def model(request, toy_train):
 
 
 @pytest.fixture(params=["folded", "projected"])
-def data(request, model, monkeypatch):
+def twins(request, native, model, monkeypatch):
+    """The model on the kernel, and on NumPy."""
     if request.param == "projected":
         monkeypatch.setattr(folding, "_MAX_FOLDED", 0)
-    return model.with_options(device="cpu").predictor.tagger.data
+    return both_paths(model)
 
 
-def scores(tagger):
-    return tagger.scores(tagger.data.normaliser.units(code_points(TEXT), LENGTHS))
+def both_paths(model):
+    compiled = seqlabel.Model(model.data, model.overrides)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(kernel, "native", None)
+        return compiled, seqlabel.Model(model.data, model.overrides)
 
 
-def test_the_kernel_scores_as_numpy_does(native, data):
-    assert np.array_equal(
-        scores(CompiledWindow(data, ALLOWED_TRANSITIONS)),
-        scores(NumpyWindow(data, ALLOWED_TRANSITIONS)),
-    )
+def scores(model, text=TEXT, lengths=LENGTHS):
+    units = model.data.normaliser.units(code_points(text), np.array(lengths))
+    return model.predictor.scorer.scores(units)
 
 
-def test_folding_keeps_torchs_scores(model, data):
-    expected = scores(model.with_options(device="cpu").predictor.tagger)
-    assert (
-        np.abs(scores(NumpyWindow(data, ALLOWED_TRANSITIONS)) - expected).max()
-        < 0.02 * np.abs(expected).max()
-    )
+def test_the_kernel_scores_as_numpy_does(twins):
+    assert np.array_equal(*map(scores, twins))
 
 
-def test_the_kernel_resolves_marks_as_numpy_does(native, model):
-    compiled, plain = (
-        CompiledWindow(model.data, ALLOWED_TRANSITIONS),
-        NumpyWindow(model.data, ALLOWED_TRANSITIONS),
-    )
+def test_folding_keeps_torchs_scores(model, twins):
+    expected = scores(model.with_options(device="cpu"))
+    assert np.abs(scores(twins[1]) - expected).max() < 0.02 * np.abs(expected).max()
+
+
+def test_the_kernel_cuts_as_numpy_does(native, model):
+    compiled, plain = both_paths(model)
 
     @given(texts)
     def check(text):
-        ours, theirs = protect(text), protect(text)
-        compiled.resolve(text, ours)
-        plain.resolve(text, theirs)
-        assert ours == theirs
+        assert compiled.split(text) == plain.split(text)
 
     check()
+
+
+@pytest.mark.parametrize(
+    ("name", "preferred", "text"),
+    [
+        ("zh-words", ["哈" * size for size in range(2, 9)], "他说" + "哈" * 12 + "真好"),
+        ("zh-words", ["哈" * size for size in range(2, 33)], "好" * 230 + "哈" * 400),
+        ("zh-words", None, "编号" + "1" * 23 + "和" + "a" * 300 + "1" * 300),
+        ("zh-words-open", None, "编号" + "1" * 70),
+        ("zh-entities", None, "编号" + "1" * 70 + "中华人民共和国全国人民代表大会常务委员会"),
+    ],
+    ids=range(5),
+)
+def test_no_number_of_overlapping_words_overflows_the_sums(native, name, preferred, text):
+    model = seqlabel.load(name, preferred_words=preferred)
+    exact = model.with_options(device="cpu")
+    expected = scores(exact, text, [len(text)])
+    compiled, plain = (scores(each, text, [len(text)]) for each in both_paths(model))
+    assert np.array_equal(compiled, plain)
+    assert np.abs(compiled - expected).max() < 0.1 + 0.01 * np.abs(expected).max()
+    assert model.split(text) == exact.split(text)
 
 
 @pytest.mark.parametrize("name", ["portable", "avx2", "numpy"])

@@ -1,0 +1,140 @@
+/* The constrained decoder: from the scores and the marks of a row's units to its spans. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "kernel.h"
+
+enum { EDGE = TAGS };
+
+/* The two tags that can come before each tag of a word, and before the row's end. */
+static const uint8_t before[TAGS + 1][2] = {
+    [S] = {S, E}, [B] = {S, E}, [I] = {B, I}, [E] = {B, I}, [EDGE] = {S, E},
+};
+
+ChainKind chain_kind_of(const Decoder *decoder) {
+    size_t tags = decoder->tags;
+    bool is_words = tags == TAGS, is_free = true;
+    for (size_t previous = 0; previous <= tags; previous++)
+        for (size_t tag = 0; tag <= tags; tag++) {
+            double transition = decoder->transitions[previous * (tags + 1) + tag];
+            is_free = is_free && transition == 0 && (tag == tags || decoder->kinds[tag] != GOES_ON);
+            if (is_words && previous < TAGS && transition != -INFINITY)
+                is_words = previous == before[tag][0] || previous == before[tag][1];
+        }
+    return is_words ? WORD_CHAIN : is_free ? NO_CHAIN : ANY_CHAIN;
+}
+
+/* Gives minus infinity to the tags that the marks rule out. Most units have no mark. */
+static void constrain(const Decoder *decoder, Row row, double *scores, bool has_edges) {
+    size_t tags = decoder->tags, width = has_edges ? (tags + 1) * tags : tags;
+    for (size_t unit = 0; unit < row.length; unit++) {
+        size_t pair = row.marks[unit] * MARKS + row.marks[unit + 1];
+        if (pair == FREE) continue;
+        for (size_t first = unit * width; first < (unit + 1) * width; first += tags)
+            for (size_t tag = 0; tag < tags; tag++)
+                scores[first + tag] += decoder->penalties[pair * tags + tag];
+    }
+}
+
+INLINE double arriving(const double *best, const double *transitions, size_t tag, size_t choice) {
+    return best[before[tag][choice]] + transitions[before[tag][choice] * (TAGS + 1) + tag];
+}
+
+/* Finds the path that chain_viterbi does, but a step is only four choices of two tags each. On the
+ * way there, `path` keeps each tag's predecessor in two bits. */
+static void best_word_path(const double *restrict scores, const double *restrict transitions,
+                           size_t length, int32_t *restrict path) {
+    double best[TAGS];
+    for (size_t tag = 0; tag < TAGS; tag++)
+        best[tag] = transitions[EDGE * (TAGS + 1) + tag] + scores[tag];
+    path[0] = 0;
+    for (size_t unit = 1; unit < length; unit++) {
+        double next[TAGS];
+        int32_t predecessors = 0;
+        for (size_t tag = 0; tag < TAGS; tag++) {
+            double first = arriving(best, transitions, tag, 0);
+            double second = arriving(best, transitions, tag, 1);
+            int step = (before[tag][1] - before[tag][0]) * isgreater(second, first);
+            predecessors += (before[tag][0] + step) << 2 * tag;
+            next[tag] = (second > first ? second : first) + scores[unit * TAGS + tag];
+        }
+        for (size_t tag = 0; tag < TAGS; tag++) best[tag] = next[tag];
+        path[unit] = predecessors;
+    }
+    int32_t tag =
+        before[EDGE][arriving(best, transitions, EDGE, 1) > arriving(best, transitions, EDGE, 0)];
+    for (size_t unit = length; unit--;) {
+        int32_t previous = path[unit] >> 2 * tag & 3;
+        path[unit] = tag;
+        tag = previous;
+    }
+}
+
+static void best_tags(const Chain *chain, int32_t *path) {
+    const double *scores = chain->scores;
+    for (size_t unit = 0; unit < chain->length; unit++, scores += chain->tags) {
+        size_t winner = 0;
+        double top = scores[0];
+        for (size_t tag = 1; tag < chain->tags; tag++) {
+            winner += (tag - winner) & -(size_t)(scores[tag] > top); /* no branch to mispredict */
+            top = scores[tag] > top ? scores[tag] : top;
+        }
+        path[unit] = (int32_t)winner;
+    }
+}
+
+/* The probability of a unit's best tag, whose own exponential is 1. */
+static double softmax_peak(const double *exponentials, size_t tags) {
+    double total = 0;
+    for (size_t tag = 0; tag < tags; tag++) total += exponentials[tag];
+    return 1 / total;
+}
+
+DecodeStatus decode_row(const Decoder *decoder, Row row, double *scores, bool has_edges,
+                        bool is_weighed, Record **records) {
+    size_t tags = decoder->tags, length = row.length, cells = length * tags;
+    size_t doubles = 3 * cells + tags * tags + (has_edges ? cells * (tags + 1) : 0);
+    double *scratch = malloc(doubles * sizeof *scratch + (2 * length + 1) * sizeof(int32_t));
+    if (!scratch) return OUT_OF_MEMORY;
+    int32_t *path = (int32_t *)(scratch + doubles), *cuts = path + length;
+
+    constrain(decoder, row, scores, has_edges);
+    Chain chain = {scores, decoder->transitions, length, tags, has_edges};
+    ChainKind kind = has_edges ? ANY_CHAIN : decoder->chain_kind;
+    if (kind == WORD_CHAIN)
+        best_word_path(scores, decoder->transitions, length, path);
+    else if (kind == NO_CHAIN)
+        best_tags(&chain, path);
+    else
+        chain_viterbi(&chain, scratch, path);
+
+    double log_partition = 0, *marginals = scratch + cells;
+    Posterior posterior = {decoder->weights, decoder->peak,     &log_partition,       NULL,
+                           marginals,        marginals + cells, marginals + 2 * cells};
+    if (is_weighed && kind == NO_CHAIN)
+        chain_exponentiate(&chain, scratch);
+    else if (is_weighed)
+        chain_posterior(&chain, &posterior, scratch);
+
+    /* Gathering the cuts first spares a branch for each unit that no processor can predict. */
+    size_t count = 0;
+    for (size_t unit = 0; unit < length; unit++) {
+        cuts[count] = (int32_t)unit;
+        count += decoder->kinds[path[unit]] != GOES_ON;
+    }
+    cuts[count] = (int32_t)length;
+    Record *record = *records;
+    for (size_t index = 0; index < count && !isnan(log_partition); index++) {
+        size_t first = (size_t)cuts[index], stop = (size_t)cuts[index + 1];
+        if (decoder->kinds[path[first]] != OPENS) continue;
+        double score = !is_weighed        ? NAN
+                       : kind == NO_CHAIN ? softmax_peak(scratch + first * tags, tags)
+                                          : chain_weigh_segment(&chain, &posterior, scratch,
+                                                                decoder->kinds, path, first, stop);
+        *record++ = (Record){row.starts[first], row.ends[stop - 1], decoder->labels[path[first]],
+                             row.number, score};
+    }
+    *records = record;
+    free(scratch);
+    return isnan(log_partition) ? UNDERFLOW : DECODED;
+}

@@ -1,0 +1,242 @@
+/* The Python type Decoder. See interface.py. It lays out the units of rows as text/rows.py does. */
+#include "binding.h"
+
+typedef struct {
+    PyObject_HEAD
+    Decoder decoder;
+    bool spaces_end_rows;
+    Loans loans;
+} DecoderObject;
+
+/* The arguments of a call, and its results so far. */
+typedef struct {
+    const DecoderObject *self;
+    Text text;
+    const uint8_t *marks;  /* NULL where the units are tokens */
+    const Record *tokens;  /* in the order of the text */
+    const Record *bounds;  /* of each row */
+    size_t token_count, row_count;
+    const Network *network; /* scores each row; without it, `scores` has the rows' in turn */
+    double *scores;
+    size_t shape[2]; /* of what is left of `scores` */
+    bool is_weighed, is_misfit;
+
+    Row row;
+    uint32_t *codes; /* of the row, as network_score takes them */
+    int64_t *sizes;
+    Record *records, *next_record;
+} Call;
+
+/* Makes a row of the characters from `position` on, and returns where that row ends. */
+INLINE size_t gather_characters(Call *call, int width, size_t position, size_t end) {
+    const uint8_t *marks = call->marks;
+    const uint8_t *space =
+        call->self->spaces_end_rows ? memchr(marks + position, SPACE, end - position) : NULL;
+    if (space) end = (size_t)(space - marks);
+    Row row = call->row;
+    Text text = {call->text.data, width, call->text.length};
+    uint32_t *codes = call->codes;
+    size_t length = 0;
+    for (; position < end; position++) {
+        codes[length] = character_at(text, position);
+        row.starts[length] = (int64_t)position;
+        row.ends[length] = (int64_t)position + 1;
+        row.marks[length] = MIN(marks[position], CUT);
+        length += marks[position] != SPACE;
+    }
+    call->row.length = length;
+    return end + 1;
+}
+
+static size_t first_token_from(const Call *call, int64_t offset) {
+    size_t low = 0, high = call->token_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (call->tokens[middle].start < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Makes a row of the tokens that lie within some bounds. Each gets a space before it. */
+static size_t gather_tokens(Call *call, size_t start, size_t end) {
+    Row *row = &call->row;
+    uint32_t *codes = call->codes;
+    int64_t done = (int64_t)start;
+    row->length = 0;
+    for (size_t index = first_token_from(call, done); index < call->token_count; index++) {
+        Record token = call->tokens[index];
+        if (token.start < done || token.end <= token.start || token.end > (int64_t)end) break;
+        *codes++ = ' ';
+        for (done = token.start; done < token.end; done++)
+            *codes++ = character_at(call->text, (size_t)done);
+        call->sizes[row->length] = 1 + token.end - token.start;
+        row->starts[row->length] = token.start;
+        row->ends[row->length] = token.end;
+        row->marks[row->length++] = FREE;
+    }
+    return end;
+}
+
+static DecodeStatus score_and_decode(Call *call) {
+    const Decoder *decoder = &call->self->decoder;
+    Row row = call->row;
+    row.marks[0] = row.marks[row.length] = CUT;
+    double *scores = call->scores, *own = NULL;
+    if (call->network) {
+        scores = own = malloc(row.length * decoder->tags * sizeof *own);
+        const int64_t *sizes = call->marks ? NULL : call->sizes;
+        if (!own || !network_score(call->network, call->codes, sizes, row.length, own)) {
+            free(own);
+            return OUT_OF_MEMORY;
+        }
+    } else {
+        if ((call->is_misfit = row.length > call->shape[0])) return DECODED;
+        call->scores += row.length * call->shape[1];
+        call->shape[0] -= row.length;
+    }
+    DecodeStatus status = decode_row(decoder, row, scores, call->shape[1] != decoder->tags,
+                                     call->is_weighed, &call->next_record);
+    free(own);
+    return status;
+}
+
+static DecodeStatus decode_rows(Call *call) {
+    DecodeStatus status = DECODED;
+    for (size_t index = 0; index < call->row_count; index++) {
+        size_t position = (size_t)call->bounds[index].start, end = (size_t)call->bounds[index].end;
+        call->row.number = (int32_t)index;
+        while (position < end && status == DECODED && !call->is_misfit) {
+            position = !call->marks            ? gather_tokens(call, position, end)
+                       : call->text.width == 2 ? gather_characters(call, 2, position, end)
+                                               : gather_characters(call, call->text.width, position, end);
+            if (call->row.length) status = score_and_decode(call);
+        }
+    }
+    call->is_misfit |= status == DECODED && call->shape[0];
+    return status;
+}
+
+/* Returns the records, or None where the scores lie too far apart for chain_posterior. */
+static PyObject *run(Call *call) {
+    size_t longest = 0, total = 0;
+    for (size_t index = 0; index < call->row_count; index++) {
+        int64_t start = call->bounds[index].start, end = call->bounds[index].end;
+        if (!require(0 <= start && start <= end && (uint64_t)end <= call->text.length &&
+                         end - start < INT32_MAX,
+                     "a row lies outside the text"))
+            return NULL;
+        longest = Py_MAX(longest, (size_t)(end - start));
+        total += (size_t)(end - start);
+    }
+    size_t per_character = 3 * sizeof(int64_t) + 2 * sizeof(uint32_t) + sizeof(uint8_t);
+    PyObject *records = NULL;
+    if ((call->sizes = allocate(longest + 1, per_character)) &&
+        (call->records = call->next_record = allocate(total, sizeof(Record)))) {
+        call->row.starts = call->sizes + longest;
+        call->row.ends = call->row.starts + longest;
+        call->codes = (uint32_t *)(call->row.ends + longest);
+        call->row.marks = (uint8_t *)(call->codes + 2 * longest);
+
+        PyThreadState *thread = total >= LONG_TEXT ? PyEval_SaveThread() : NULL;
+        DecodeStatus status = decode_rows(call);
+        if (thread) PyEval_RestoreThread(thread);
+        Py_ssize_t size = (call->next_record - call->records) * (Py_ssize_t)sizeof(Record);
+        if (require(!call->is_misfit, "the scores do not fit the rows"))
+            records = status == OUT_OF_MEMORY ? PyErr_NoMemory()
+                      : status == UNDERFLOW   ? Py_NewRef(Py_None)
+                                              : PyBytes_FromStringAndSize((char *)call->records, size);
+    }
+    free(call->sizes);
+    free(call->records);
+    return records;
+}
+
+static bool read_units(Call *call, Loans *loans, PyObject *marks, PyObject *tokens) {
+    if (tokens != Py_None) return (call->tokens = read_records(tokens, &call->token_count));
+    return (call->marks = borrow(loans, marks, UINT8, false, 1, &call->text.length));
+}
+
+static bool read_scorer(Call *call, Loans *loans, PyObject *scorer) {
+    size_t tags = call->self->decoder.tags;
+    if (Py_IS_TYPE(scorer, &NetworkType)) {
+        call->network = &((NetworkObject *)scorer)->network;
+        call->shape[1] = tags;
+        return require(call->network->tags == tags && reads_only(call->network, !call->marks),
+                       "the network is not for these tags or units");
+    }
+    call->shape[0] = call->shape[1] = ANY;
+    return (call->scores = borrow(loans, scorer, FLOAT64, true, 2, call->shape)) &&
+           require(call->shape[1] == tags || call->shape[1] == (tags + 1) * tags,
+                   "the scores do not fit the transitions");
+}
+
+static PyObject *decode(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
+    if (!require(count == 6 && PyUnicode_Check(arguments[1]), "the arguments are not decode's"))
+        return NULL;
+    Call call = {(DecoderObject *)self, text_of(arguments[1]), .is_weighed = arguments[5] == Py_True};
+    Record whole = {.end = (int64_t)call.text.length};
+    call.bounds = &whole;
+    call.row_count = 1;
+    Loans loans;
+    loans.count = 0;
+    PyObject *records = NULL;
+    if (read_units(&call, &loans, arguments[2], arguments[4]) &&
+        read_scorer(&call, &loans, arguments[0]) &&
+        (arguments[3] == Py_None || (call.bounds = read_records(arguments[3], &call.row_count))))
+        records = run(&call);
+    release_buffers(&loans);
+    return records;
+}
+
+static bool read_decoder(DecoderObject *self, PyObject *arguments) {
+    Decoder *decoder = &self->decoder;
+    Loans *loans = &self->loans;
+    PyObject *transitions, *penalties, *kinds, *labels;
+    int spaces_end_rows;
+    size_t tags = ANY;
+    if (!PyArg_ParseTuple(arguments, "OOOOp", &transitions, &penalties, &kinds, &labels,
+                          &spaces_end_rows) ||
+        !(decoder->kinds = borrow(loans, kinds, UINT8, false, 1, &tags)) ||
+        !require(tags > 0, "there are no tags") ||
+        !(decoder->labels = borrow(loans, labels, INT32, false, 1, &tags)) ||
+        !(decoder->transitions =
+              borrow(loans, transitions, FLOAT64, false, 2, (size_t[]){tags + 1, tags + 1})) ||
+        !(decoder->penalties =
+              borrow(loans, penalties, FLOAT64, false, 2, (size_t[]){MARKS * MARKS, tags})) ||
+        !(decoder->weights = allocate(2 * (tags + 1), (tags + 1) * sizeof(double))))
+        return false;
+    self->spaces_end_rows = spaces_end_rows;
+    decoder->tags = tags;
+    decoder->chain_kind = chain_kind_of(decoder);
+    Chain chain = {.transitions = decoder->transitions, .tags = tags};
+    decoder->peak = chain_weigh_transitions(&chain, decoder->weights);
+    return true;
+}
+
+static PyObject *decoder_new(PyTypeObject *type, PyObject *arguments,
+                             PyObject *Py_UNUSED(keywords)) {
+    DecoderObject *self = (DecoderObject *)type->tp_alloc(type, 0);
+    if (self && !read_decoder(self, arguments)) Py_CLEAR(self);
+    return (PyObject *)self;
+}
+
+static void decoder_dealloc(PyObject *self) {
+    release_buffers(&((DecoderObject *)self)->loans);
+    free(((DecoderObject *)self)->decoder.weights);
+    Py_TYPE(self)->tp_free(self);
+}
+
+static PyMethodDef decoder_methods[] = {{"decode", FAST_CALL(decode), METH_FASTCALL, NULL}, {0}};
+
+PyTypeObject DecoderType = {
+    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
+    .tp_name = "_seqlabel_kernel.Decoder",
+    .tp_basicsize = sizeof(DecoderObject),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_new = decoder_new,
+    .tp_dealloc = decoder_dealloc,
+    .tp_methods = decoder_methods,
+};
