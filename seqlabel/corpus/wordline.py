@@ -28,6 +28,7 @@ INNER_COMMA = "|".join(
         rf"{WIDE}\s+0,\d+$",  # 和服 0,5
     ]
 )
+_LATIN_PHRASE = re.compile(rf"(?:[A-Za-z'-]+ )+(?!{_KNOWN_TAG}$)[A-Za-z'-]+")  # a quick way out
 _COMMENT = "|".join(
     [
         rf"^\s*(?:#+|//)\s(?!\s*{COUNT}(?:\s+\w+)?\s*$).*",  # a whole line, but not `# 3 x`
@@ -69,10 +70,12 @@ class LineParser:
         have decimal weights, so is the 4.0 of `工业 4.0`."""
         self._has_counts = has_counts
         weight = NUMBER if has_weights else rf"{COUNT}|0[.,][0-9]+|[0-9.]+[eE][-+][0-9]+"
-        self._forms = [form.replace("WEIGHT", weight) for form in _FORMS]
+        self._forms = [re.compile(form.replace("WEIGHT", weight)) for form in _FORMS]
 
     def parse(self, line: str) -> Reading:
         text = line.strip()
+        if "\t" not in line and (text.isalnum() or _LATIN_PHRASE.fullmatch(text)):
+            return Reading(text)
         quoted = re.fullmatch(r'"((?:[^"]|"")+)"([\t,;].*| .*|)', text)
         if quoted and re.search(r"\w", quoted[1]):
             details = re.split(r"[\s,;]+", quoted[2])
@@ -81,7 +84,7 @@ class LineParser:
         if "\t" in line.lstrip():
             word, *details = line.lstrip().split("\t")
             return Reading(word.rstrip(), details)
-        if text.isalnum() or not re.search(r"\w", text):
+        if not re.search(r"\w", text):
             return Reading(text)
         has_inner_comma = bool(re.search(INNER_COMMA, text))
         cut = None if has_inner_comma else re.search(_CUT, text)
@@ -89,7 +92,7 @@ class LineParser:
             return Reading(word, re.split("[,;，；|]", text[cut.end() :]))
         if explained := re.fullmatch(r"(\S*[^\W\d]\.)(?:[,;:]|\s+[-=(]).*[^.]", text):
             return Reading(explained[1], (), True)  # Hbf. = station
-        if parts := next(filter(None, (re.fullmatch(form, text) for form in self._forms)), None):
+        if parts := next(filter(None, (form.fullmatch(text) for form in self._forms)), None):
             return Reading(parts[1], [parts[2]], self._may_be_one_word(parts[1], parts[2]))
         could_be_split = re.search(
             rf"{WIDE}(?:\s|/[A-Za-z]+$|#\w)|\s{WIDE}|\s[0-9]+\s+[A-Z][a-z]+$|\.\s+[a-z]+$", text

@@ -38,7 +38,7 @@ _FIELDS = (
 
 _PLAIN = re.compile(rf"(\w*{WIDE})(?<=\w)(?: ({COUNT}))?(?: ([a-z]+))?")  # nearly every line
 _THOUSANDS = re.compile(r"\b[1-9][0-9]{0,2}(?:[, ][0-9]{3})+\b")
-_TAG = re.compile(TAG)
+_TAG, _DETAIL = re.compile(TAG), re.compile(DETAIL)
 # What a person puts round every word: a number or a bullet before it, or a Chinese comma after.
 _MARKERS = (r"^\s*(?:[0-9]+(?:[.)]\s+|[.、](?=[^\W\d]))|[-*•]\s+)", r"[，；、]\s*$")
 
@@ -135,14 +135,15 @@ class _ListReader:
             return
         for number, cells in itertools.chain(rows, rest):
             line = lines[number]
-            if not names and (len(cells) == 1 or (is_guessed and re.search(INNER_COMMA, line))):
+            may_be_cut = is_guessed and cells[0][-1:].isascii() and re.search(INNER_COMMA, line)
+            if may_be_cut or (len(cells) == 1 and not names):
                 yield self._of_line(number, line)
             elif word < len(cells) and cells[word]:
                 details = (
                     [cells[at] for at in named if at < len(cells)] if named else cells[word + 1 :]
                 )
                 entry = _entry(number, cells[word], details)
-                if is_guessed and line[0] != '"' and not re.match(DETAIL, cells[1]):
+                if is_guessed and line[0] != '"' and not _DETAIL.match(cells[1]):
                     self._warn(number, line, entry)
                 yield entry
             elif not names and len(filled := [*filter(None, cells)]) == 1:  # an indented word
@@ -157,7 +158,7 @@ class _ListReader:
         sample = sample[bool(sample[1:]) and not sample[0].fields[0] :]  # an index has no name
         for at, cells in enumerate(zip(*(row.fields for row in sample), strict=False)):
             if not all(re.fullmatch(f"{NUMBER}|", cell) for cell in cells):
-                if not at or all(re.match(DETAIL, cell) for cell in cells):
+                if not at or all(_DETAIL.match(cell) for cell in cells):
                     return 0
                 if sample[0].fields[0] and not table.is_index(sample):
                     reading = f"the word {excerpt(cells[0])} and those below were read from column"
@@ -193,7 +194,7 @@ def _header_in(rows: Sequence[TableRow]) -> int | None:
         names = [] if index is None else [*filter(None, table.names_of(rows[index]))]
         if names == [*map(str, range(max(len(names), 1)))]:  # pandas' names for unnamed columns
             return index
-        if not WORD.columns_in(names, exact=True) or any(re.match(DETAIL, n) for n in names):
+        if not WORD.columns_in(names, exact=True) or any(_DETAIL.match(n) for n in names):
             return None
     assert index is not None
     columns = zip(*(row.fields for row in rows[index : index + 2]), strict=False)
@@ -201,7 +202,7 @@ def _header_in(rows: Sequence[TableRow]) -> int | None:
 
 
 def _are_words(cells: Sequence[str]) -> bool:
-    return sum(not re.match(DETAIL, cell) for cell in cells) > max(2, len(cells) / 2)
+    return sum(not _DETAIL.match(cell) for cell in cells) > max(2, len(cells) / 2)
 
 
 def _entry(line: int, word: str, details: Iterable[str] = ()) -> Entry:
