@@ -26,6 +26,8 @@ def gold(name: str, split: str) -> Path:
     if name == "gsdsimp":
         path: Path = getattr(corpora.segmented(name), split)
         return path
+    if name == "gum-open":
+        return corpora.folder() / name / f"{split}.conllu.xz"
     folder = f"{name}-sentences" if name in ("ewt", "gum") else name
     return corpora.folder() / folder / f"{split}.txt.xz"
 

@@ -175,6 +175,7 @@ class Model:
         abbreviations: WordSource | None = None,
         threshold: float | None = None,
         split_lines: bool | None = None,
+        keep_quotes: bool | None = None,
         tokenised: bool | None = None,
         beam: int | None = None,
         ensemble: "Iterable[Model | AnyPath] | None" = None,
@@ -188,6 +189,7 @@ class Model:
             abbreviations: for sentences, a file or a list of what no sentence ends with.
             threshold: for sentences, the least probability of a boundary, from 0 to 1.
             split_lines: whether each line's end is a sentence's.
+            keep_quotes: for sentences, whether quotations and brackets are kept whole.
             tokenised: for tagging, whether each line is a sentence with spaces between its tokens.
             beam: for translation, how many hypotheses the search keeps.
             ensemble: for translation, further models, whose probabilities join in a mean.
@@ -207,6 +209,7 @@ class Model:
         given: dict[str, Any] = {
             "threshold": threshold,
             "split_lines": split_lines,
+            "keep_quotes": keep_quotes,
             "tokenised": tokenised,
             "beam": beam,
             "ensemble": None if ensemble is None else _members(ensemble),

@@ -14,6 +14,11 @@ PROSE_PIECES = [
     *["Dr", "The", "word", "[1]", ":)", "\n\n", "\r\n", "x" * 40, "他说："],
 ]
 
+MARKUP_PIECES = [
+    *"\n\n\n#>|-+=<%《》•、三\u2029\x0c\x85",
+    *["```", "\n```\n", "~~~", "1. ", "\n- ", ".. ", "</p>", "<p>", "os", "Path", "   ", "x " * 50],
+]
+
 
 def made_of(pieces):
     """Dense in what the rules are about, with any other character now and then."""
@@ -22,4 +27,5 @@ def made_of(pieces):
 
 
 texts = made_of(PIECES)
+structured = made_of(PROSE_PIECES + MARKUP_PIECES)
 prose = made_of(PROSE_PIECES) | st.text(".?! \n\"'[]):-a1,", max_size=30)

@@ -11,6 +11,7 @@ from seqlabel.cli.stream import checked_output, renderer_of, write_mapped
 from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
 from seqlabel.model import Model
 from seqlabel.tasks.sentences.render import ParagraphPart
+from seqlabel.text.markup import code_joined
 
 LONG = 1 << 18  # characters; a longer paragraph goes on in parts
 
@@ -23,6 +24,9 @@ def sentences(
     split_lines: Annotated[
         bool, typer.Option("--split-lines", help="Take each line as a paragraph.")
     ] = False,
+    keep_quotes: Annotated[
+        bool, typer.Option("--keep-quotes", help="Never cut inside a quotation or brackets.")
+    ] = False,
     format: arguments.OutputFormat = "text",
     encoding: arguments.Encoding = None,
     jobs: arguments.Jobs = 1,
@@ -31,12 +35,15 @@ def sentences(
     """Split text into sentences: one a line, with a blank line between paragraphs."""
     output = checked_output(output, model, abbreviations)
     splitter = arguments.load_for("sentences", model)
-    splitter = splitter.with_options(threshold=threshold, abbreviations=abbreviations)
-    lines = (
-        line
-        for path in files or [STANDARD_INPUT]
-        for line in itertools.chain(read_lines(path, encoding), [""])
+    splitter = splitter.with_options(
+        threshold=threshold, abbreviations=abbreviations, keep_quotes=keep_quotes or None
     )
+    texts: Iterable[Iterable[str]] = (
+        read_lines(path, encoding) for path in files or [STANDARD_INPUT]
+    )
+    if splitter.predictor.options.has_structure and not split_lines:
+        texts = map(code_joined, texts)
+    lines = (line for text in texts for line in itertools.chain(text, [""]))
     if split_lines:
         lines = (each for line in lines for each in (line, ""))
     write_mapped(renderer_of(splitter, format), parts(lines, splitter), output, jobs)

@@ -11,6 +11,7 @@ from seqlabel.corpus.formats import Corpus, read_corpus
 from seqlabel.corpus.formats.sentences import crowded_lines
 from seqlabel.corpus.labelled import Passage as Passage
 from seqlabel.corpus.report import Report, at_lines, digest
+from seqlabel.errors import InputError
 from seqlabel.paths import AnyPath
 
 RAW = "paragraphs"
@@ -90,7 +91,7 @@ def check_passages(corpus: Corpus[Passage]) -> Report:
     counts["paragraphs"] = sum(each.opens_paragraph for each in passages)
     counts["characters"] = sum(len(each.text) for each in passages)
     warnings = []
-    if sign := misreading(corpus):
+    if sign := _misreading(corpus):
         warnings.append(sign)
     elif len(crowded := crowded_lines(gold)) > len(gold) / 20:
         warnings.append(f"{at_lines(crowded)}: several sentences seem to share a line.")
@@ -105,7 +106,13 @@ def check_passages(corpus: Corpus[Passage]) -> Report:
     return Report(corpus.name, corpus.format, sha256, counts, warnings)
 
 
-def misreading(corpus: Corpus[Passage]) -> str | None:
+def check_format(corpus: Corpus[Passage]) -> None:
+    """Refuse a file whose format was guessed, if there are signs that the guess was wrong."""
+    if sign := _misreading(corpus):
+        raise InputError(f"{corpus.name}: {sign}")
+
+
+def _misreading(corpus: Corpus[Passage]) -> str | None:
     """Describe any sign that a file of plain lines was read in the wrong format."""
     if corpus.format not in ("sentences", RAW):
         return None

@@ -24,6 +24,7 @@ FEATURES: LazyTable[type[Feature]] = LazyTable(
         "suffix": ".token.Suffix",
         "shape": ".token.Shape",
         "usage": ".usage.Usage",
+        "layout": ".layout.Layout",
         "column": ".column.Column",
         "predicate": ".predicate.Predicate",
         "distance": ".predicate.Distance",

@@ -87,8 +87,24 @@ class Kernel(Protocol):
         /,
     ) -> Decoder: ...
 
-    def Splitter(self, network: object, classes: bytes, before: int, opener: bool, /) -> Splitter:
-        """A network of token templates, on the windows of `text.windows` at possible ends."""
+    def Splitter(
+        self,
+        network: object,
+        classes: bytes,
+        before: int,
+        opener: bool,
+        sketch: bytes = b"",
+        screen: bytes = b"",
+        margin: float = 0.0,
+        least_unmarked: float = 0.0,
+        /,
+    ) -> Splitter:
+        """A network of token templates, on the windows of `text.windows` at possible ends.
+
+        With the table of `text.markup` as `sketch`, the gaps are those of structure. The weights of
+        a `screen` settle those whose log-odds reach `margin` either way. A gap with no end mark is
+        dropped if its log-odds are below `least_unmarked`.
+        """
 
     def DenseLayer(
         self, weights: Ints, terms: Floats, bits: int, levels: int, activation: int, /

@@ -45,21 +45,6 @@ void mark_plain(Text text, const uint8_t classes[0x10000], uint8_t *marks);
 
 void mark_technical(Text text, uint8_t *marks);
 
-/* ---- gaps.c */
-
-enum { CLASSIFIED = 0x20000 };
-
-typedef struct {
-    Text text;
-    const char *classes; /* [CLASSIFIED] */
-} Paragraph;
-
-/* Finds the first paragraph after `*end`, if there is one. */
-bool next_paragraph(Text text, const char *classes, bool split_lines, size_t *start, size_t *end);
-/* 0 when there are no more. `*position` starts at 0. */
-size_t next_gap(const Paragraph *paragraph, size_t *position);
-size_t opener_of(const Paragraph *paragraph, size_t gap);
-
 /* ---- trie.c */
 
 enum { MAX_SOURCES = 4, WAYS = 8 };
@@ -127,8 +112,8 @@ enum {
     MAX_TEMPLATES = 32,
 };
 
-/* The first three are for characters, and the others for tokens. */
-typedef enum { NGRAM, LEXICON, RAW_LEXICON, HASHED, PREFIX, SHAPE } TemplateKind;
+/* The first three are for characters, and the others for tokens; LAYOUT is for their gaps. */
+typedef enum { NGRAM, LEXICON, RAW_LEXICON, HASHED, PREFIX, SHAPE, LAYOUT } TemplateKind;
 
 typedef struct {
     TemplateKind kind;
@@ -176,17 +161,6 @@ enum { FIRST_HAN = 0x3400 };
 /* The ids of at most BLOCK tokens, for each template. */
 void look_up_tokens(const Network *network, Text text, const Token *tokens, size_t count,
                     uint32_t ids[][BLOCK]);
-
-/* ---- windows.c */
-
-typedef struct {
-    size_t before;
-    bool has_opener;
-} Geometry;
-
-/* The log-odds of gaps whose windows have at most BLOCK tokens in all. `sums` is [gap][hidden]. */
-void network_weigh_gaps(const Network *network, const Paragraph *paragraph, Geometry geometry,
-                        const size_t *gaps, size_t count, int16_t *sums, double *odds);
 
 /* ---- rows.c: the arithmetic of folded networks. */
 

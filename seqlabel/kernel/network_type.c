@@ -1,5 +1,6 @@
 /* The Python type Network. See interface.py. No id that its tries hold may lie outside its rows. */
 #include "binding.h"
+#include "sketch.h"
 
 enum {
     MAX_SIZE = 255, /* a window's first half must lie within the first block */
@@ -14,6 +15,7 @@ bool reads_only(const Network *network, bool tokens) {
 
 static bool check_vocabulary(const Template *template, size_t rows) {
     if (template->kind == SHAPE) return require(rows >= SHAPES, "a shape has no row");
+    if (template->kind == LAYOUT) return require(rows >= FACT_VALUES, "a fact has no row");
     size_t longest = template->kind >= HASHED ? 2 : template->length;
     return require(template->length >= 1 && template->length <= MAX_MATCH &&
                        template->trie->longest <= longest && template->trie->max_value < rows,
@@ -41,10 +43,10 @@ static bool read_template(NetworkObject *self, PyObject *tuple, Template *templa
     if (!require(PyTuple_Check(tuple), "a template is not a tuple") ||
         !PyArg_ParseTuple(tuple, "iOnOOO", &kind, &trie, &length, &rows, &projection,
                           &first_rows) ||
-        !require(kind == SHAPE || (kind >= 0 && kind < SHAPE && Py_IS_TYPE(trie, &TrieType)),
+        !require(kind == SHAPE || kind == LAYOUT || (kind >= 0 && kind < SHAPE && Py_IS_TYPE(trie, &TrieType)),
                  "a template has no kind, or no trie"))
         return false;
-    *template = (Template){(TemplateKind)kind, kind == SHAPE ? NULL : &((TrieObject *)trie)->trie,
+    *template = (Template){(TemplateKind)kind, kind >= SHAPE ? NULL : &((TrieObject *)trie)->trie,
                            (size_t)length, .sources = ANY};
 
     size_t span = self->network.size * self->network.hidden;

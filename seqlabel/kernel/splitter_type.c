@@ -1,11 +1,15 @@
 /* The Python type Splitter. See interface.py. */
 #include "binding.h"
+#include "sketch.h"
 
 typedef struct {
     PyObject_HEAD
-    NetworkObject *network;
-    PyObject *classes;
+    const Network *network;
+    PyObject *arguments; /* keeps the tables alive */
+    const char *classes;
     Geometry geometry;
+    const int8_t *screen;          /* NULL where the network weighs every gap */
+    double margin, least_unmarked; /* log-odds */
 } SplitterObject;
 
 /* A stretch of a paragraph up to a gap, or up to its end, where the odds are infinite. */
@@ -26,25 +30,87 @@ static bool reserve(Pieces *pieces, size_t more) {
     return items;
 }
 
-static bool cut_paragraph(const SplitterObject *self, const Paragraph *paragraph, size_t offset,
-                          double least_odds, int16_t *sums, Pieces *pieces) {
-    const Network *network = &self->network->network;
-    size_t position = 0, start = 0, gaps[BLOCK + 1], batch = BLOCK / network->size;
-    double odds[BLOCK + 1];
+/* The gaps of a paragraph in order, of both kinds. */
+typedef struct {
+    size_t marked, unmarked; /* the next of each, or 0 */
+    Search marked_search, unmarked_search;
+} Gaps;
+
+INLINE size_t take_gap(Gaps *gaps, const Paragraph *paragraph, const Paragraph *sketched,
+                       bool *is_marked) {
+    size_t gap = MIN(gaps->marked - 1, gaps->unmarked - 1) + 1; /* 0 wraps round, to come last */
+    if (!gap) return 0;
+    if ((*is_marked = gap == gaps->marked))
+        gaps->marked = next_gap(paragraph, &gaps->marked_search);
+    if (gap == gaps->unmarked) gaps->unmarked = next_unmarked_gap(sketched, &gaps->unmarked_search);
+    return gap;
+}
+
+/* Gaps whose odds are known, or are waiting for the network. */
+typedef struct {
+    size_t gaps[BLOCK + 1], count;
+    double odds[BLOCK + 1], least[BLOCK + 1];
+    size_t doubtful[BLOCK], places[BLOCK], doubtful_count;
+} Batch;
+
+/* Returns whether the paragraph has no more gaps. */
+static bool fill(const SplitterObject *self, const Paragraph *paragraph, Gaps *gaps,
+                 size_t marker_end, double least_odds, Batch *batch) {
+    const Paragraph sketched = {paragraph->text, self->geometry.sketch};
+    batch->count = batch->doubtful_count = 0;
+    while (batch->count < BLOCK && batch->doubtful_count < BLOCK / self->network->size) {
+        bool is_marked;
+        size_t gap = take_gap(gaps, paragraph, &sketched, &is_marked);
+        if (!gap) return true;
+        if (gap <= marker_end) continue;
+        double odds = self->screen ? screen_odds(&sketched, self->screen, gap) : 0;
+        double least =
+            is_marked || least_odds > self->least_unmarked ? least_odds : self->least_unmarked;
+        if (fabs(odds) < self->margin) {
+            batch->doubtful[batch->doubtful_count] = gap;
+            batch->places[batch->doubtful_count++] = batch->count;
+        } else if (odds < least) {
+            continue;
+        }
+        batch->gaps[batch->count] = gap;
+        batch->odds[batch->count] = odds;
+        batch->least[batch->count++] = least;
+    }
+    return false;
+}
+
+static bool cut_block(const SplitterObject *self, Text text, Block block, double least_odds,
+                      int16_t *sums, Pieces *pieces) {
+    text.data = (const char *)text.data + block.start * (size_t)text.width;
+    text.length = block.end - block.start;
+    const Paragraph paragraph = {text, self->classes}, sketched = {text, self->geometry.sketch};
+    Gaps gaps = {0};
+    size_t start = 0, marker_end = 0;
+    if (!block.is_code) gaps.marked = next_gap(&paragraph, &gaps.marked_search);
+    if (!block.is_code && sketched.kinds) {
+        gaps.unmarked = next_unmarked_gap(&sketched, &gaps.unmarked_search);
+        marker_end = line_from(&sketched, 0).body;
+    }
     for (bool is_last = false; !is_last;) {
-        size_t count = 0;
-        while (count < batch && (gaps[count] = next_gap(paragraph, &position))) count++;
-        if (count) network_weigh_gaps(network, paragraph, self->geometry, gaps, count, sums, odds);
-        if ((is_last = count < batch))
-            gaps[count] = paragraph->text.length, odds[count++] = INFINITY;
-        if (!reserve(pieces, count)) return false;
-        for (size_t index = 0; index < count; index++) {
-            if (odds[index] < least_odds) continue;
-            while (start < gaps[index] && Py_UNICODE_ISSPACE(character_at(paragraph->text, start)))
-                start++;
+        Batch batch;
+        if ((is_last = fill(self, &paragraph, &gaps, marker_end, least_odds, &batch))) {
+            batch.gaps[batch.count] = text.length;
+            batch.odds[batch.count] = batch.least[batch.count] = INFINITY;
+            batch.count++;
+        }
+        double odds[BLOCK];
+        if (batch.doubtful_count)
+            network_weigh_gaps(self->network, &paragraph, self->geometry, batch.doubtful,
+                               batch.doubtful_count, sums, odds);
+        for (size_t index = 0; index < batch.doubtful_count; index++)
+            batch.odds[batch.places[index]] = odds[index];
+        if (!reserve(pieces, batch.count)) return false;
+        for (size_t index = 0; index < batch.count; index++) {
+            if (batch.odds[index] < batch.least[index]) continue;
             pieces->items[pieces->count++] =
-                (Piece){(int64_t)(offset + start), (int64_t)(offset + gaps[index]), odds[index]};
-            start = gaps[index];
+                (Piece){(int64_t)(block.start + skip_spaces(&paragraph, start)),
+                        (int64_t)(block.start + batch.gaps[index]), batch.odds[index]};
+            start = batch.gaps[index];
         }
     }
     return true;
@@ -56,19 +122,15 @@ static bool cut(const SplitterObject *self, PyObject *arguments, PyObject **stri
     int split_lines;
     double least_odds;
     if (!PyArg_ParseTuple(arguments, "Upd", string, &split_lines, &least_odds)) return false;
-    const Network *network = &self->network->network;
-    const char *classes = PyBytes_AS_STRING(self->classes);
+    const Network *network = self->network;
     Text text = text_of(*string);
+    const Paragraph whole = {text, self->geometry.sketch ? self->geometry.sketch : self->classes};
 
     PyThreadState *thread = text.length >= 16 * LONG_TEXT ? PyEval_SaveThread() : NULL;
     int16_t *sums = malloc(BLOCK / network->size * network->hidden * sizeof *sums);
     bool has_memory = sums;
-    for (size_t start, end = 0;
-         has_memory && next_paragraph(text, classes, split_lines, &start, &end);) {
-        const char *data = (const char *)text.data + start * (size_t)text.width;
-        Paragraph paragraph = {{data, text.width, end - start}, classes};
-        has_memory = cut_paragraph(self, &paragraph, start, least_odds, sums, pieces);
-    }
+    for (Block block = {0}; has_memory && next_block(&whole, split_lines, &block);)
+        has_memory = cut_block(self, text, block, least_odds, sums, pieces);
     free(sums);
     if (thread) PyEval_RestoreThread(thread);
     if (!has_memory) PyErr_NoMemory();
@@ -119,30 +181,39 @@ static PyObject *list_records(PyObject *self, PyObject *arguments) {
 
 static PyObject *splitter_new(PyTypeObject *type, PyObject *arguments,
                               PyObject *Py_UNUSED(keywords)) {
-    PyObject *object, *classes;
-    Py_ssize_t before;
+    PyObject *object;
+    const char *classes, *sketch = NULL, *screen = NULL;
+    Py_ssize_t class_count, sketch_count = 0, screen_count = 0, before;
     int has_opener;
-    if (!PyArg_ParseTuple(arguments, "O!Snp", &NetworkType, &object, &classes, &before,
-                          &has_opener))
+    double margin = 0, least_unmarked = 0;
+    if (!PyArg_ParseTuple(arguments, "O!y#np|y#y#dd", &NetworkType, &object, &classes, &class_count,
+                          &before, &has_opener, &sketch, &sketch_count, &screen, &screen_count,
+                          &margin, &least_unmarked))
         return NULL;
     const Network *network = &((NetworkObject *)object)->network;
-    if (!require(PyBytes_GET_SIZE(classes) == CLASSIFIED, "the classes do not cover two planes") ||
+    if (!require(class_count == CLASSIFIED && (!sketch_count || sketch_count == CLASSIFIED),
+                 "the classes do not cover two planes") ||
+        !require(!screen_count || (sketch_count && screen_count == SCREEN_WEIGHTS),
+                 "the screen does not have a weight for each hash") ||
         !require(before >= 1 && (size_t)before + (size_t)has_opener <= network->size,
                  "the window does not fit the network") ||
         !require(network->tags == 2 && reads_only(network, true), "the network is not for gaps"))
         return NULL;
     SplitterObject *self = (SplitterObject *)type->tp_alloc(type, 0);
     if (self) {
-        self->network = (NetworkObject *)Py_NewRef(object);
-        self->classes = Py_NewRef(classes);
-        self->geometry = (Geometry){(size_t)before, has_opener};
+        self->network = network;
+        self->arguments = Py_NewRef(arguments);
+        self->classes = classes;
+        self->geometry = (Geometry){(size_t)before, has_opener, sketch_count ? sketch : NULL};
+        self->screen = screen_count ? (const int8_t *)screen : NULL;
+        self->margin = screen_count ? margin : INFINITY;
+        self->least_unmarked = least_unmarked;
     }
     return (PyObject *)self;
 }
 
 static void splitter_dealloc(PyObject *self) {
-    Py_DECREF(((SplitterObject *)self)->network);
-    Py_DECREF(((SplitterObject *)self)->classes);
+    Py_DECREF(((SplitterObject *)self)->arguments);
     Py_TYPE(self)->tp_free(self);
 }
 

@@ -48,9 +48,9 @@ INLINE void look_up(const Network *network, Text text, int width, const Token *t
     const Template *hashed = NULL;
     for (size_t index = 0; index < network->template_count; index++) {
         const Template *template = network->templates + index;
-        if (template->kind == SHAPE) {
+        if (template->kind >= SHAPE) { /* only a window has facts of layout */
             for (size_t unit = 0; unit < count; unit++)
-                ids[index][unit] = shape_of(source, tokens[unit]);
+                ids[index][unit] = template->kind == SHAPE ? shape_of(source, tokens[unit]) : 0;
             continue;
         }
         if (!hashed || template->kind != hashed->kind || template->length != hashed->length)

@@ -7,18 +7,23 @@ from collections.abc import Mapping
 import numpy as np
 
 from seqlabel import kernel
-from seqlabel.arrays import Floats, Ints
+from seqlabel.arrays import Floats, Ints, offsets_of, ranges
 from seqlabel.features.base import Bags
+from seqlabel.features.layout import window_bags
 from seqlabel.runtime.folded import compile_network, obstacle_to_folding
 from seqlabel.runtime.folding import fold
-from seqlabel.runtime.scorer import WindowScorer, unfolded_scorer
+from seqlabel.runtime.scorer import Scorer, WindowScorer, scorer_for, unfolded_scorer
 from seqlabel.store.model_data import ModelData
-from seqlabel.text import gaps
-from seqlabel.text.units import code_points
-from seqlabel.text.windows import WindowOptions, Windows
+from seqlabel.text import gaps, markup
+from seqlabel.text.screen import Screen
+from seqlabel.text.units import Units, code_points
+from seqlabel.text.windows import STRUCTURE, WindowOptions, Windows
 
 TAGS = 2  # the sentence goes on, or ends
 ALLOWED_TRANSITIONS = np.ones((TAGS + 1, TAGS + 1), bool)
+
+MIN_UNMARKED = -1.5  # a gap with no end mark and a lower logit is dropped, whatever the threshold
+RUN = 128  # units that a sequence network scores at a time, counted from a paragraph's start
 
 _BATCH = 1 << 14  # units
 _PIECE = np.dtype([("start", np.int64), ("end", np.int64), ("odds", np.float64)])
@@ -29,40 +34,106 @@ class Classifier(ABC):
         self.data = data
         self.options = options
         self.has_probabilities = data.has_probabilities
+        self.screen = Screen(data.tables.get("screen", np.zeros(0))) if options.has_screen else None
+
+    @abstractmethod
+    def _logits(self, windows: Windows) -> Floats:
+        """Return the network's log-odds of an end at each gap."""
+
+    def boundary_logits(self, text: str, split_lines: bool = False) -> tuple[Ints, Floats]:
+        """Return the gaps, and the log-odds of an end at each: infinite where a block ends."""
+        codes = code_points(text)
+        kinds = markup.sketch_of(codes) if self.options.has_structure else gaps.classes_of(codes)
+        blocks = list(markup.blocks(kinds, split_lines))
+        places = np.array([block.end for block in blocks], np.int64)
+        odds = np.full(len(blocks), np.inf)
+        if prose := [block for block in blocks if not block.is_code]:
+            paragraphs = [text[block.start : block.end] for block in prose]
+            windows = Windows.of(paragraphs, self.options, self.data.normaliser)
+            inner = self._screened_logits(windows)
+            is_kept = windows.is_marked | (inner >= MIN_UNMARKED)
+            shifts = np.array([block.start for block in prose]) - windows.starts
+            owners = np.searchsorted(windows.starts, windows.gaps, side="right") - 1
+            places = np.append((windows.gaps + shifts[owners])[is_kept], places)
+            odds = np.append(inner[is_kept], odds)
+        order = np.argsort(places)
+        return places[order], odds[order]
+
+    def _screened_logits(self, windows: Windows) -> Floats:
+        if not self.screen:
+            return self._logits(windows)
+        odds = self.screen.odds(windows.screen_keys())
+        is_doubtful = np.abs(odds) < self.options.screen
+        odds[is_doubtful] = self._logits(windows.only(is_doubtful))
+        return odds
+
+
+class SequenceClassifier(Classifier):
+    """Reads a paragraph in runs of units, with the window's `before` and `after` as margins."""
+
+    def __init__(self, network: Scorer, options: WindowOptions) -> None:
+        super().__init__(network.data, options)
+        self.network = network
+        self.has_probabilities = network.has_probabilities
+
+    def _logits(self, windows: Windows) -> Floats:
+        units, options = windows.units, self.options
+        counts = -(-units.lengths // RUN)
+        firsts, lasts = (
+            np.repeat(each, counts) for each in (units.offsets[:-1], units.offsets[1:])
+        )
+        runs = firsts + RUN * ranges(np.zeros_like(counts), counts)
+        starts = np.maximum(runs - options.before, firsts)
+        lengths = np.minimum(runs + RUN + options.after, lasts) - starts
+        odds = []
+        for at in range(0, len(runs), _BATCH // RUN):
+            own = slice(at, at + _BATCH // RUN)
+            scores = self.network.scores(_taken(units, starts[own], lengths[own]))
+            odds.append(scores[:, 1] - scores[:, 0])
+        lasts = windows.nexts - 1  # the unit before each gap
+        owners = np.searchsorted(runs, lasts, side="right") - 1
+        return np.concatenate(odds)[(offsets_of(lengths)[:-1] - starts)[owners] + lasts].astype(
+            float
+        )
+
+
+def _taken(units: Units, starts: Ints, lengths: Ints) -> Units:
+    """Return some stretches of units as sequences of their own."""
+    if units.sizes is None:
+        characters, sizes = ranges(starts, lengths), None
+    else:
+        first, last = units.bounds[starts], units.bounds[starts + lengths]
+        characters, sizes = ranges(first, last - first), units.sizes[ranges(starts, lengths)]
+    return Units(units.raw[characters], units.normalised[characters], lengths, sizes)
+
+
+class WindowClassifier(Classifier):
+    """Reads a window round each gap."""
 
     @abstractmethod
     def scores(self, bags: Mapping[str, Bags], windows: int) -> Floats:
         """[window, tag], from the bags of windows laid end to end."""
 
-    def weigh(self, text: str, split_lines: bool = False) -> tuple[Ints, Floats]:
-        """The gaps, and the log-odds of an end at each: infinite where a paragraph ends."""
-        found = list(gaps.paragraphs(gaps.classes_of(code_points(text)), split_lines))
-        if not found:
-            return np.zeros(0, np.int64), np.zeros(0)
-        starts, ends = np.array(found).T
-        windows = Windows.of([text[a:b] for a, b in found], self.options, self.data.normaliser)
-        owners = np.searchsorted(windows.starts, windows.gaps, side="right") - 1
-        places = np.append(windows.gaps + (starts - windows.starts)[owners], ends)
-        odds = np.append(self._odds(windows), np.full(len(ends), np.inf))
-        order = np.argsort(places)
-        return places[order], odds[order]
-
-    def _odds(self, windows: Windows) -> Floats:
+    def _logits(self, windows: Windows) -> Floats:
         odds = np.empty(len(windows.gaps))
         bags = self.data.bags(windows.units)
         step = _BATCH // self.options.size
         for start in range(0, len(odds), step):
             chosen = np.arange(start, min(start + step, len(odds)))
-            units = windows.units_at(chosen).ravel()
-            scores = self.scores({name: bags[name].take(units) for name in bags}, len(chosen))
+            scores = self.scores(window_bags(bags, windows, chosen), len(chosen))
             odds[chosen] = scores[:, 1] - scores[:, 0]
         return odds
 
 
 def classifier_for(data: ModelData, options: WindowOptions, device: str | None) -> Classifier:
+    """Return the quickest way to run a model."""
+    if options.sequence:
+        return SequenceClassifier(
+            scorer_for(data, ALLOWED_TRANSITIONS, options.unit, device), options
+        )
     if device is not None or obstacle_to_folding(data, options.unit):
         return NetworkClassifier(unfolded_scorer(data, ALLOWED_TRANSITIONS, device), options)
-    is_compiled = kernel.native and (options.unit, options.at) == ("token", "ends")
+    is_compiled = kernel.native and options.unit == "token" and options.at in ("ends", STRUCTURE)
     return (CompiledClassifier if is_compiled else NumpyClassifier)(data, options)
 
 
@@ -71,7 +142,7 @@ def own_scores(transitions: Floats) -> Floats:
     return transitions[-1, :-1] + transitions[:-1, -1]
 
 
-class NetworkClassifier(Classifier):
+class NetworkClassifier(WindowClassifier):
     def __init__(self, network: WindowScorer, options: WindowOptions) -> None:
         super().__init__(network.data, options)
         self.network = network
@@ -82,7 +153,7 @@ class NetworkClassifier(Classifier):
         return scores + own_scores(self.network.transitions)
 
 
-class NumpyClassifier(Classifier):
+class NumpyClassifier(WindowClassifier):
     def __init__(self, data: ModelData, options: WindowOptions) -> None:
         super().__init__(data, options)
         folded, own = fold(data, TAGS), own_scores(data.transitions(ALLOWED_TRANSITIONS))
@@ -101,9 +172,17 @@ class CompiledClassifier(NumpyClassifier):
         assert kernel.native
         super().__init__(data, options)
         network = compile_network(data, self.folded)
-        classes = gaps.character_classes()
-        self.splitter = kernel.native.Splitter(network, classes, options.before, options.opener)
+        self.splitter = kernel.native.Splitter(
+            network,
+            gaps.character_classes(),
+            options.before,
+            options.opener,
+            markup.sketch_table() if options.has_structure else b"",
+            self.screen.weights.tobytes() if self.screen else b"",
+            options.screen,
+            MIN_UNMARKED,
+        )
 
-    def weigh(self, text: str, split_lines: bool = False) -> tuple[Ints, Floats]:
+    def boundary_logits(self, text: str, split_lines: bool = False) -> tuple[Ints, Floats]:
         pieces = np.frombuffer(self.splitter.pieces(text, split_lines, -np.inf), _PIECE)
         return pieces["end"], pieces["odds"]

@@ -8,6 +8,7 @@ import numpy as np
 from seqlabel import kernel
 from seqlabel.arrays import Bools, Floats
 from seqlabel.features import Feature
+from seqlabel.features.layout import Layout
 from seqlabel.features.lexicon import Lexicon
 from seqlabel.features.ngram import Ngram
 from seqlabel.features.token import Hashed, Shape
@@ -20,7 +21,7 @@ from seqlabel.text.units import Units
 if TYPE_CHECKING:
     from seqlabel.kernel import interface
 
-NGRAM, LEXICON, RAW_LEXICON, HASHED, PREFIX, SHAPE = range(6)  # the kernel's kinds of template
+NGRAM, LEXICON, RAW_LEXICON, HASHED, PREFIX, SHAPE, LAYOUT = range(7)  # the kernel's templates
 
 _MAX_EMBEDDERS = 16
 
@@ -67,7 +68,8 @@ def obstacle_to_folding(data: ModelData, unit: str) -> str | None:
     if len(data.features) > _MAX_EMBEDDERS:
         return f"it has more than {_MAX_EMBEDDERS} embedders"
     for name, feature in data.features.items():
-        if not isinstance(feature, Ngram | Lexicon | Hashed | Shape) or feature.unit != unit:
+        own_unit = "token" if isinstance(feature, Layout) else feature.unit
+        if not isinstance(feature, Ngram | Lexicon | Hashed | Shape | Layout) or own_unit != unit:
             return f"the kernel cannot work out the embedder {name} for a unit of {unit}"
         if feature.options.pooling != "sum":
             return f"the embedder {name} does not pool by sum"
@@ -100,6 +102,8 @@ def _templates(feature: Feature, table: FoldedTable) -> "Iterator[interface.Temp
         yield kind, trie, feature.length, table.rows, table.projection, None
     elif isinstance(feature, Shape):
         yield SHAPE, None, 0, table.rows, table.projection, None
+    elif isinstance(feature, Layout):
+        yield LAYOUT, None, 0, table.rows, table.projection, None
     elif isinstance(feature, Lexicon):
         yield LEXICON, feature.words.compiled, 0, table.rows, None, feature.first_ids
         if feature.preferred:

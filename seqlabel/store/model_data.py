@@ -1,7 +1,7 @@
 """What a model file holds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,7 @@ class ModelData:
     segmenter: "ModelData | None" = None  # the model that the recipe's `segmenter` names
     segment: Segmenter | None = None  # not stored: `tasks.segmenters` supplies it
     pieces: bytes = b""  # the sentencepiece model of the language that is translated into
+    tables: Arrays = field(default_factory=dict)  # what the task has learnt besides the network
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ModelData.of, (self.archive(), self.recipe.plug_ins)
@@ -80,6 +81,7 @@ class ModelData:
         arrays = nest("normaliser", self.normaliser.arrays()) | nest("weights", self.weights)
         for name, feature in self.features.items():
             arrays |= nest(f"features.{name}", feature.arrays())
+        arrays |= nest("tables", self.tables)
         arrays["vocabulary"] = np.frombuffer(self.vocabulary, np.uint8)
         if self.pieces:
             arrays["pieces"] = np.frombuffer(self.pieces, np.uint8)
@@ -104,6 +106,7 @@ class ModelData:
             features[name] = kind.restore(options, unnest(f"features.{name}", arrays))
 
         prefixes = ("normaliser.", "weights.", *(f"features.{name}." for name in features))
+        prefixes += ("tables.screen",) * (recipe.task.kind == "sentences")
         segmenter = None
         if "segmenter" in archive.header:
             inner = Archive("model", archive.header["segmenter"], unnest("segmenter", arrays))
@@ -123,4 +126,5 @@ class ModelData:
         normaliser = Normaliser.restore(unnest("normaliser", arrays))
         sources_of(card := {**archive.header["card"]})  # checks them
         pieces = arrays["pieces"].tobytes() if "pieces" in named else b""
-        return cls(recipe, normaliser, features, weights, vocabulary, card, segmenter, None, pieces)
+        rest = segmenter, None, pieces, unnest("tables", arrays)
+        return cls(recipe, normaliser, features, weights, vocabulary, card, *rest)

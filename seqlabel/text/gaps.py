@@ -42,8 +42,6 @@ _SINGLES = {
     "r": "\r",
 }
 
-_BREAK = re.compile(rb"(?:rn|r(?!n)|n) *[rn]")
-_LINE_END = re.compile(rb"[rn]")
 _FOOTNOTE = rb"\[ [^\[\]]{1,20} \]"
 _TAIL = rb"""(?: [.!e)+"\]] | %b
                | (?<=[a)"]\.) 0+ (?: [,-] 0+ )*  # the numbers of references, as in error.12,13
@@ -75,15 +73,6 @@ def classes_of(codes: Ints) -> bytes:
     beyond = codes >= len(table)
     classes[beyond] = np.where(codes[beyond] < 0xE0000, ord("h"), ord("+"))
     return classes.tobytes()
-
-
-def paragraphs(classes: bytes, split_lines: bool = False) -> Iterator[tuple[int, int]]:
-    """The stretches between blank lines, or between any line ends, without their outer space."""
-    start = 0
-    while first := _NOT_SPACE.search(classes, start):
-        cut = (_LINE_END if split_lines else _BREAK).search(classes, first.start())
-        start = cut.start() if cut else len(classes)
-        yield first.start(), first.start() + len(classes[first.start() : start].rstrip(b" rn"))
 
 
 def possible_ends(codes: Ints, classes: bytes) -> Iterator[int]:

@@ -41,6 +41,8 @@ class TrainingData:
         if not examples.has_grains and any(isinstance(each, GrainPath) for each in (*train, *dev)):
             raise OptionError("only a model of words has grains. Give the corpora without names.")
         corpora = [examples.read(path, format, encoding, options) for path in (*train, *dev)]
+        for corpus in corpora if format is None else ():
+            examples.check_format(corpus)
         reports = [examples.check(corpus) for corpus in corpora]
         for corpus in corpora[len(train) :]:
             examples.check_complete(corpus)

@@ -41,7 +41,7 @@ class Learner:
         task = task_of(recipe)
         with seeded(device, recipe.training.seed, 0) as random:
             gold = task.examples.label(recipe, sentences, base, random, given.segmenter)
-        self.normaliser, self.pieces = gold.text.normaliser, gold.pieces
+        self.normaliser, self.pieces, self.tables = gold.text.normaliser, gold.pieces, gold.tables
         self.warnings = gold.warnings
         fitted = fit_features(recipe, gold.text, given)
         self.features = {name: each.feature for name, each in fitted.items()}
@@ -112,7 +112,7 @@ class Learner:
 
     def model_data(self, weights: Arrays) -> ModelData:
         vocabulary = "\n".join(sorted(self.words)).encode(errors="replace")
-        rest = self.given.segmenter, self.given.segment, self.pieces
+        rest = self.given.segmenter, self.given.segment, self.pieces, self.tables
         return ModelData(
             self.recipe, self.normaliser, self.features, weights, vocabulary, {}, *rest
         )

@@ -1,7 +1,10 @@
+import json
+import textwrap
+
 import pytest
 
 from seqlabel import InputError
-from seqlabel.corpus.passages import check_passages, paragraphs_of, read_passages
+from seqlabel.corpus.passages import check_format, check_passages, paragraphs_of, read_passages
 
 
 def read(path, **options):
@@ -47,3 +50,41 @@ def test_doubtful_lines_get_a_warning(write, content, message):
 def test_an_empty_file_is_refused(write):
     with pytest.raises(InputError, match="no sentence"):
         read(write("\n"))
+
+
+def test_gold_that_is_full_of_an_abbreviation_is_read_as_gold(write):
+    lines = (f"Add {count} tsp. Hungarian paprika and stir.\nLet it rest.\n" for count in range(30))
+    corpus = read_passages(write("\n".join(lines)))
+    assert (corpus.format, check_passages(corpus).warnings) == ("sentences", [])
+
+
+@pytest.mark.parametrize(
+    ("content", "flag"),
+    [
+        (
+            textwrap.fill("The barge went slowly down the long canal to the sea. " * 40, 45),
+            "wrapped",
+        ),
+        (textwrap.fill("驳船沿着长长的运河慢慢地驶向大海。" * 40, 30), "wrapped"),
+        ("It rained.\n" * 300 + "It rained. We left.\n" * 300, "paragraphs"),
+        ("It rained. We left.\n" * 100 + "It rained.\n" * 3000, "sentences"),
+    ],
+    ids=["wrapped", "chinese", "raw", "gold"],
+)
+def test_a_misread_file_is_refused_with_the_flag_to_pass(write, content, flag):
+    with pytest.raises(InputError, match=f"it was read as .* If so, pass --format {flag};"):
+        check_format(read_passages(write(content)))
+
+
+def test_json_lines_keep_their_line_ends(write):
+    records = [
+        {"text": "Tools\n- saw\n\nDone. Yes", "sentences": ["Tools", "- saw", "Done.", "Yes"]},
+        {"text": "Notes\nOne. Two.", "blocks": ["Notes", "One. Two."]},
+    ]
+    path = write("".join(json.dumps(each) + "\n" for each in records))
+    assert read(path) == (
+        "jsonl",
+        [("Tools\n- saw", (5,)), ("Done. Yes", (5,)), ("Notes\nOne. Two.", (5,))],
+    )
+    with pytest.raises(InputError, match="line 1"):
+        read(write('{"text": "One. Two.", "sentences": ["One."]}'))

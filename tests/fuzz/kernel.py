@@ -6,14 +6,14 @@ import random
 import numpy as np
 
 from seqlabel.kernel import native
-from seqlabel.runtime.folded import HASHED, LEXICON, NGRAM, PREFIX, RAW_LEXICON, SHAPE
+from seqlabel.runtime.folded import HASHED, LAYOUT, LEXICON, NGRAM, PREFIX, RAW_LEXICON, SHAPE
 from seqlabel.tasks.words.predict import TAGSET
-from seqlabel.text import gaps, protect
+from seqlabel.text import gaps, markup, protect
 from seqlabel.text.records import fill_gaps, records_of, spans_of, strings_of
 from seqlabel.text.trie import Trie
 from seqlabel.text.units import CODE_POINTS, code_points
 from tests.fuzz.draw import Draw
-from tests.strategies import PIECES, PROSE_PIECES
+from tests.strategies import MARKUP_PIECES, PIECES, PROSE_PIECES
 
 _LETTERS = [*"ab我们𠮷\0\U0010ffff .0"]
 _NORMALISERS = [
@@ -69,7 +69,7 @@ class Arguments(Draw):
             firsts = self.spoilt(np.arange(self.size(self.of([1, 2, 4]))) * 48)
             rows = self.ints(np.int16, 48 * len(firsts), span)
             return kind, self.trie([2, 3, 5, 32], 3), 0, rows, None, firsts
-        trie, count = self.trie([length if kind == NGRAM else 2], 9), 961 if kind == SHAPE else 10
+        trie, count = self.trie([length if kind == NGRAM else 2], 9), 961 if kind >= SHAPE else 10
         width = self.of([span, self.size(4), self.size(12)])
         projection = None if width == span else self.ints(np.int16, width, span)
         return kind, trie, length, self.ints(np.int16, count, width), projection, None
@@ -122,10 +122,12 @@ def _tokens(draw):
 
 def _sentences(draw):
     size = draw.of([1, 2, 8, 8, 40])
-    network = draw.network([HASHED, PREFIX, SHAPE], 2, size)
+    network = draw.network([HASHED, PREFIX, SHAPE, LAYOUT], 2, size)
     before, opener = draw.size(1 + draw.below(size)), draw.below(2)
-    splitter = native.Splitter(network, gaps.character_classes(), before, opener)
-    text = draw.text(PROSE_PIECES)
+    screen = draw.of([b"", draw.ints(np.int8, 3 * 2**13 + 2**17, low=-20, high=20).tobytes()])
+    structure = draw.of([(), (markup.sketch_table(), screen, draw.of(_ODD), draw.of(_ODD))])
+    splitter = native.Splitter(network, gaps.character_classes(), before, opener, *structure)
+    text = draw.text(PROSE_PIECES + MARKUP_PIECES)
     found = splitter.split(text, draw.below(2), draw.of(_ODD))
     assert "".join("".join(found).split()) == "".join(text.split())
     strings_of(text, splitter.records(text, draw.below(2), draw.of(_ODD)))

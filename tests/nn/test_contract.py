@@ -99,7 +99,9 @@ class TestEveryPart:
     def test_a_batch_scores_as_its_members_do_alone_and_as_torch_does(self, case, model):
         def scores(model, *texts):
             if case[0] == "sentences":
-                return np.tanh(model.predictor.classifier.weigh("\n\n".join(texts))[1] / 10)
+                return np.tanh(
+                    model.predictor.classifier.boundary_logits("\n\n".join(texts))[1] / 10
+                )
             rows = [t if case[0] == "words" else t.split() for t in texts]
             return model.predictor.scorer.scores(units_of(rows, model.data.normaliser))
 

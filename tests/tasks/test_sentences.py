@@ -1,5 +1,7 @@
 import json
 import pickle
+import re
+import textwrap
 import unicodedata
 from pathlib import Path
 
@@ -12,10 +14,13 @@ import seqlabel
 from seqlabel import InputError, Mistake, OptionError
 from seqlabel.runtime.classifier import CompiledClassifier, NumpyClassifier
 from tests import toy
-from tests.strategies import prose
+from tests.frozen import FROZEN
+from tests.strategies import prose, structured
 
 # Model-written and model-labelled. No model is trained on them.
 CASES = (Path(__file__).parents[1] / "data/sentences.jsonl").read_text(encoding="utf-8")
+
+OLDER = seqlabel.load(FROZEN / "sentences-1.safetensors")  # which looks only after end marks
 
 QUICK = {"training.epochs": 4, "training.min_batches": 30, "task.augment": 0}
 SMALL = {"encoder.hidden": 64, "training.learning_rate": 0.02}
@@ -70,23 +75,27 @@ def test_no_text_is_lost_or_changed(engine):
     [
         None,
         {"task.before": 1, "task.after": 0, "task.opener": False},
-        {"embedders.suffix.width": 5},
+        {"embedders.suffix.width": 5, "task.at": "ends"},
+        {"task.screen": 0, "task.after": 9, "task.augment": 0.3},
     ],
-    ids=["bundled", "narrow", "suffix"],
+    ids=["bundled", "narrow", "suffix", "unscreened"],
 )
 def test_the_kernel_weighs_as_numpy_does(native, model, files, settings):
     task = (model if settings is None else train(files["train"], settings)).predictor
     data = task.classifier.data
     compiled, plain = (kind(data, task.options) for kind in (CompiledClassifier, NumpyClassifier))
 
-    @given(prose)
+    @given(prose | structured)
     def check(text):
         for split_lines in (False, True):
-            assert np.array_equal(compiled.weigh(text, split_lines), plain.weigh(text, split_lines))
+            assert np.array_equal(
+                compiled.boundary_logits(text, split_lines),
+                plain.boundary_logits(text, split_lines),
+            )
 
     check()
     text = CASES.replace("\n", " ")  # more gaps than the kernel takes at once
-    assert np.array_equal(compiled.weigh(text), plain.weigh(text))
+    assert np.array_equal(compiled.boundary_logits(text), plain.boundary_logits(text))
 
 
 def test_folding_keeps_torchs_probabilities(model):
@@ -97,7 +106,8 @@ def test_folding_keeps_torchs_probabilities(model):
 
 
 @given(prose)
-def test_a_line_end_is_white_space(model, text):
+def test_without_structure_a_line_end_is_white_space(text):
+    model = OLDER
     words = text.split()
     assert [s.split() for s in model.split("\n".join(words))] == [
         s.split() for s in model.split(" ".join(words))
@@ -149,7 +159,26 @@ def test_a_wrong_option_is_refused(name, options, message):
         seqlabel.load(name).with_options(**options)
 
 
-@pytest.mark.parametrize("piece", [".", "a. ", "a.", ".[", '。"', ".) ", " ", "\n", "! [1]", "😀 "])
+@pytest.mark.parametrize(
+    "piece",
+    [
+        ".",
+        "a. ",
+        "a.",
+        ".[",
+        '。"',
+        ".) ",
+        " ",
+        "\n",
+        "! [1]",
+        "😀 ",
+        "```a\n",
+        "\n~~~",
+        "A\n",
+        "( A",
+        "1.",
+    ],
+)
 def test_a_long_run_of_near_misses_is_split(engine, piece):
     """At this length, quadratic time would never finish."""
     text = "A" + piece * (200_000 // len(piece))
@@ -252,3 +281,69 @@ def test_no_sentence_ends_inside_a_grapheme(engine):
     found = {span.end for span in model.spans(text)}
     assert found <= ends
     assert len(found) > len(known)
+
+
+def test_quotations_can_be_kept_whole(engine):
+    model = seqlabel.load("sentences")
+    text = 'She said, "It rained. We left." He nodded. (It was cold. It was late.)'
+    text += " 他说：“好。走吧。”对。"
+    assert len(model.split(text)) == 8
+    assert model.with_options(keep_quotes=True).split(text) == [
+        'She said, "It rained. We left."',
+        "He nodded.",
+        "(It was cold. It was late.)",
+        "他说：“好。走吧。”",
+        "对。",
+    ]
+    assert len(model.with_options(keep_quotes=True).split('"It rained. We left.\n\nYes. No."')) == 4
+
+
+def test_structure_is_learnt_from_gold_that_has_none(files):
+    settings = {"task.augment": 0.5, "training.epochs": 6}
+    model = train([files["train"]] * 4, settings)
+    sentences = [each for paragraph in toy.paragraphs(10, seed=3) for each in paragraph]
+    items = [f"- {each[:-1]}" for each in sentences]
+    assert len({*model.split("\n".join(items))} & {*items}) > 0.9 * len({*items})
+    wrapped = model.split(textwrap.fill(" ".join(sentences), 50))
+    assert len({" ".join(each.split()) for each in wrapped} & {*sentences}) > 0.9 * len(
+        {*sentences}
+    )
+
+
+def test_a_model_that_knows_no_structure_can_be_adapted(files):
+    adapted = train(files["train"], init=OLDER)
+    assert adapted.card["recipe"]["task"]["at"] == "ends"
+    assert seqlabel.evaluate(adapted, files["test"])["f1"] > 97
+
+
+def test_a_model_of_speech_learns_from_punctuated_text(files):
+    settings = {"encoder.hidden": 16, "encoder.layers": 1, "training.learning_rate": 0.03}
+    model = train(files["train"], settings, "sentences-speech")
+    assert seqlabel.evaluate(model, files["test"])["f1"] > 90
+    spoken = [re.sub(r"[^\w ]", "", s).lower() for each in toy.paragraphs(40, seed=1) for s in each]
+    text = " ".join(spoken)  # of several runs
+    assert len({*model.split(text)} & {*spoken}) > 0.8 * len({*spoken})
+    ours, exact = (
+        m.predictor.boundary_logits(text)[1] for m in (model, model.with_options(device="cpu"))
+    )
+    assert ours == pytest.approx(exact, abs=0.1)
+
+
+def test_a_sequence_network_has_no_transitions():
+    with pytest.raises(OptionError, match="needs the objective softmax"):
+        train("absent.txt", {"objective": "crf"}, "sentences-speech")
+
+
+@pytest.mark.parametrize("width", [40, 72])
+def test_wrapped_text_is_not_taken_for_gold(write, width):
+    paragraphs = (" ".join(each) for each in toy.paragraphs(300, seed=2))
+    path = write("\n\n".join(textwrap.fill(each, width) for each in paragraphs))
+    for call in (train, lambda path: seqlabel.evaluate("sentences", path)):
+        with pytest.raises(InputError, match=r"--format (wrapped|sentences)"):
+            call(path)
+
+
+def test_wrapped_text_trains_once_it_is_named(write, files):
+    paragraphs = (" ".join(each) for each in toy.paragraphs(300, seed=2))
+    path = write("\n\n".join(textwrap.fill(each, 40) for each in paragraphs))
+    assert seqlabel.evaluate(train(path, format="wrapped"), files["test"])["f1"] > 95

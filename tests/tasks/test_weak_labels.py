@@ -1,8 +1,10 @@
+import re
+
 import numpy as np
 import pytest
 
 from seqlabel.corpus.passages import Paragraph, paragraphs_of, read_passages
-from seqlabel.tasks.sentences import noise, weak_labels
+from seqlabel.tasks.sentences import layouts, noise, speech, weak_labels
 
 # Shows that Prof. is an abbreviation, `river` a plain word and `Nobody` a starter.
 CONTEXT = Paragraph("a river met Prof. Ames and nobody else, " * 12, is_raw=True)
@@ -56,5 +58,31 @@ def test_augmentation_keeps_each_sentence_between_its_own_boundaries(sentence):
     altered = noise.altered(paragraphs, 0.5, np.random.default_rng(0))
     sentences = [each for paragraph in altered for each in paragraph.sentences]
     assert len(set(sentences)) > 200
-    assert all(each.lower().count("ßß") <= 1 and "<" not in each for each in sentences)
-    assert 1200 <= len(sentences) <= 1300
+    assert all(
+        each.lower().count("ßß") <= 1 and not re.search(r"<(name|word|Words)>", each)
+        for each in sentences
+    )
+    assert 1200 <= len(sentences) <= 1350
+
+
+@pytest.mark.parametrize(
+    "sentence", ["The ẞẞ went on and on for a long while.", "ẞẞ是一条很长很长的河流。"]
+)
+def test_a_layout_keeps_each_sentence_between_its_own_boundaries(sentence):
+    laid_out = layouts.laid_out([Paragraph.of([sentence] * 4)] * 300, 1, np.random.default_rng(0))
+    assert sum("\n" in each.text for each in laid_out) > 200
+    for paragraph in laid_out:
+        assert not any(paragraph.text[end - 1].isspace() for end in paragraph.ends)
+        limit = 2 if paragraph.text[0] == "|" else 1  # a table's row repeats its first words
+        assert all(each.count("ẞẞ") <= limit for each in paragraph.sentences)
+
+
+def test_the_line_ends_of_raw_text():
+    full = "the river ran on and on past the mill and under the bridge to"
+    assert marked(f"{full}\nthe sea") == f"{full}\nthe sea"
+    assert marked(f"Rivers\n{full}\n- one") == f"Rivers?\n{full}?\n- one"
+
+
+def test_speech_has_no_marks_or_case():
+    gold = Paragraph.of(["“It's 2.5 well-made pies!”", "***", "OK.", "好，走吧。", "是。"])
+    assert speech.stripped(gold).sentences == ["it's 2.5 well made pies", "ok", "好走吧", "是"]

@@ -34,18 +34,6 @@ def test_where_a_sentence_may_end(marked):
 
 
 @pytest.mark.parametrize(
-    ("text", "split_lines", "expected"),
-    [
-        (" a\nb\r\nc\rd \n\t\n e\r\n\r\nf\r\rg\n", False, ["a\nb\r\nc\rd", "e", "f", "g"]),
-        (" a\nb \r\n\r\nc", True, ["a", "b", "c"]),
-        (" \n\n ", False, []),
-    ],
-)
-def test_paragraphs(text, split_lines, expected):
-    assert [text[a:b] for a, b in gaps.paragraphs(read(text)[1], split_lines)] == expected
-
-
-@pytest.mark.parametrize(
     ("text", "expected"),
     [("他说：“是‘好’！”", 3), ('a "b" c "d!"', 8), ("a (b.", 0), ("a (" + "b" * 300 + ".)", 0)],
 )

@@ -63,7 +63,8 @@ def test_a_splitter_knows_the_words_that_only_its_vectors_do(write, tmp_path, na
     settings = {f"embedders.{name}.frozen": True, "training.epoch_examples": 0}
     model = train(corpus, tmp_path / "words.txt", name, settings, recipe="sentences-fast")
     known, new, unknown = (
-        model.predictor.classifier.weigh(f"We met {x}. Hill.")[1][0] for x in ("Dr", "Prof", "Xyz")
+        model.predictor.classifier.boundary_logits(f"We met {x}. Hill.")[1][0]
+        for x in ("Dr", "Prof", "Xyz")
     )
     assert known == new != unknown
 

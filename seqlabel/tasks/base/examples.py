@@ -73,6 +73,10 @@ class Examples(ABC):
         """Return whether a sentence has all its labels, so that a model can be scored on it."""
         return True
 
+    @staticmethod  # noqa: B027
+    def check_format(corpus: Corpus[Any]) -> None:
+        """Refuse a corpus whose format was guessed, if there are signs that the guess was wrong."""
+
     @classmethod
     def check_complete(cls, corpus: Corpus[Any]) -> None:
         for sentence in corpus.sentences:

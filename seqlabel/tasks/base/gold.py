@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from seqlabel.arrays import Bools, Floats, Ints
+from seqlabel.arrays import Arrays, Bools, Floats, Ints
 from seqlabel.features.base import Bags, TrainingText
 from seqlabel.text.windows import Windows
 
@@ -16,6 +16,7 @@ class Gold:
 
     text: TrainingText
     pieces: bytes = field(default=b"", kw_only=True)  # for `ModelData.pieces`
+    tables: Arrays = field(default_factory=dict, kw_only=True)  # for `ModelData.tables`
     warnings: tuple[str, ...] = field(default=(), kw_only=True)
 
 
@@ -36,7 +37,6 @@ class TaggedGaps(Gold):
     batcher_path = ".tagged.WindowBatcher"
 
     windows: Windows
-    labelled: Ints  # the gaps whose tags are known
     tags: Ints  # [gap]
 
 

@@ -32,6 +32,7 @@ class PredictOptions:
     beam: int | None = None
     ensemble: tuple[ModelData, ...] | None = None
     join_lines: bool | None = None
+    keep_quotes: bool | None = None
 
 
 class Predictor(ABC):

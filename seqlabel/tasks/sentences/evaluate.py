@@ -7,16 +7,16 @@ import numpy as np
 
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.corpus.passages import (
-    RAW,
     Paragraph,
     Passage,
+    check_format,
     paragraphs_of,
     read_passages,
 )
 from seqlabel.errors import InputError
 from seqlabel.metrics.boundaries import baseline_ends, best_threshold, score_boundaries
 from seqlabel.tasks.base.evaluate import Comparison, Evaluator, ScoreOptions, placed_spans
-from seqlabel.tasks.sentences import weak_labels
+from seqlabel.tasks.sentences import speech, weak_labels
 from seqlabel.tasks.sentences.predict import SentencePredictor, logit_of, sigmoid
 from seqlabel.text.tags import Segment
 
@@ -43,12 +43,20 @@ class SentenceEvaluator(Evaluator[SentencePredictor]):
         self, path: AnyPath, format: str | None, encoding: str | None, options: ScoreOptions
     ) -> list[Paragraph]:
         corpus = read_passages(path, format, encoding)
-        if corpus.format == RAW:
+        if any(each.is_raw for each in corpus.sentences):
             raise InputError(
                 f"{corpus.name}: the file looks like paragraphs with no labels. Expected a "
                 "sentence a line, or CoNLL-U. If that is what it is, pass --format sentences."
             )
-        return paragraphs_of(corpus.sentences)
+        if format is None:
+            check_format(corpus)
+        return self._as_given(paragraphs_of(corpus.sentences))
+
+    def _as_given(self, paragraphs: list[Paragraph]) -> list[Paragraph]:
+        """A model of speech gets its text with no punctuation or case."""
+        if not self.predictor.options.speech:
+            return paragraphs
+        return [each for each in map(speech.stripped, paragraphs) if each.text]
 
     def ends(self, paragraphs: Sequence[Paragraph]) -> list[list[int]]:
         """Return the inner sentence ends that the model finds in each paragraph."""
@@ -66,6 +74,7 @@ class SentenceEvaluator(Evaluator[SentencePredictor]):
         predictor = self.predictor
         gold = paragraphs_of([each for each in dev if not each.is_raw])
         paragraphs = gold or weak_labels.labelled(paragraphs_of(dev), join=False)
+        paragraphs = self._as_given(paragraphs)
         weighed = list(
             zip(paragraphs, predictor.inner_logits([each.text for each in paragraphs]), strict=True)
         )
@@ -74,7 +83,7 @@ class SentenceEvaluator(Evaluator[SentencePredictor]):
             threshold = best_threshold(
                 sigmoid(np.concatenate([odds for _, (_, odds) in weighed])),
                 np.concatenate([np.isin(gaps, each.ends) for each, (gaps, _) in weighed]),
-                sum(len(each.ends) for each in gold),
+                sum(len(each.ends) for each in paragraphs),
                 predictor.options.beta,
                 predictor.recipe.training.tolerance,
             )
@@ -110,6 +119,9 @@ class BaselineEvaluator(SentenceEvaluator):
 
     def __init__(self) -> None:
         pass
+
+    def _as_given(self, paragraphs: list[Paragraph]) -> list[Paragraph]:
+        return paragraphs
 
     def ends(self, paragraphs: Sequence[Paragraph]) -> list[list[int]]:
         return [baseline_ends(each.text) for each in paragraphs]

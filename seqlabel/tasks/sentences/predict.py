@@ -10,13 +10,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqlabel.arrays import Bools, Floats, Ints, offsets_of
-from seqlabel.errors import Inconsistent
+from seqlabel.errors import Inconsistent, OptionError
 from seqlabel.options import between
 from seqlabel.runtime.classifier import ALLOWED_TRANSITIONS, CompiledClassifier, classifier_for
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Part, Recipe
 from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.base.spans import SpanPredictor
+from seqlabel.text.quotations import quotations
 from seqlabel.text.records import RECORD, Records, pairs_of, records_of, view
 from seqlabel.text.windows import WindowOptions
 
@@ -30,11 +31,12 @@ class SentenceOptions(WindowOptions):
     threshold: float = between(0.0, 1.0, default=0.5)
     beta: float = between(0.01, 100.0, default=1.0)
     augment: float = between(0.0, 1.0, default=0.0)
+    speech: bool = False  # strip the text of punctuation and case, to train and to score
 
 
 class SentencePredictor(SpanPredictor):
     Options = SentenceOptions
-    overridable = ("threshold", "abbreviations", "split_lines")
+    overridable = ("threshold", "abbreviations", "split_lines", "keep_quotes")
     command = "sentences"
     labels = (LABEL,)
 
@@ -43,6 +45,7 @@ class SentencePredictor(SpanPredictor):
         if self.complete(data.recipe).encoder != data.recipe.encoder:
             raise Inconsistent("its windows do not fit its network")
         self.classifier = classifier_for(data, self.options, overrides.device)
+        self._keep_quotes = bool(overrides.keep_quotes)
         self._split_lines = bool(overrides.split_lines)
         self.threshold = (
             self.options.threshold if overrides.threshold is None else overrides.threshold
@@ -54,13 +57,21 @@ class SentencePredictor(SpanPredictor):
             for spelling in (word, word[0].upper() + word[1:])
         }
         self._splitter = None
-        if isinstance(self.classifier, CompiledClassifier) and not self._abbreviations:
+        is_filtered = self._abbreviations or self._keep_quotes
+        if isinstance(self.classifier, CompiledClassifier) and not is_filtered:
             self._splitter = self.classifier.splitter
 
     @classmethod
     def complete(cls, recipe: Recipe) -> Recipe:
-        if recipe.encoder.is_built_in("window", "tensor"):
-            options = {**recipe.encoder.options, "size": cls.options_of(recipe).size}
+        task = cls.options_of(recipe)
+        has_edges = recipe.encoder.is_built_in("tensor")
+        if task.sequence and (has_edges or not recipe.objective.is_built_in("softmax")):
+            raise OptionError(
+                "task.sequence judges each gap alone, so it needs the objective softmax and an "
+                "encoder other than tensor."
+            )
+        if recipe.encoder.is_built_in("window", "tensor") and not task.sequence:
+            options = {**recipe.encoder.options, "size": task.size}
             recipe = dataclasses.replace(recipe, encoder=Part(recipe.encoder.kind, options))
         return super().complete(recipe)
 
@@ -93,7 +104,11 @@ class SentencePredictor(SpanPredictor):
         return records_of(starts, ends, scores=sigmoid(odds) if is_weighed else math.nan)
 
     def boundary_logits(self, text: str) -> tuple[Ints, Floats]:
-        gaps, odds = self.classifier.weigh(text, self._split_lines)
+        """Return the gaps that the options allow, and their logits: infinite where a block ends."""
+        gaps, odds = self.classifier.boundary_logits(text, self._split_lines)
+        if self._keep_quotes:
+            is_kept = ~_is_quoted(text, gaps, gaps[odds == np.inf])
+            gaps, odds = gaps[is_kept], odds[is_kept]
         if not self._abbreviations:
             return gaps, odds
         is_kept = np.array([not self._abbreviates(text, gap) for gap in gaps.tolist()], bool)
@@ -118,9 +133,17 @@ class SentencePredictor(SpanPredictor):
             texts = [paragraph for _, paragraph in group]
             gaps, odds = self.boundary_logits("\n\n".join(texts))
             starts = offsets_of(np.array([len(text) + 2 for text in texts]))
-            bounds = itertools.pairwise(np.searchsorted(gaps, starts))
-            for start, (first, last) in zip(starts, bounds, strict=False):
-                yield gaps[first : last - 1] - start, odds[first : last - 1]
+            firsts, lasts = np.searchsorted(gaps, [starts[:-1], starts[1:] - 2])
+            for start, first, last in zip(starts, firsts, lasts, strict=False):
+                yield gaps[first:last] - start, odds[first:last]
+
+
+def _is_quoted(text: str, gaps: Ints, block_ends: Ints) -> Bools:
+    """Tell which gaps lie between a pair of quotes or brackets."""
+    blocks = itertools.pairwise([0, *block_ends.tolist()])
+    pairs = [pair for start, end in blocks for pair in quotations(text, start, end)]
+    opened, closed = np.sort(np.array(pairs, np.int64).reshape(-1, 2), axis=0).T
+    return np.searchsorted(opened, gaps) > np.searchsorted(closed, gaps)
 
 
 def _is_in_word(character: str) -> bool:

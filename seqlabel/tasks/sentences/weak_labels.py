@@ -5,15 +5,17 @@ text uses each word tells starters, names and abbreviations apart. The gaps that
 unlabelled, but a short paragraph counts as one sentence.
 """
 
+import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from seqlabel.corpus.passages import Paragraph
-from seqlabel.text import gaps
+from seqlabel.text import gaps, layout, markup
 from seqlabel.text.units import code_points
 
 _SHORT = 100  # bytes
+_WRAPPED = 56  # characters of a line that may be full
 _REACH = 40  # characters on each side that a rule may look at
 
 # For a text that is too small to show its own starters.
@@ -25,6 +27,9 @@ _WORD = r"[^\W\d_\u3000-\uffff]+(?:\.[^\W\d_\u3000-\uffff]+)*"
 _ENDING = re.compile(
     rf"(?:(?P<word>{_WORD})|(?P<label>(?:^|[.:;?!] )\d+))?(?P<marks>[.?!]+[\"'”’)]*)$"
 )
+_INTRODUCING = ("e.g", "i.e", "cf", "vs", "v", "viz")  # what follows them may have any capital
+_UNSPACED = re.compile(r"(?<![^\s\"“])([A-Za-z]+)[.?!]\|([A-Z][a-z]*)(?=[\s,'’])")
+_CODE = re.compile(r"\s+(?:`|\*\*?[A-Z]|\[[A-Z`]|:[a-z]+:)")
 _OPENING = re.compile(rf"\s+[\"'“‘(]?(?:(?P<word>{_WORD})(?P<stop>\.)?|(?P<digit>\d))")
 _ATTRIBUTION = re.compile(
     r"[^，。！？,.!?：:“”「」\"]{0,16}[说說道问問喊叫答想嚷][^，。！？,.!?：:“「\"]{0,4}(?P<then>.)"
@@ -40,9 +45,9 @@ def labelled(paragraphs: Sequence[Paragraph], join: bool) -> list[Paragraph]:
         if not paragraph.is_raw:
             done.append(paragraph)
         elif is_open:
-            done[-1] += _label(paragraph.text, usage)
+            done[-1] += _label(paragraph, usage)
         else:
-            done.append(_label(paragraph.text, usage))
+            done.append(_label(paragraph, usage))
         is_open = join and paragraph.is_raw and not is_open
     return done
 
@@ -81,32 +86,67 @@ class _Usage:
         return word[0].isupper() and self.within[word.lower()] <= self.within[word]
 
 
-def _label(text: str, usage: _Usage) -> Paragraph:
+def _label(paragraph: Paragraph, usage: _Usage) -> Paragraph:
+    """Label the gaps within each block of a raw paragraph. Most paragraphs are one block."""
+    text, ends, unsure = paragraph.text, list(paragraph.ends), []
+    for start, end in itertools.pairwise([0, *paragraph.ends, len(text)]):
+        block = text[start:end].lstrip()
+        for gap, is_end in _verdicts(block, usage):
+            if is_end is not False:
+                (ends if is_end else unsure).append(end - len(block) + gap)
+    return Paragraph(text, tuple(sorted(ends)), tuple(sorted(unsure)))
+
+
+def _verdicts(text: str, usage: _Usage) -> Iterator[tuple[int, bool | None]]:
+    """Yield gaps with whether they are ends, or None. Any other gap is not an end."""
     codes = code_points(text)
-    classes = gaps.classes_of(codes)
+    classes, sketch = gaps.classes_of(codes), markup.sketch_of(codes)
     is_short = len(text) < _SHORT and len(text.encode(errors="replace")) < _SHORT
-    ends, unsure = [], []
-    for gap in gaps.possible_ends(codes, classes):
+    marker_end = layout.marker_end(sketch)
+    marked = [gap for gap in gaps.possible_ends(codes, classes) if gap > marker_end]
+    for gap in marked:
         before, after = text[max(gap - _REACH, 0) : gap], text[gap : gap + _REACH]
         if {*b"h!"}.isdisjoint(classes[max(gap - 4, 0) : gap + 1]):
             is_end = _in_english(before, after, usage)
         else:
             opener = gaps.opener(codes, classes, gap)
             is_end = _in_chinese(before, after, text[max(opener - 1, 0) : opener])
-        if is_end:
-            ends.append(gap)
-        elif is_end is None and not is_short:
-            unsure.append(gap)
-    return Paragraph(text, tuple(ends), tuple(unsure))
+        yield gap, False if is_end is None and is_short and "\n" not in text else is_end
+
+    for mark in re.finditer(rb"a[.?!](?=A)", sketch):
+        gap = mark.end()
+        words = _UNSPACED.search(f"{text[max(gap - _REACH, 0) : gap]}|{text[gap : gap + _REACH]}")
+        if words and usage.is_ordinary(words[1]) and usage.is_starter(words[2]):
+            yield gap, None
+    is_marked = set(marked)
+    for line_end in re.finditer(rb"[^ rn](?= *[rn])", sketch):
+        if (gap := line_end.end()) not in is_marked and not _is_wrapped(sketch, gap):
+            yield gap, None
+
+
+def _is_wrapped(sketch: bytes, gap: int) -> bool:
+    """Tell whether a line that has no end mark plainly goes on in the next."""
+    line, following = layout.line_to(sketch, gap), layout.next_line(sketch, gap)
+    assert following
+    last, first = sketch[gap - 1 : gap], sketch[following.body : following.body + 1]
+    if following.marker or line.marker == markup.Marker.RULE or b"   " in sketch[line.body : gap]:
+        return False
+    if b"h" in (last, first):
+        return last != b":"
+    return gap - line.start > (_WRAPPED // 2 if first == b"a" else _WRAPPED) and last not in b":>"
 
 
 def _in_english(before: str, after: str, usage: _Usage) -> bool | None:
     ending, opening = _ENDING.search(before), _OPENING.match(after)
+    if ending and ending["word"] and usage.is_ordinary(ending["word"]) and _CODE.match(after):
+        return ending["marks"] == "." or None
     if not ending or not opening:
         return None
     last, marks, first = ending["word"], ending["marks"], opening["word"]
     if ending["label"]:
         return None
+    if last in _INTRODUCING:
+        return False
     is_abbreviation = bool(last) and marks[0] == "." and usage.is_abbreviation(last)
     if first and not opening["stop"] and usage.is_starter(first):
         return True

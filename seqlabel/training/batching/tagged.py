@@ -8,7 +8,8 @@ from torch import Tensor
 
 from seqlabel.arrays import Ints, ranges
 from seqlabel.features.base import Bags
-from seqlabel.nn.batch import pad
+from seqlabel.features.layout import window_bags
+from seqlabel.nn.batch import Batch, pad
 from seqlabel.nn.networks.labeller import Labeller
 from seqlabel.nn.objectives import restricted
 from seqlabel.store.recipe import Training
@@ -41,16 +42,16 @@ class WindowBatcher(Batcher):
         self, gold: TaggedGaps, bags: Mapping[str, Bags], options: Training, device: torch.device
     ) -> None:
         self._gold = gold
-        lengths = np.full(len(gold.labelled), gold.windows.options.size)
+        lengths = np.full(len(gold.tags), gold.windows.options.size)
         super().__init__(lengths, bags, options, device)
 
     def loss(self, network: Labeller, chosen: Ints) -> tuple[Tensor, int]:
-        gaps = self._gold.labelled[chosen]
-        inputs = self._inputs(self._gold.windows.units_at(gaps).ravel(), self._lengths[chosen])
-        tags = torch.from_numpy(self._gold.tags[gaps]).to(self._device, torch.int64)
+        bags = window_bags(self._bags, self._gold.windows, chosen)
+        inputs = Batch.of(bags, self._lengths[chosen], self._device)
+        tags = torch.from_numpy(self._gold.tags[chosen]).to(self._device, torch.int64)
         scores = network.classify(inputs, self._gold.windows.options.focus)
         gold = tags[:, None, None] == torch.arange(scores.shape[-1], device=self._device)
-        return network.objective(scores, gold, torch.ones_like(tags)), len(gaps)
+        return network.objective(scores, gold, torch.ones_like(tags)), len(chosen)
 
 
 def _starts_of_pieces(gold: TaggedUnits, max_length: int) -> Ints:

@@ -1,0 +1,198 @@
+"""Recognises the markup of plain text, Markdown and reST: fenced code, and the markers of lines.
+
+The rules are patterns over a *sketch* of the text, which has one byte for each character. They only
+say what markup is: whether a sentence ends at it is for a network to judge. Stored splitters depend
+on them, and kernel/markup.c follows the same ones.
+
+    A  capital       a  other letter    0  digit    h  Han character    N  Chinese numeral
+    e  emoji         t  combining mark  b  bullet   d  the comma 、      o  anything else
+    r  CR            n  line end        p  paragraph separator
+
+White space is a space. ASCII punctuation stands for itself, and for its wide and curly forms.
+"""
+
+import enum
+import functools
+import re
+import string
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from seqlabel import bundled
+from seqlabel.arrays import Ints
+from seqlabel.text import gaps
+from seqlabel.text.classes import assign
+from seqlabel.text.units import code_points
+
+MAX_CODE = 1 << 16  # characters of a code block; a fence that is not closed by then is text
+MAX_LINE = 160  # characters of a line that are looked at
+
+
+class Marker(enum.IntEnum):
+    """What a line begins with. The numbers are part of the model format."""
+
+    NONE = 0
+    RULE = 1  # a line of one symbol, such as a heading's underline
+    TABLE = 2
+    HEADING = 3
+    BULLET = 4
+    NUMBER = 5
+    LETTER = 6  # a) or B.
+    EMOJI = 7
+    DIRECTIVE = 8  # the .. of reST
+    LABEL = 9  # a speaker, or the name of a field, and a colon
+
+
+class Block(NamedTuple):
+    """A paragraph, or a fenced code block with its fences. Neither has outer white space."""
+
+    start: int
+    end: int
+    is_code: bool
+
+
+class Line(NamedTuple):
+    """A line, or as much of it as was looked at."""
+
+    start: int
+    indent: int  # characters, the > of a quotation included
+    marker: Marker
+    body: int  # the offset after the marker, if it is one that stays with the text after it
+    end: int
+
+
+_CAPITALS = "AZ ÀÖ ØÞ ΑΩ ЀЯ ＡＺ"
+_LIKE = {
+    "N": "一二三四五六七八九十",
+    "b": "•‣⁃∙▪▫■□●○◦◆◇►▶→·・–—",
+    "d": "、",
+    ".": "。｡…",
+    '"': "“”‘’「」『』«»",
+    "[": "《〈【〔{",
+    "]": "》〉】〕}",
+    "n": "\u2028",
+    "p": "\u2029",
+}
+_NOT_SPACE = re.compile(rb"[^ rnp]")
+_LINE_END = re.compile(rb"[rnp]")
+_BLOCK_END = re.compile(rb"(?:rn|r(?!n)|n) *[rnp]|p|(?P<fence>[rn] *(?=```|~~~))")
+_OPENING_FENCE = re.compile(rb"(`{3,6})[^`rnp]*(?=[rn])|(~{3,6})[^~rnp]*(?=[rn])")
+_INDENT = re.compile(rb"[ >]*")
+_MARKER = re.compile(
+    rb"""(?P<RULE> (?P<symbol>[-=~*_\#^+`]) (?P=symbol)+ $ )
+       | (?P<TABLE> \| | \+[-=] )
+       | (?P<HEADING> \#{1,6} (?=[\ hN]) )
+       | (?P<BULLET> [-*+](?=\ ) | b )
+       | (?P<NUMBER> \(? (?: 0{1,3} (?:\.0{1,3})* | N{1,3} ) (?: \.?\) | d | \.(?=[\ hN]|$) ) )
+       | (?P<LETTER> \(? [aA] (?: \.?\) | \.(?=[\ hN]|$) ) )
+       | (?P<EMOJI> e[et]* )
+       | (?P<DIRECTIVE> \.\.(?=\ ) )
+       | (?P<LABEL> (?= [^\ :]{1,24} (?:\ [^\ :]{1,24})? : (?:[\ hN]|$) ) )""",
+    re.VERBOSE,
+)
+_SPACES = re.compile(rb" *")
+
+
+@functools.cache
+def sketch_table() -> bytes:
+    """The byte of a sketch for each character of the first two planes."""
+    kept = b"a0he rn"
+    classes = bytes(code if code in kept else ord("o") for code in range(256))
+    table = bytearray(gaps.character_classes().translate(classes))
+    assign(table, ord("A"), _CAPITALS)
+    assign(table, ord("0"), "０９")
+    assign(table, ord("t"), " ".join(bundled.table("tails.txt")))
+    for code in string.punctuation.encode():
+        table[code] = table[code + 0xFEE0] = code
+    for kind, characters in _LIKE.items():
+        for character in characters:
+            table[ord(character)] = ord(kind)
+    return bytes(table)
+
+
+def sketch_of(text: str | Ints) -> bytes:
+    """Return the sketch of a text or of its code points."""
+    codes = code_points(text) if isinstance(text, str) else text
+    table = np.frombuffer(sketch_table(), np.uint8)
+    sketch = table.take(codes, mode="clip")
+    beyond = codes >= len(table)
+    sketch[beyond] = np.where(codes[beyond] < 0xE0000, ord("h"), ord("t"))
+    return sketch.tobytes()
+
+
+def blocks(sketch: bytes, split_lines: bool = False) -> Iterator[Block]:
+    """Yield the paragraphs and code blocks of a text. With `split_lines`, yield its lines."""
+    end = 0
+    while first := _NOT_SPACE.search(sketch, end):
+        start = first.start()
+        if not split_lines and (end := _code_end(sketch, start, is_under_text=False)):
+            yield Block(start, end, True)
+            continue
+        stops = (
+            stop.start()
+            for stop in (_LINE_END if split_lines else _BLOCK_END).finditer(sketch, start)
+            if not stop.lastgroup or _code_end(sketch, stop.end(), is_under_text=True)
+        )
+        end = next(stops, len(sketch))
+        yield Block(start, start + len(sketch[start:end].rstrip(b" rn")), False)
+
+
+def code_joined(lines: Iterable[str]) -> Iterator[str]:
+    """Yield lines, but those of a fenced code block as one, so that its blank lines end nothing."""
+    source, ahead, is_under_text = iter(lines), deque[str](), False
+    while (line := ahead.popleft() if ahead else next(source, None)) is not None:
+        held = [line]
+        if line.lstrip().startswith(("```", "~~~")) and (fence := _fence_of(line)):
+            size = len(line)
+            while (
+                size < MAX_CODE
+                and (later := ahead.popleft() if ahead else next(source, None)) is not None
+            ):
+                held.append(later)
+                size += 1 + len(later)
+                if later.lstrip().startswith(fence):
+                    break
+            if not _code_end(sketch_of("\n".join(held).lstrip()), 0, is_under_text):
+                ahead.extendleft(reversed(held[1:]))
+                held = [line]
+        is_under_text = len(held) == 1 and bool(line.strip())
+        yield "\n".join(held)
+
+
+def _fence_of(line: str) -> str:
+    opening = _OPENING_FENCE.match(sketch_of(line.lstrip() + "\n"))
+    return (opening[1] or opening[2]).decode() if opening else ""
+
+
+def _code_end(sketch: bytes, start: int, is_under_text: bool) -> int:
+    """Return the end of the fence that closes the one at `start`, or 0 if there is no such pair."""
+    if not (opening := _OPENING_FENCE.match(sketch, start)):
+        return 0
+    fence = opening[1] or opening[2]
+    if is_under_text and opening[0].rstrip() == opening[2]:
+        return 0  # bare tildes underline a heading
+    pattern = re.compile(rb"[rn] *(%b+)(?P<alone> *(?:[rnp]|$))?" % fence)
+    closing = pattern.search(sketch, opening.end(), start + MAX_CODE)
+    return closing.end(1) if closing and closing["alone"] is not None else 0
+
+
+def line_of(sketch: bytes, start: int, end: int) -> Line:
+    """Read the indentation and the marker of the line `sketch[start:end]`."""
+    text = _skip(_INDENT, sketch, start, end)
+    if not (found := _MARKER.match(sketch, text, end)):
+        return Line(start, text - start, Marker.NONE, text, end)
+    marker, body = Marker[found.lastgroup or ""], found.end()
+    if marker < Marker.HEADING:
+        body = text
+    elif marker <= Marker.BULLET:  # may have a second marker, as in "## 1. Scope"
+        second = _MARKER.match(sketch, _skip(_SPACES, sketch, body, end), end)
+        if second and second.lastgroup in ("NUMBER", "EMOJI"):
+            body = second.end()
+    return Line(start, text - start, marker, body, end)
+
+
+def _skip(pattern: re.Pattern[bytes], sketch: bytes, start: int, end: int) -> int:
+    return found.end() if (found := pattern.match(sketch, start, end)) else start
