@@ -5,7 +5,7 @@
 #include "dense.h"
 #include "versions.h"
 
-enum { ROWS = 24 }; /* are multiplied at a time; they and a panel stay in the first cache */
+enum { ROWS = 24 }; /* rows multiplied at a time: they and a panel fit the first cache */
 
 INLINE int32_t bits_of(float value) {
     int32_t bits;

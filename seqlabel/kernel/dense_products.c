@@ -1,4 +1,6 @@
 /* The integer matrix product of a dense layer, for each instruction set. */
+#include <string.h>
+
 #include "dense.h"
 
 /* Plain dot products, which compilers know how to vectorise, for four outputs at a time. */
@@ -34,7 +36,10 @@ static void portable(const DenseLayer *layer, const int32_t *rows, size_t count,
             Vector left = *(const Vector *)weights;                                                \
             Vector right = *(const Vector *)(weights + (lanes < PANEL ? lanes : words * PANEL));   \
             UNROLLED(row, count) {                                                                 \
-                Vector inputs = _mm##bits##_set1_epi32(rows[row * words + word]);                  \
+                int32_t input;                                                                     \
+                memcpy(&input, rows + row * words + word,                                          \
+                       sizeof input); /* it was written in parts */                                \
+                Vector inputs = _mm##bits##_set1_epi32(input);                                     \
                 tile[row][0] = dot(tile[row][0], inputs, left);                                    \
                 tile[row][1] = dot(tile[row][1], inputs, right);                                   \
             }                                                                                      \

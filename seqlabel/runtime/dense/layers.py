@@ -21,7 +21,7 @@ class Linear:
         # An input has 7 bits in AVX2's 8-bit product, or it could saturate. In the 16-bit product,
         # inputs and weights share the 31 bits of the sum about equally.
         levels = 127 if bits == 8 else min(int(3 * (2**31 / inputs) ** 0.5), 2**15 - 1)
-        # An output's weights are as fine as fits `bits`, and keeps every sum within 32 bits.
+        # An output's weights are scaled to fill `bits`, unless a sum could then pass 32 bits.
         sizes = np.abs(weight)
         one_sided = (sizes.sum(1) + np.abs(weight.sum(1))) / 2  # the larger sum of one sign
         room = (2**31 - 1) / levels - inputs / 2  # rounding may add a half to each weight
@@ -54,18 +54,15 @@ class Embeddings:
         self.width = 0
         for table, options in tables:
             slots = options.slots if options.pooling == "slots" else 1
-            self._tables.append(
-                (table.astype(np.float32), slots, options.pooling == "mean", self.width)
-            )
+            is_mean = options.pooling == "mean"
+            self._tables.append((table.astype(np.float32), slots, is_mean, self.width))
             self.width += slots * options.width
 
     def __call__(self, bags: list[Bags]) -> Floats:
         """Return the units' vectors, given each embedder's bags."""
         out = np.empty((len(bags[0]), self.width), np.float32)
         for own, (table, slots, is_mean, column) in zip(bags, self._tables, strict=True):
-            ids, offsets = (
-                np.ascontiguousarray(own.ids, np.int32),
-                np.ascontiguousarray(own.offsets, np.int64),
-            )
+            ids = np.ascontiguousarray(own.ids, np.int32)
+            offsets = np.ascontiguousarray(own.offsets, np.int64)
             self._pool(table, ids, offsets, slots, is_mean, column, out)
         return out

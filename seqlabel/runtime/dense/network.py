@@ -50,16 +50,14 @@ class Backbone:
             return run(vectors, lengths)
         offsets = offsets_of(lengths)
         cuts = np.unique(offsets.searchsorted([*range(0, len(vectors), _GROUP), len(vectors)]))
+        groups = itertools.pairwise(cuts)
         return np.concatenate(
-            [
-                run(vectors[offsets[a] : offsets[b]], lengths[a:b])
-                for a, b in itertools.pairwise(cuts)
-            ]
+            [run(vectors[offsets[a] : offsets[b]], lengths[a:b]) for a, b in groups]
         )
 
 
 class DenseNetwork(Backbone):
-    """Scores the tags of units. Raises ValueError where the weights do not fit the recipe."""
+    """Scores the tags of units. Raises Inconsistent where the weights do not fit the recipe."""
 
     def __init__(self, data: ModelData, allowed_transitions: Bools) -> None:
         weights, tags = Weights(data), len(allowed_transitions) - 1
