@@ -13,12 +13,13 @@ import numpy as np
 
 from seqlabel import kernel
 from seqlabel.arrays import Arrays, Ints, compact, offsets_of, stored_indices
-from seqlabel.text.units import CODE_POINTS, code_points
+from seqlabel.text.units import CODE_POINTS, code_points, text_of
 
 if TYPE_CHECKING:
     from seqlabel.kernel import interface
 
 _CODE_BITS = 21
+_FEW = 1 << 16  # codes, as in prediction. A corpus or a word list needs no compiled trie
 
 
 class Matches(NamedTuple):
@@ -71,6 +72,11 @@ class Trie:
     def matches(self, codes: Ints, lengths: Ints) -> Matches:
         """Every occurrence of a member within one of the sequences, the shorter ones first."""
         limits = np.repeat(np.cumsum(lengths), lengths)
+        if kernel.native and len(codes) <= _FEW:
+            rows = np.frombuffer(self.compiled.matches(text_of(codes)), np.uint32).reshape(-1, 3)
+            starts, sizes, values = rows[np.lexsort((rows[:, 0], rows[:, 1]))].T.astype(np.int64)
+            fits = starts + sizes <= limits[starts]
+            return Matches(starts[fits], sizes[fits], values[fits].astype(np.uint32))
         starts = np.arange(len(codes))
         nodes = np.zeros(len(codes), np.int64)
         found = [(starts[:0], starts[:0], self.values[:0])]

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seqlabel.text.trie import Trie
+from seqlabel.text.units import code_points
 
 LETTERS = "ab\x00中\ud800\U0010ffff"
 word_lists = st.lists(st.text(LETTERS, min_size=1, max_size=5), unique=True, max_size=30)
@@ -28,6 +29,18 @@ def search(words, text):
 @given(word_lists, st.text(LETTERS, max_size=40))
 def test_finds_what_a_plain_search_does(engine, words, text):
     assert sorted(numbered(words).find(text)) == search(words, text)
+
+
+@given(word_lists, st.lists(st.text(LETTERS, min_size=1, max_size=9), min_size=1, max_size=5))
+def test_matches_stay_within_their_sequences_and_come_shortest_first(engine, words, texts):
+    lengths = np.array([len(text) for text in texts])
+    expected = [
+        (length, offset + start, value)
+        for offset, text in zip(lengths.cumsum() - lengths, texts, strict=True)
+        for start, length, value in search(words, text)
+    ]
+    found = numbered(words).matches(code_points("".join(texts)), lengths)
+    assert list(zip(found.lengths, found.starts, found.values, strict=True)) == sorted(expected)
 
 
 def test_finds_across_blocks_in_a_crowded_table(engine):
