@@ -18,21 +18,20 @@ SEGMENTERS = {
     "`conv`, 3 layers of 96": {"encoder.kind": "conv", "encoder.hidden": 96},
     "`bilstm`, 64 each way": {"encoder.hidden": 64},
 }
+_PEERS = "torch", "rjieba"
 _BRIEFLY = {"training.epochs": 2, "training.min_batches": 60, "training.bfloat16": "false"}
 
 
 def roles() -> None:
-    measure.heading("model", "sentences/s", "times torch's", "same frames, %", "F1", "F1 in torch")
+    measure.heading("model", "times torch's speed", "same frames, %", "F1", "F1 in torch")
     for name, corpus, step in [("en-roles", "propbank", 10), ("zh-roles", "up-zh", 8)]:
         test, ours = tagged_corpora.splits(corpus).test, seqlabel.load(name)
         theirs = ours.with_options(device="cpu")
         texts = [each.text for each in ours.task.examples.read(test, None, None, {}).sentences]
-        timed = texts[::step]
-        speeds = measure.race({"ours": ours.frames, "torch": theirs.frames}, timed)
+        speeds = measure.race({"ours": ours.frames, "torch": theirs.frames}, texts[::step])
         found, expected = (_frames(model, "\n\n".join(texts)) for model in (ours, theirs))
         measure.row(
             f"`{name}`",
-            f"{speeds['ours'] * len(timed) / sum(map(len, timed)):.0f}",
             speeds["ours"] / speeds["torch"],
             f"{100 * len(found & expected) / len(expected):.2f} of {len(expected):,}",
             *(seqlabel.evaluate(model, test)["f1"] for model in (ours, theirs)),
@@ -42,16 +41,10 @@ def roles() -> None:
 def segmenters() -> None:
     corpus = corpora.segmented("gsdsimp")
     titles = read_lines(corpora.tables("news-titles-zh")[2])
-    paragraphs = corpora.raw_lines("zh-raw", "news")[:300]
+    paragraphs = corpora.raw_lines("zh-raw", "news")[:100]
     texts = paragraphs, [line.split("\t")[1] for line in titles][:300]
-    columns = "M characters/s", "times torch's", "times rjieba's"
-    measure.heading(
-        "encoder",
-        "bits",
-        "F1",
-        "F1 in torch",
-        *(f"{kind}: {each}" for kind in ("paragraphs", "titles") for each in columns),
-    )
+    columns = [f"{kind}: times {peer}'s" for kind in ("paragraphs", "titles") for peer in _PEERS]
+    measure.heading("encoder", "bits", "F1", "F1 in torch", *columns)
     for name, settings in SEGMENTERS.items():
         trained = cache.kept("words-bilstm", corpus.train, corpus.dev, settings | _BRIEFLY)[0]
         models = {"torch": trained.with_options(device="cpu")}
@@ -60,12 +53,8 @@ def segmenters() -> None:
         runners = {key: model.split for key, model in models.items()} | {"rjieba": rjieba.cut}
         races = [measure.race(runners, each) for each in texts]
         for bits in ("16", "8"):
-            ratios = (
-                own[bits] / peer for own in races for peer in (1e6, own["torch"], own["rjieba"])
-            )
-            measure.row(
-                name, bits, scores[bits], scores["torch"], *(f"{each:.3g}" for each in ratios)
-            )
+            ratios = (f"{own[bits] / own[peer]:.3g}" for own in races for peer in _PEERS)
+            measure.row(name, bits, scores[bits], scores["torch"], *ratios)
 
 
 def _frames(model: seqlabel.Model, text: str) -> set[tuple[object, ...]]:
