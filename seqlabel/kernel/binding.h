@@ -16,6 +16,7 @@ extern PyTypeObject TrieType, NetworkType, DecoderType, SplitterType;
 extern PyMethodDef chain_functions[];
 PyObject *strings(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *fill_gaps(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
+PyObject *add_inner_words(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *spans(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 extern PyTypeObject DenseLayerType;
 PyObject *pool(PyObject *module, PyObject *arguments);
@@ -66,6 +67,8 @@ INLINE Text text_of(PyObject *string) {
 
 /* The records that a bytes object holds, or NULL with an exception set. */
 const Record *read_records(PyObject *bytes, size_t *count);
+/* The records in a call's second argument, each of which lies within the text in its first. */
+const Record *records_in_text(PyObject *const *arguments, size_t *count);
 
 #define FAST_CALL(function) (PyCFunction)(void (*)(void)) function
 

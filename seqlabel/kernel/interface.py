@@ -143,6 +143,11 @@ class Kernel(Protocol):
     def fill_gaps(self, text: str, records: bytes, /) -> bytes:
         """See `text.records.fill_gaps`."""
 
+    def add_inner_words(
+        self, text: str, records: bytes, words: Trie, table: Ints, mask: int, /
+    ) -> bytes:
+        """See `text.inner.InnerWords`. `table` is uint32 [code point]."""
+
     def word2vec(
         self,
         inputs: Floats,  # float32 [id, width], the width a multiple of 16

@@ -11,8 +11,7 @@ const Record *read_records(PyObject *bytes, size_t *count) {
     return (const Record *)PyBytes_AS_STRING(bytes);
 }
 
-/* The records in a call's second argument, each of which lies within the text in its first. */
-static const Record *records_in_text(PyObject *const *arguments, size_t *count) {
+const Record *records_in_text(PyObject *const *arguments, size_t *count) {
     const Record *records = read_records(arguments[1], count);
     if (!records || !require(PyUnicode_Check(arguments[0]), "the text is no str")) return NULL;
     bool fit = true;
