@@ -6,18 +6,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
+import seqlabel
 from benchmarks import cache, corpora
 from benchmarks.segmenters import lists
 from benchmarks.segmenters.lac import Lac
 from benchmarks.segmenters.teacher import Teacher
-from seqlabel.arrays import Bools, Floats
+from seqlabel.arrays import Bools, Floats, offsets_of
 from seqlabel.corpus.segmented import read_segmented
 from seqlabel.store.atomic import replacing
 from seqlabel.text.marks import CUT, FREE, SPACE, view
 from seqlabel.text.protect import protect
 from seqlabel.text.units import code_points, text_of
 
+PKU_DEV = 1000  # the last lines of PKU's training file, on which choices are made
+
 _SURE = 0.8
+_PKU_SHARES = (0.6, 0.4)
 _LONG_NAME = 5  # characters
 _NUMERALS = "0123456789一二两三四五六七八九十几百千第数"
 
@@ -31,6 +35,7 @@ TEACHERS = {
         ),
         10,
     ),
+    "pku": (("pku/train-substitute.txt.xz",), 3),
 }
 
 
@@ -39,7 +44,9 @@ def teacher(name: str) -> Teacher:
     path = cache.path_for(f"teacher-{name}", TEACHERS[name], ".pickle")
     if not path.exists():
         files, epochs = TEACHERS[name]
-        gold = (read_segmented(corpora.folder() / file).sentences for file in files)
+        gold = [read_segmented(corpora.folder() / file).sentences for file in files]
+        if name == "pku":
+            del gold[0][-PKU_DEV:]
         trained = Teacher([[each.words for each in sentences] for sentences in gold], epochs)
         with replacing(path) as stream:
             pickle.dump(trained, stream)
@@ -81,6 +88,24 @@ def coarse_cuts(texts: Sequence[str]) -> Bools:
     is_term = facts[trie.look_up_codes(codes, lengths)] & lists.mask("cc-cedict", "thuocl") != 0
     is_whole = is_term | (lengths >= _LONG_NAME) | np.isin(codes[starts], code_points(_NUMERALS))
     return cuts | (sure & np.repeat(~is_whole, lengths))
+
+
+def pku_cuts(texts: Sequence[str]) -> Bools:
+    """Return, for each character, whether a word of the PKU standard begins there.
+
+    The teacher shares the vote with the segmenter inside `zh-pos`, which learnt from BERT.
+    """
+    judges = np.clip([probabilities("pku", texts)[1], earlier_probabilities(texts)], 0.01, 0.99)
+    return _protected(texts, np.dot(_PKU_SHARES, np.log(judges / (1 - judges))) > 0)
+
+
+def earlier_probabilities(texts: Sequence[str]) -> Floats:
+    """Return about how likely a cut is before each character, from the scores of the words."""
+    words = seqlabel.Model(seqlabel.load("zh-pos").data.segmenter).table(texts)
+    lengths = words.end - words.start
+    found = np.repeat(1 - words.score, lengths)
+    found[offsets_of(lengths)[:-1]] = np.maximum(words.score, np.roll(words.score, 1))
+    return found
 
 
 def split_at(texts: Sequence[str], cuts: Bools) -> list[list[str]]:

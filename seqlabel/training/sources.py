@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from seqlabel.errors import OptionError, suggest
 from seqlabel.features import FEATURES
+from seqlabel.features.lexicon import is_training
 from seqlabel.store.recipe import OTHER_FILES, Recipe
 from seqlabel.terms import OPEN, RESEARCH, TERMS, UNKNOWN, Source, sources_of, statement, strictest
 
@@ -47,7 +48,7 @@ def recipe_inputs(recipe: Recipe) -> Iterator[Input]:
         kind, options = part.resolve(FEATURES, f"embedders.{name}")
         named = dict.fromkeys(kind.files(options), "table")
         if part.is_built_in("lexicon"):
-            named = {each: "lexicon" for each in options.sources if each != "train"}
+            named = {each: "lexicon" for each in options.sources if not is_training(each)}
         elif part.is_built_in("radical"):
             named = {options.source: "table"}
         elif part.is_built_in("transformer"):
