@@ -10,6 +10,7 @@ import seqlabel
 from benchmarks import cache, corpora
 from benchmarks import sentence_corpora as data
 from benchmarks.model_sources import SOURCES, stamped
+from benchmarks.segmenters.models import open_model, pku_model
 from benchmarks.tagged_corpora import pretrained, splits
 from benchmarks.teachers import TEACHERS
 from seqlabel.metrics.spans import overall
@@ -22,13 +23,16 @@ MODELS = {
     "zh-words": (
         "Chinese words by the PKU standard. Trained on the People's Daily of January 1998, as "
         "segmented by the Institute of Computational Linguistics, Peking University: a near copy "
-        "of the SIGHAN 2005 training file. Also on two million model-labelled characters of news, "
-        "science, stories and Wikipedia. Tested on that bakeoff's PKU test set."
+        "of the SIGHAN 2005 training file. Also on model-labelled text of many kinds, a little of "
+        "it model-written. Tested on that bakeoff's PKU test set."
     ),
     "zh-words-open": (
-        "Chinese words by the Universal Dependencies standard. Trained on UD Chinese GSD 2.16 "
-        "(Google; Mo Shen, Ryan McDonald, Daniel Zeman, Peng Qi), converted to simplified "
-        "characters. Chosen and tested on UD Chinese GSDSimp (Peng Qi, Koichi Yasuoka)."
+        "Chinese words at two grains: fine, the Universal Dependencies standard, and coarse, with "
+        "names and terms whole. Trained on UD Chinese GSD 2.16 (Google; Mo Shen, Ryan McDonald, "
+        "Daniel Zeman, Peng Qi), converted to simplified characters, and on 17 million characters "
+        "of open text, model-labelled by teachers built on Baidu's LAC; a little is model-written. "
+        "NOTICE.md gives the credit. Chosen and tested on UD Chinese GSDSimp (Peng Qi, Koichi "
+        "Yasuoka)."
     ),
     "sentences": (
         "English and Chinese sentences. Trained on Brown, UD English EWT and GUM, Europarl, GENIA, "
@@ -41,11 +45,8 @@ MODELS = {
         "gives the credit. Tested on the Penn Treebank's WSJ sample."
     ),
 }
-# The corpus, and changes to the recipe: with twice the text, zh-words keeps as many bigrams.
-SEGMENTERS = {
-    "zh-words": ("pku", {"embedders.bigram.min_count": 25}),
-    "zh-words-open": ("gsdsimp", {}),
-}
+# How each word model is trained, and the corpus that it is tested on.
+SEGMENTERS = {"zh-words": (pku_model, "pku"), "zh-words-open": (open_model, "gsdsimp")}
 SPLITTERS = {"sentences": (data.GOLD, data.RAW), "sentences-open": (data.OPEN_GOLD, data.OPEN_RAW)}
 
 
@@ -175,11 +176,8 @@ def build_tagger(name: str, folder: Path) -> None:
 
 
 def build_segmenter(name: str, folder: Path) -> None:
-    corpus_name, changes = SEGMENTERS[name]
-    corpus, settings = corpora.segmented(corpus_name), card_of(MODELS[name]) | changes
-    model = trained(
-        name, "words-fast", folder, train=corpus.train, dev=corpus.dev, settings=settings
-    )
+    train, corpus_name = SEGMENTERS[name]
+    model, corpus = train(folder, card_of(MODELS[name])), corpora.segmented(corpus_name)
     save(name, model, seqlabel.evaluate(model, corpus.test, vocabulary=corpus.vocabulary))
 
 
@@ -196,11 +194,13 @@ def card_of(description: str) -> dict[str, Any]:
 
 
 def save(name: str, model: seqlabel.Model, scores: dict[str, float]) -> None:
-    """A file of vectors keeps its name in the recipe, without the folder that it lay in."""
+    """A file of vectors or words keeps its name in the recipe, without its folder."""
     model_data = model.data
     table = model_data.recipe.table()
     for options in table["embedders"].values():
         options["vectors"] = Path(options["vectors"]).name
+        if "sources" in options:
+            options["sources"] = [Path(source).name for source in options["sources"]]
     card = {**model_data.card, "scores": model_data.card["scores"] | {"test": scores}}
     final = dataclasses.replace(model_data, recipe=Recipe.of(table), card=card)
     stamped(final.archive(), SOURCES[name]).write(FOLDER / f"{name}.safetensors")

@@ -70,24 +70,18 @@ def _chinese_news() -> list[str]:
     def texts(path: Path, task: str) -> list[str]:
         return [each.text for each in TASKS[task].examples.read(path, None, None, {}).sentences]
 
-    tested = {run for text in texts(splits("msra").test, "entities") for run in _runs(text)}
+    tested = {run for text in texts(splits("msra").test, "entities") for run in runs_of_han(text)}
     lines = [*texts(corpora.segmented("pku").train, "words"), *_chinese_text()]
-    return [line for line in lines if tested.isdisjoint(_runs(line))]
+    return [line for line in lines if tested.isdisjoint(runs_of_han(line))]
 
 
-def _runs(text: str) -> Iterator[str]:
+def runs_of_han(text: str) -> Iterator[str]:
     han = re.sub("[^一-鿿]", "", text)
     return (han[start : start + _RUN] for start in range(len(han) - _RUN + 1))
 
 
 # By student.
 TEACHERS = {
-    "zh-words": Teacher(
-        lambda: transformer_training.trained("words-transformer", "pku")[0],
-        "Four layers of BERT and a lexicon, tuned on the same gold data.",
-        _BERT,
-        _chinese_text,
-    ),
     "zh-entities": Teacher(
         lambda: transformer_training.trained("entities-transformer", "msra")[0],
         "Four layers of BERT and a lexicon under a BiLSTM-CRF, tuned on the same gold data.",
