@@ -46,6 +46,7 @@ DEVS = {
     "medical forum": ["medical-forum-cws/dev.txt.xz"],
 }
 _DEV_LINES = 4000  # at the end of a training file
+_FIELDS = ("it", "finance", "medical", "law", "car", "food", "animal")
 _TERMS, _SENTENCES = 500, 20  # the most sentences that count for a term
 
 
@@ -94,7 +95,8 @@ def terms_in_news(is_dev: bool) -> dict[str, list[str]]:
     """Return some of THUOCL's terms, each with sentences of news that hold it."""
     lines = corpora.raw_lines("zh-raw", "news")[is_dev::2]
     sentences = list(dict.fromkeys(re.findall("[^。！？\n]+[。！？]?", "\n".join(lines))))
-    terms = sorted({word for word, _, _ in lists.entries("thuocl")})
+    terms = sorted({word for word, _, kind in lists.entries("thuocl") if kind in _FIELDS})
+    terms = [term for term in terms if len(term) > 2]  # two characters often match by chance
     trie, holders = Trie.of(terms, np.arange(1, len(terms) + 1)), {}
     for sentence in sentences:
         for number in sorted({number for _, _, number in trie.find(sentence)}):
@@ -110,7 +112,7 @@ def search(is_dev: bool) -> None:
     """A sentence is found if its tokens include all those of the term, cut by itself."""
     wanted, plain = terms_in_news(is_dev), splitters()
     fine, coarse = plain["`zh-words-open`, fine"], plain["`zh-words-open`, coarse"]
-    indexed = seqlabel.load("zh-words-open", grain="search").split
+    indexed = seqlabel.load("zh-words-open").with_options(grain="search").split
     runs: dict[str, tuple[Split, Split]] = {
         "search, fine": (indexed, fine),
         "search, coarse": (indexed, coarse),
@@ -145,7 +147,7 @@ def hard_cases() -> None:
     cases = [json.loads(line) for line in CASES.read_text(encoding="utf-8").splitlines()]
     measure.heading(f"of {len(cases)} hard cases", "% right")
     for name, grain in (("zh-words", None), ("zh-words-open", "fine"), ("zh-words-open", "coarse")):
-        model = seqlabel.load(name, grain=grain)
+        model = seqlabel.load(name).with_options(grain=grain)
         share = 100 * np.mean([passes(model, case) for case in cases])
         measure.row(", ".join(filter(None, [f"`{name}`", grain])), share)
 

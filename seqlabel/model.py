@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import operator
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from numbers import Real
 from typing import TYPE_CHECKING, Any, overload
@@ -181,6 +182,8 @@ class Model:
         ensemble: "Iterable[Model | AnyPath] | None" = None,
         device: str | None = None,
         join_lines: bool | None = None,
+        grain: str | None = None,
+        patterns: str | re.Pattern[str] | Iterable[str | re.Pattern[str]] | None = None,
     ) -> "Model":
         """A copy in which the options that are given replace this model's.
 
@@ -196,6 +199,9 @@ class Model:
             device: `cpu` or `cuda`, on which torch then runs the network.
             join_lines: whether a single line end in Chinese only wraps a line, so that a span may
                 run on over it. The default is false for words and parts of speech, and else true.
+            grain: for words, which of the model's standards to follow, such as `fine` or `coarse`;
+                or `search`, for the overlapping words that a search index needs.
+            patterns: for words, regular expressions whose matches always come out whole.
         """
         if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
             raise OptionError(f"threshold is {threshold!r}; expected a number from 0 to 1.")
@@ -215,6 +221,8 @@ class Model:
             "ensemble": None if ensemble is None else _members(ensemble),
             "device": device,
             "join_lines": join_lines,
+            "grain": grain,
+            "patterns": None if patterns is None else _compiled(patterns),
         }
         given |= {name: _entries(each) for name, each in lists.items() if each is not None}
         if not (changes := {name: value for name, value in given.items() if value is not None}):
@@ -307,6 +315,22 @@ def _entries(source: WordSource) -> tuple[Entry, ...]:
     from seqlabel.corpus.wordlist import read_entries
 
     return tuple(read_entries(source))
+
+
+def _compiled(
+    patterns: str | re.Pattern[str] | Iterable[str | re.Pattern[str]],
+) -> tuple[re.Pattern[str], ...]:
+    compiled = []
+    for pattern in [patterns] if isinstance(patterns, str | re.Pattern) else patterns:
+        try:
+            compiled.append(re.compile(pattern))
+            compiled[-1].match("")  # a pattern of bytes fails here
+        except (re.error, TypeError, OverflowError) as error:
+            raise OptionError(
+                f"the pattern {pattern!r} is not a regular expression for text: {error}. To match "
+                "a string as it stands, give it as a user word."
+            ) from None
+    return tuple(compiled)
 
 
 def _members(ensemble: Iterable[Model | AnyPath]) -> tuple[ModelData, ...]:

@@ -1,5 +1,9 @@
 """`seqlabel words`"""
 
+from typing import Annotated
+
+import typer
+
 from seqlabel.cli import arguments
 from seqlabel.cli.stream import checked_output, lines_of, renderer_of, write_mapped
 
@@ -9,6 +13,17 @@ def words(
     model: arguments.ModelName = "zh-words",
     user_words: arguments.UserWords = None,
     preferred_words: arguments.PreferredWords = None,
+    grain: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="One of the model's grains, such as fine or coarse; or search, for an index.",
+        ),
+    ] = None,
+    pattern: Annotated[
+        list[str] | None,
+        typer.Option(metavar="REGEX", help="Keeps each match whole. May be repeated."),
+    ] = None,
     format: arguments.OutputFormat = "text",
     encoding: arguments.Encoding = None,
     jobs: arguments.Jobs = 1,
@@ -17,5 +32,10 @@ def words(
     """Segment Chinese text: a line out for each line in, with spaces between the words."""
     output = checked_output(output, model, user_words, preferred_words)
     segmenter = arguments.load_for("words", model)
-    segmenter = segmenter.with_options(user_words=user_words, preferred_words=preferred_words)
+    segmenter = segmenter.with_options(
+        user_words=user_words,
+        preferred_words=preferred_words,
+        grain=grain,
+        patterns=[*map(arguments.as_typed, pattern)] if pattern else None,
+    )
     write_mapped(renderer_of(segmenter, format), lines_of(files, encoding), output, jobs)

@@ -155,6 +155,21 @@ class Lexicon(Feature):
                 ids.append(inside)
         return Bags.of_pairs(np.concatenate(owners), np.concatenate(ids), units)
 
+    def terms_in(self, text: str, normaliser: Normaliser, shortest: int) -> list[tuple[int, int]]:
+        """Return the start and length of each preferred word in a text, and of each dictionary
+        word that has at least `shortest` characters."""
+        sources = enumerate(self.options.sources)
+        listed = sum(0xFF << 8 * index for index, source in sources if not is_training(source))
+        found = self.words.find(normaliser(text))
+        terms = [
+            (at, length) for at, length, value in found if length >= shortest and value & listed
+        ]
+        if self.preferred:
+            units = normaliser.units(code_points(text), np.array([len(text)]))
+            found = self.preferred.find(text_of(_one_script(units)))
+            terms += [(at, length) for at, length, _ in found]
+        return terms
+
     def preferring(self, entries: Iterable[Entry], normaliser: Normaliser) -> "Lexicon":
         """A copy in which these words, whose lengths are in LENGTHS, have what grades they lack."""
         listed = {entry.word: grades.dictionary_grade(entry) for entry in entries}

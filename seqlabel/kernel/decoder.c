@@ -70,6 +70,29 @@ static void best_word_path(const double *restrict scores, const double *restrict
     }
 }
 
+bool keep_finer_words(const Decoder *decoder, Row row, double *scores) {
+    static const double inside[TAGS] = {[I] = -INFINITY, [E] = -INFINITY};
+    size_t last = decoder->finer_grains, cells = row.length * TAGS;
+    double *finer = malloc(cells * sizeof *finer + row.length * sizeof(int32_t));
+    if (!finer) return false;
+    int32_t *path = (int32_t *)(finer + cells);
+    for (size_t grain = 0; grain <= last; grain++) {
+        double *own = grain < last ? finer : scores;
+        for (size_t unit = 0; unit < row.length; unit++) {
+            const double *given = scores + (unit * (last + 1) + grain) * TAGS;
+            double opening = grain ? inside[path[unit]] : 0;
+            for (size_t tag = 0; tag < TAGS; tag++)
+                own[unit * TAGS + tag] = given[tag] + (tag == S || tag == B ? opening : 0);
+        }
+        if (grain == last) break;
+        constrain(decoder, row, own, false);
+        size_t back = (last - grain) * (TAGS + 1) * (TAGS + 1);
+        best_word_path(own, decoder->transitions - back, row.length, path);
+    }
+    free(finer);
+    return true;
+}
+
 static void best_tags(const Chain *chain, int32_t *path) {
     const double *scores = chain->scores;
     for (size_t unit = 0; unit < chain->length; unit++, scores += chain->tags) {

@@ -12,9 +12,9 @@ typedef struct {
 typedef struct {
     const DecoderObject *self;
     Text text;
-    const uint8_t *marks;  /* NULL where the units are tokens */
-    const Record *tokens;  /* in the order of the text */
-    const Record *bounds;  /* of each row */
+    const uint8_t *marks; /* NULL where the units are tokens */
+    const Record *tokens; /* in the order of the text */
+    const Record *bounds; /* of each row */
     size_t token_count, row_count;
     const Network *network; /* scores each row; without it, `scores` has the rows' in turn */
     double *scores;
@@ -86,9 +86,10 @@ static DecodeStatus score_and_decode(Call *call) {
     row.marks[0] = row.marks[row.length] = CUT;
     double *scores = call->scores, *own = NULL;
     if (call->network) {
-        scores = own = malloc(row.length * decoder->tags * sizeof *own);
+        scores = own = malloc(row.length * call->network->tags * sizeof *own);
         const int64_t *sizes = call->marks ? NULL : call->sizes;
-        if (!own || !network_score(call->network, call->codes, sizes, row.length, own)) {
+        if (!own || !network_score(call->network, call->codes, sizes, row.length, own) ||
+            (decoder->finer_grains && !keep_finer_words(decoder, row, own))) {
             free(own);
             return OUT_OF_MEMORY;
         }
@@ -109,9 +110,10 @@ static DecodeStatus decode_rows(Call *call) {
         size_t position = (size_t)call->bounds[index].start, end = (size_t)call->bounds[index].end;
         call->row.number = (int32_t)index;
         while (position < end && status == DECODED && !call->is_misfit) {
-            position = !call->marks            ? gather_tokens(call, position, end)
-                       : call->text.width == 2 ? gather_characters(call, 2, position, end)
-                                               : gather_characters(call, call->text.width, position, end);
+            position = !call->marks ? gather_tokens(call, position, end)
+                       : call->text.width == 2
+                           ? gather_characters(call, 2, position, end)
+                           : gather_characters(call, call->text.width, position, end);
             if (call->row.length) status = score_and_decode(call);
         }
     }
@@ -146,8 +148,9 @@ static PyObject *run(Call *call) {
         Py_ssize_t size = (call->next_record - call->records) * (Py_ssize_t)sizeof(Record);
         if (require(!call->is_misfit, "the scores do not fit the rows"))
             records = status == OUT_OF_MEMORY ? PyErr_NoMemory()
-                      : status == UNDERFLOW   ? Py_NewRef(Py_None)
-                                              : PyBytes_FromStringAndSize((char *)call->records, size);
+                      : status == UNDERFLOW
+                          ? Py_NewRef(Py_None)
+                          : PyBytes_FromStringAndSize((char *)call->records, size);
     }
     free(call->sizes);
     free(call->records);
@@ -160,23 +163,25 @@ static bool read_units(Call *call, Loans *loans, PyObject *marks, PyObject *toke
 }
 
 static bool read_scorer(Call *call, Loans *loans, PyObject *scorer) {
-    size_t tags = call->self->decoder.tags;
+    size_t tags = call->self->decoder.tags, grains = call->self->decoder.finer_grains + 1;
     if (Py_IS_TYPE(scorer, &NetworkType)) {
         call->network = &((NetworkObject *)scorer)->network;
         call->shape[1] = tags;
-        return require(call->network->tags == tags && reads_only(call->network, !call->marks),
+        return require(call->network->tags == grains * tags &&
+                           reads_only(call->network, !call->marks),
                        "the network is not for these tags or units");
     }
     call->shape[0] = call->shape[1] = ANY;
     return (call->scores = borrow(loans, scorer, FLOAT64, true, 2, call->shape)) &&
-           require(call->shape[1] == tags || call->shape[1] == (tags + 1) * tags,
+           require(grains == 1 && (call->shape[1] == tags || call->shape[1] == (tags + 1) * tags),
                    "the scores do not fit the transitions");
 }
 
 static PyObject *decode(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
     if (!require(count == 6 && PyUnicode_Check(arguments[1]), "the arguments are not decode's"))
         return NULL;
-    Call call = {(DecoderObject *)self, text_of(arguments[1]), .is_weighed = arguments[5] == Py_True};
+    Call call = {(DecoderObject *)self, text_of(arguments[1]),
+                 .is_weighed = arguments[5] == Py_True};
     Record whole = {.end = (int64_t)call.text.length};
     call.bounds = &whole;
     call.row_count = 1;
@@ -196,20 +201,24 @@ static bool read_decoder(DecoderObject *self, PyObject *arguments) {
     Loans *loans = &self->loans;
     PyObject *transitions, *penalties, *kinds, *labels;
     int spaces_end_rows;
-    size_t tags = ANY;
+    size_t tags = ANY, shape[] = {ANY, ANY};
     if (!PyArg_ParseTuple(arguments, "OOOOp", &transitions, &penalties, &kinds, &labels,
                           &spaces_end_rows) ||
         !(decoder->kinds = borrow(loans, kinds, UINT8, false, 1, &tags)) ||
         !require(tags > 0, "there are no tags") ||
         !(decoder->labels = borrow(loans, labels, INT32, false, 1, &tags)) ||
-        !(decoder->transitions =
-              borrow(loans, transitions, FLOAT64, false, 2, (size_t[]){tags + 1, tags + 1})) ||
+        !(decoder->transitions = borrow(loans, transitions, FLOAT64, false, 2, shape)) ||
+        !require(shape[1] == tags + 1 && shape[0] && shape[0] % (tags + 1) == 0 &&
+                     (shape[0] == tags + 1 || tags == TAGS),
+                 "the transitions do not fit the tags") ||
         !(decoder->penalties =
               borrow(loans, penalties, FLOAT64, false, 2, (size_t[]){MARKS * MARKS, tags})) ||
         !(decoder->weights = allocate(2 * (tags + 1), (tags + 1) * sizeof(double))))
         return false;
     self->spaces_end_rows = spaces_end_rows;
     decoder->tags = tags;
+    decoder->finer_grains = shape[0] / (tags + 1) - 1;
+    decoder->transitions += decoder->finer_grains * (tags + 1) * (tags + 1);
     decoder->chain_kind = chain_kind_of(decoder);
     Chain chain = {.transitions = decoder->transitions, .tags = tags};
     decoder->peak = chain_weigh_transitions(&chain, decoder->weights);

@@ -79,7 +79,9 @@ class Kernel(Protocol):
 
     def Decoder(
         self,
-        transitions: Floats,  # float64 [previous tag, tag], with a last row and column for the edge
+        # float64 [previous tag, tag], with a last row and column for the edge. For words at nested
+        # grains, which only a Network can score, one such block for each grain, the finest first.
+        transitions: Floats,
         penalties: Floats,  # float64 [a unit's mark * 3 + the next unit's, tag]
         kinds: Ints,  # uint8 [tag], as in `text.tags`
         labels: Ints,  # int32 [tag]

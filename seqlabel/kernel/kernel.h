@@ -258,6 +258,7 @@ typedef struct {
     const int32_t *labels;     /* [tag] */
     double *weights, peak;     /* from chain_weigh_transitions */
     ChainKind chain_kind;
+    size_t finer_grains; /* of words, decoded first; their transitions lie before `transitions` */
 } Decoder;
 
 /* The units of one row. */
@@ -271,6 +272,9 @@ typedef struct {
 typedef enum { DECODED, OUT_OF_MEMORY, UNDERFLOW } DecodeStatus;
 
 ChainKind chain_kind_of(const Decoder *decoder);
+/* Turns the scores of all the grains, [length][finer_grains + 1][TAGS], into those of the last
+ * alone, in which no word begins inside a word of the finer ones. False if out of memory. */
+bool keep_finer_words(const Decoder *decoder, Row row, double *scores);
 /* Writes the row's spans from `*records` on, one a unit at most, and advances that pointer. The
  * scores are changed. */
 DecodeStatus decode_row(const Decoder *decoder, Row row, double *scores, bool has_edges,

@@ -10,17 +10,28 @@ from seqlabel import kernel
 from seqlabel.arrays import Floats
 from seqlabel.runtime.folded import FoldedScorer
 from seqlabel.runtime.scorer import Scorer
+from seqlabel.text.marks import JOIN
 from seqlabel.text.records import Records, records_of
 from seqlabel.text.rows import Layout, Rows
 from seqlabel.text.tags import Tagset
 
 
 class Decoder:
-    def __init__(self, scorer: Scorer, tagset: Tagset, spaces_end_rows: bool) -> None:
+    def __init__(
+        self, scorer: Scorer, tagset: Tagset, spaces_end_rows: bool, passes: range = range(1)
+    ) -> None:
+        """A scorer of words may score the tagset once for each of several grains. The grains
+        `passes` are decoded in turn, and each keeps whole the words of the one before."""
         self.scorer, self.tagset, self.spaces_end_rows = scorer, tagset, spaces_end_rows
-        self._network = scorer.network if isinstance(scorer, FoldedScorer) else None
+        self._tags = [[*range(len(tagset) * each, len(tagset) * (each + 1))] for each in passes]
+        self._transitions = np.stack(
+            [scorer.transitions[np.ix_([*tags, -1], [*tags, -1])] for tags in self._tags]
+        )
+        self._network = None
+        if isinstance(scorer, FoldedScorer):
+            self._network = scorer.network_for([tag for tags in self._tags for tag in tags])
         self._compiled = kernel.native and kernel.native.Decoder(
-            np.ascontiguousarray(scorer.transitions),
+            self._transitions.reshape(-1, len(tagset) + 1),
             np.where(tagset.allowed_by_marks, 0, -np.inf).reshape(-1, len(tagset)),
             tagset.kinds,
             tagset.label_numbers,
@@ -42,8 +53,9 @@ class Decoder:
         if not len(layout.starts):
             return b""
         scores = self.scorer.scores(rows.units(layout, self.scorer.data.normaliser))
-        if compiled:
-            flat = np.ascontiguousarray(scores.reshape(len(scores), -1), np.float64)
+        if compiled and len(self._tags) == 1:
+            own = _of_tags(scores, self._tags[0])
+            flat = np.ascontiguousarray(own.reshape(len(own), -1), np.float64)
             found = compiled.decode(flat, rows.text, rows.marks, rows.bounds, rows.tokens, weigh)
             if found is not None:
                 return found
@@ -53,10 +65,14 @@ class Decoder:
         from seqlabel.chain import Chain
         from seqlabel.chain.segments import best_segments
 
-        allowed = self.tagset.allowed_tags(layout.marks)
-        scores = np.where(allowed[:, None] if scores.ndim == 3 else allowed, scores, -np.inf)
-        chain = Chain(scores, self.scorer.transitions, layout.lengths)
-        firsts, stops, tags, probabilities = best_segments(chain, self.tagset.kinds, weigh)
+        marks = layout.marks
+        for own_tags, transitions in zip(self._tags, self._transitions, strict=True):
+            own, allowed = _of_tags(scores, own_tags), self.tagset.allowed_tags(marks)
+            own = np.where(allowed[:, None] if own.ndim == 3 else allowed, own, -np.inf)
+            chain = Chain(own, transitions, layout.lengths)
+            firsts, stops, tags, probabilities = best_segments(chain, self.tagset.kinds, weigh)
+            marks = np.full_like(marks, JOIN)
+            marks[firsts] = layout.marks[firsts]
         return records_of(
             layout.starts[firsts],
             layout.ends[stops - 1],
@@ -64,3 +80,9 @@ class Decoder:
             layout.numbers[np.searchsorted(chain.offsets, firsts, "right") - 1],
             probabilities,
         )
+
+
+def _of_tags(scores: Floats, tags: list[int]) -> Floats:
+    if len(tags) == scores.shape[-1]:
+        return scores
+    return scores[:, tags] if scores.ndim == 2 else scores[:, [*tags, -1]][:, :, tags]

@@ -1,5 +1,6 @@
 """Runs a folded window network. The kernel and NumPy give exactly the same scores."""
 
+import dataclasses
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -39,6 +40,14 @@ class FoldedScorer:
     def compile(self) -> None:
         """Hand the tables, and the vocabularies of `data`, to the kernel if there is one."""
         self.network = compile_network(self.data, self._folded) if kernel.native else None
+
+    def network_for(self, tags: list[int]) -> "interface.Network | None":
+        """Return the kernel's network for only some of the tags. Their scores stay the same."""
+        folded = self._folded
+        if not self.network or len(tags) == len(folded.output):
+            return self.network
+        rows = {"output": folded.output[tags], "output_bias": folded.output_bias[tags]}
+        return compile_network(self.data, dataclasses.replace(folded, **rows))
 
     def scores(self, units: Units) -> Floats:
         folded, lengths = self._folded, np.asarray(units.lengths, np.int64)

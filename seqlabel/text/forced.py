@@ -1,6 +1,7 @@
-"""User words that always come out whole."""
+"""The user's words and patterns, whose matches always come out whole."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -43,6 +44,25 @@ class ForcedWords:
             for start, end in chosen:
                 if start < _BLOCK:
                     isolate(marks, block + start, block + end)
+
+
+def force_matches(
+    patterns: Collection[re.Pattern[str]],
+    text: str,
+    rows: Iterable[tuple[int, int]],
+    marks: bytearray,
+) -> None:
+    """Make a token of each match that splits neither a protected run nor an earlier match.
+
+    Each row of the text is matched by itself, and white space at a match's ends is left out.
+    """
+    for offset, stop in rows:
+        row = text[offset:stop]
+        for match in (each for pattern in patterns for each in pattern.finditer(row)):
+            start = offset + match.end() - len(match[0].lstrip())
+            end = offset + match.start() + len(match[0].rstrip())
+            if start < end and _may_cut(marks, start) and _may_cut(marks, end):
+                isolate(marks, start, end)
 
 
 def _may_cut(marks: bytearray, position: int) -> bool:

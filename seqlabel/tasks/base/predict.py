@@ -1,6 +1,7 @@
 """The predicting side of a task: what `Model` needs of it."""
 
 import dataclasses
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -33,6 +34,8 @@ class PredictOptions:
     ensemble: tuple[ModelData, ...] | None = None
     join_lines: bool | None = None
     keep_quotes: bool | None = None
+    grain: str | None = None
+    patterns: tuple[re.Pattern[str], ...] | None = None
 
 
 class Predictor(ABC):

@@ -7,13 +7,16 @@ from seqlabel.corpus.segmented import Sentence
 from seqlabel.metrics.segmentation import score_words
 from seqlabel.tasks.base.evaluate import Comparison, Evaluator, ScoreOptions
 from seqlabel.tasks.base.predict import PredictOptions
-from seqlabel.tasks.words.grains import with_one_grain
 from seqlabel.tasks.words.predict import LABEL, WordPredictor
 from seqlabel.text.span import Span
 
 
 class WordEvaluator(Evaluator[WordPredictor]):
     accepts = ("vocabulary",)
+
+    def __init__(self, predictor: WordPredictor) -> None:
+        predictor.check_no_overlaps("scoring")
+        super().__init__(predictor)
 
     def score(self, gold: Sequence[Sentence], options: ScoreOptions) -> dict[str, float]:
         pairs = ((each.words, self.predictor.split(each.text)) for each in gold)
@@ -25,11 +28,9 @@ class WordEvaluator(Evaluator[WordPredictor]):
         if not grains:
             return super().tune(dev)
         pairs = {}
-        for index, grain in enumerate(grains):
+        for grain in grains:
             if own := [each for each in dev if (each.grain or grains[0]) == grain]:
-                at_grain = WordPredictor(
-                    with_one_grain(self.predictor.data, index), PredictOptions()
-                )
+                at_grain = WordPredictor(self.predictor.data, PredictOptions(grain=grain))
                 pairs[grain] = [(each.words, at_grain.split(each.text)) for each in own]
         scores = {f"f1:{grain}": score_words(own, known)["f1"] for grain, own in pairs.items()}
         return score_words(itertools.chain(*pairs.values()), known) | scores

@@ -31,6 +31,7 @@ def _voted_words(teachers: Sequence[WordPredictor], runs: list[str]) -> Iterator
     """Each gap goes by the majority, and is left unlabelled where that is tied."""
     votes, joined = np.zeros(sum(map(len, runs)) + 1, int), "\n".join(runs)
     for teacher in teachers:
+        teacher.check_no_overlaps("a teacher")
         votes[np.cumsum(list(map(len, teacher.split(joined))))] += 1
     gaps = "".join(np.array([*"- |"])[1 + np.sign(2 * votes - len(teachers))])
     for run, start in zip(runs, itertools.accumulate(map(len, runs), initial=0), strict=False):

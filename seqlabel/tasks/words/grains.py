@@ -4,17 +4,14 @@ The grains share all but the output layer. Each has four tags of its own, S/B/I/
 leads from one grain's tags to another's. A training sentence allows only the tags of its grain.
 """
 
-import dataclasses
 import re
 from dataclasses import dataclass
 
 import numpy as np
 
-from seqlabel.arrays import Bools, Ints
-from seqlabel.errors import OptionError
+from seqlabel.arrays import Bools
+from seqlabel.errors import OptionError, suggest
 from seqlabel.paths import GRAIN_NAME
-from seqlabel.store.model_data import ModelData
-from seqlabel.store.recipe import Part
 from seqlabel.text import scheme
 
 SEARCH = "search"  # the grain that every model has, and that no corpus teaches
@@ -40,29 +37,23 @@ class WordOptions:
     def count(self) -> int:
         return len(self.grains) or 1
 
+    def passes(self, grain: str | None) -> list[range]:
+        """Return, for each standard that a grain has words of, the grains to decode in turn."""
+        if grain == SEARCH:
+            numbers = list(range(self.count))
+        elif grain is None or grain in self.grains:
+            numbers = [self.grains.index(grain) if grain else 0]
+        else:
+            remedy = suggest(str(grain), [*self.grains, SEARCH])
+            others = "" if self.grains else " `zh-words-open` also has fine and coarse."
+            raise OptionError(f"the model has no grain {grain!r}. {remedy}{others}")
+        return [range(0 if self.nested else number, number + 1) for number in numbers]
+
 
 def allowed_transitions(grains: int) -> Bools:
     """Return [previous tag, tag] for the tags of all the grains, and last the sequence's edge."""
     allowed = np.zeros((grains * scheme.TAGS + 1,) * 2, bool)
     for grain in range(grains):
-        allowed[np.ix_(*[tags_and_edge(grain)] * 2)] = scheme.ALLOWED_TRANSITIONS
+        tags = [*range(grain * scheme.TAGS, (grain + 1) * scheme.TAGS), -1]
+        allowed[np.ix_(tags, tags)] = scheme.ALLOWED_TRANSITIONS
     return allowed
-
-
-def tags_and_edge(grain: int) -> Ints:
-    return np.append(grain * scheme.TAGS + np.arange(scheme.TAGS), -1)
-
-
-def with_one_grain(data: ModelData, grain: int) -> ModelData:
-    """Return a model of four tags, those of one grain."""
-    tags, weights = tags_and_edge(grain), dict(data.weights)
-    for name in ("output.weight", "output.bias"):
-        weights[name] = weights[name][tags[:-1]]
-    if "objective.transitions" in weights:
-        weights["objective.transitions"] = weights["objective.transitions"][np.ix_(tags, tags)]
-    if "encoder.tag_vectors" in weights:
-        weights["encoder.tag_vectors"] = weights["encoder.tag_vectors"][tags]
-    task = Part(data.recipe.task.kind, {**data.recipe.task.options, "grains": []})
-    return dataclasses.replace(
-        data, recipe=dataclasses.replace(data.recipe, task=task), weights=weights
-    )

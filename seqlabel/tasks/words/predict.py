@@ -16,11 +16,12 @@ from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.tasks.words import grains
 from seqlabel.text.entry import Entry
 from seqlabel.text.excerpt import Excerpt, has_lines
-from seqlabel.text.forced import ForcedWords
+from seqlabel.text.forced import ForcedWords, force_matches
 from seqlabel.text.protect import protect
-from seqlabel.text.records import Records, records_of, view
+from seqlabel.text.records import Records, pairs_of, records_of, view
 from seqlabel.text.rows import Rows
 from seqlabel.text.tags import Tagset
+from seqlabel.text.technical import mark_technical
 
 LABEL = "WORD"
 TAGSET = Tagset([LABEL], "SBIE")
@@ -28,7 +29,7 @@ TAGSET = Tagset([LABEL], "SBIE")
 
 class WordPredictor(SpanPredictor):
     Options = grains.WordOptions
-    overridable = ("user_words", "preferred_words", "join_lines")
+    overridable = ("user_words", "preferred_words", "patterns", "grain", "join_lines")
     command = "words"
     joiner = ""
     labels = TAGSET.labels
@@ -38,8 +39,7 @@ class WordPredictor(SpanPredictor):
     ) -> None:
         """Given the `scorer` of the same model with other words, only the words take any time."""
         super().__init__(data, overrides)
-        if self.options.grains:
-            data = grains.with_one_grain(data, 0)
+        passes = self.options.passes(overrides.grain)
         # The network has learnt nothing about words with spaces or symbols, so those are forced.
         forced = {entry.word for entry in overrides.user_words or ()}
         preferred = []
@@ -51,13 +51,19 @@ class WordPredictor(SpanPredictor):
         if overrides.preferred_words:
             data = _preferring(data, preferred)
         self._forced = ForcedWords(forced) if forced else None
+        self._patterns = overrides.patterns or ()
         self._joins_lines = bool(overrides.join_lines)
         self.scorer = (
             with_data(scorer, data)
             if scorer
-            else scorer_for(data, TAGSET.allowed_transitions, "char", overrides.device)
+            else scorer_for(data, self.allowed_transitions(data.recipe), "char", overrides.device)
         )
-        self._decoder = Decoder(self.scorer, TAGSET, spaces_end_rows=True)
+        self._decoders = [Decoder(self.scorer, TAGSET, True, each) for each in passes]
+        self._search = None
+        if overrides.grain == grains.SEARCH:
+            from seqlabel.tasks.words.search import SearchWords
+
+            self._search = SearchWords(data, self._decoders)
 
     @classmethod
     def allowed_transitions(cls, recipe: Recipe) -> Bools:
@@ -67,21 +73,40 @@ class WordPredictor(SpanPredictor):
         if self._joins_lines and has_lines(text):
             excerpt = Excerpt(text, records_of(0, len(text)), join_lines=True)
             return map(excerpt.restore, self.find_in(excerpt, weigh))
-        marks = protect(text)
-        if self._forced:
-            self._forced.force(text, marks)
-        return decode_in_batches(self._decoder, Rows(text, marks), weigh)
+        return self._decode(Rows(text, self._settle(text, protect(text), bounds)), weigh)
 
     def find_in(self, excerpt: Excerpt, weigh: bool) -> Iterable[Records]:
         """Return the words within the rows of an excerpt, as offsets into its own text."""
-        marks = excerpt.marks
-        if self._forced:
-            self._forced.force(excerpt.text, marks := marks.copy())
-        return decode_in_batches(self._decoder, Rows(excerpt.text, marks, excerpt.bounds), weigh)
+        marks = self._settle(excerpt.text, excerpt.marks.copy(), excerpt.bounds)
+        return self._decode(Rows(excerpt.text, marks, excerpt.bounds), weigh)
+
+    def check_no_overlaps(self, purpose: str) -> None:
+        """Raise OptionError at the grain `search`, saying what needs one segmentation."""
+        if self._search:
+            raise OptionError(
+                f"the words of the grain {grains.SEARCH!r} overlap, and {purpose} needs each "
+                "character in one word. Choose another grain."
+            )
 
     def starts(self, text: str) -> Ints:
         """Return the offset of each word."""
         return view(self.records(text))["start"]
+
+    def _settle(self, text: str, marks: bytearray, bounds: Records | None) -> bytearray:
+        """Add the user's patterns and words to the marks, and then the technical tokens."""
+        if self._patterns:
+            rows = [(0, len(text))] if bounds is None else pairs_of(bounds)
+            force_matches(self._patterns, text, rows, marks)
+        if self._forced:
+            self._forced.force(text, marks)
+        if self.options.technical:
+            mark_technical(text, marks)
+        return marks
+
+    def _decode(self, rows: Rows, weigh: bool) -> Iterable[Records]:
+        if self._search:
+            return self._search.find(rows, weigh)
+        return decode_in_batches(self._decoders[0], rows, weigh)
 
 
 def _preferring(data: ModelData, entries: list[Entry]) -> ModelData:

@@ -14,6 +14,7 @@ def as_text(predictor: WordPredictor, line: InputLine) -> Iterator[str]:
 
 def as_conll(predictor: WordPredictor, line: InputLine) -> Iterator[str]:
     """CoNLL-U has no place for an empty line."""
+    predictor.check_no_overlaps("CoNLL-U")
     if line.text.strip():
         yield from conllu_sentence(str(line.number), line.text, predictor.split_lazily(line.text))
 

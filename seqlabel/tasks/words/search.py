@@ -1,0 +1,106 @@
+"""The grain `search`: every word that an index should find a text by. These words overlap."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seqlabel.features.lexicon import LENGTHS, Lexicon
+from seqlabel.runtime.batching import decode_in_batches
+from seqlabel.runtime.decoder import Decoder
+from seqlabel.store.model_data import ModelData
+from seqlabel.text.language import HAN
+from seqlabel.text.marks import JOIN
+from seqlabel.text.records import Records, pairs_of, records_of_pairs, view
+from seqlabel.text.rows import Rows
+
+# The parts of a compound are its runs of letters and digits, and then the words and numbers in
+# those: `GPT-4o` has `GPT` and `4o`, and `iPhone15` has `iPhone` and `15`.
+_OTHER = rf"[^\W_{HAN}]"
+_PARTS = (
+    rf"[{HAN}]+|(?:{_OTHER}|(?<=\d)[.,．](?=\d))+",
+    rf"[^\W\d_{HAN}]{{2,}}|\d(?:[.,．]?\d)+",
+)
+# Two characters often spell a word by chance, and those that mean one are mostly a grain's word.
+_SHORTEST_ALTERNATIVE = 3
+
+
+class SearchWords:
+    def __init__(self, data: ModelData, decoders: Sequence[Decoder]) -> None:
+        """`decoders` has one for each grain."""
+        self._decoders = decoders
+        self._normalise = data.normaliser
+        self._lexicons = [each for each in data.features.values() if isinstance(each, Lexicon)]
+        self._has_other = re.compile(_OTHER).search
+        self._is_han = re.compile(f"[{HAN}]").match
+        self._parts = [re.compile(pattern) for pattern in _PARTS]
+
+    def find(self, rows: Rows, weigh: bool) -> Iterator[Records]:
+        """Yield the words of every grain, their parts and their alternatives, by start and end."""
+        grains = [decode_in_batches(decoder, rows, weigh) for decoder in self._decoders]
+        waiting = b""  # the words of an alternative that lie in the next part
+        for part, start, end in _in_step(grains):
+            pairs = set(pairs_of(part))
+            further = {*self._parts_of(rows.text, pairs), *self._alternatives(rows, start, end)}
+            words = _sorted_once(view(part + waiting + records_of_pairs(further - pairs)))
+            count = np.searchsorted(words["start"], end)
+            yield words[:count].tobytes()
+            waiting = words[count:].tobytes()
+
+    def _parts_of(self, text: str, words: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+        for start, end in words:
+            if end - start > 1 and self._has_other(text, start, end):
+                for pattern in self._parts:
+                    yield from (part.span() for part in pattern.finditer(text, start, end))
+
+    def _alternatives(self, rows: Rows, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """Yield the dictionary words that begin in a stretch of the text, and the words that each
+        is cut into when it stands alone, as it does in a query."""
+        text, marks = rows.text, rows.marks
+        assert marks is not None
+        reach = text[start : end + LENGTHS[-1]]
+        terms = {
+            (start + first, start + first + length)
+            for lexicon in self._lexicons
+            for first, length in lexicon.terms_in(reach, self._normalise, _SHORTEST_ALTERNATIVE)
+            if start + first < end
+        }
+        # A user's word may hold a term, but a run of letters may not be split by one.
+        usable = [
+            term
+            for term in terms
+            if all(at == len(text) or marks[at] != JOIN or self._is_han(text, at) for at in term)
+        ]
+        yield from usable
+        if usable:
+            queries = rows.within(records_of_pairs(usable))
+            for decoder in self._decoders:
+                yield from pairs_of(b"".join(decode_in_batches(decoder, queries, False)))
+
+
+def _sorted_once(words: NDArray[Any]) -> NDArray[Any]:
+    """Return the words by start and end, and of those with the same offsets only the first."""
+    words = words[np.lexsort((words["end"], words["start"]))]
+    return words[np.append(True, (np.diff(words["start"]) != 0) | (np.diff(words["end"]) != 0))]
+
+
+def _in_step(grains: Sequence[Iterable[Records]]) -> Iterator[tuple[Records, int, int]]:
+    """Yield each part of the first grain, with the other grains' words that begin within it,
+    and the part's start and end."""
+    leader, *others = grains
+    followers = [iter(each) for each in others]
+    waiting = [b""] * len(others)
+    for part in filter(None, leader):
+        start, end = int(view(part)["start"][0]), int(view(part)["end"][-1])
+        for index, follower in enumerate(followers):
+            while not waiting[index] or view(waiting[index])["end"][-1] < end:
+                if (more := next(follower, None)) is None:
+                    break
+                waiting[index] += more
+            words = view(waiting[index])
+            count = np.searchsorted(words["start"], end)
+            part += words[:count].tobytes()
+            waiting[index] = words[count:].tobytes()
+        yield part, start, end
