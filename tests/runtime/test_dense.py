@@ -108,15 +108,18 @@ def test_units_and_windows_score_as_in_torch(encoder, objective):
 
 
 @every_case
-@pytest.mark.parametrize("pooling", ["mean", "sum", "max", "last"])
-def test_texts_are_pooled_as_in_torch(encoder, pooling):
-    outputs = 3 * (pooling != "max")
-    # A sum of a thousand states has a thousand times the error, which tanh would not scale back.
-    head = {
-        "pooling": pooling,
-        "layers": [8, 6],
-        "activation": "relu" if pooling == "sum" else "tanh",
-    }
+@pytest.mark.parametrize(
+    ("head", "outputs"),
+    [
+        ({"pooling": "mean", "layers": [8, 6]}, 3),
+        ({"pooling": "max", "layers": [8, 6]}, 0),
+        ({"pooling": "last", "layers": [9], "activation": "relu"}, 3),
+        # A head could cancel most of a sum of a thousand states, but not the sum's rounding error.
+        ({"pooling": "sum", "layers": []}, 0),
+    ],
+    ids=["mean", "max", "last", "sum"],
+)
+def test_texts_are_pooled_as_in_torch(encoder, head, outputs):
     data = untrained(encoder, "softmax", "classification", outputs, head)
     if encoder["kind"] == "tensor":
         with pytest.raises(ValueError, match="tensor"):
