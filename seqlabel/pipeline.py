@@ -11,7 +11,7 @@ from seqlabel.tasks.tagging.predict import TaggingPredictor
 from seqlabel.tasks.words.predict import LABEL
 from seqlabel.text.excerpt import Excerpt, excerpts
 from seqlabel.text.language import language_of
-from seqlabel.text.records import RECORD, Records, spans_of
+from seqlabel.text.records import RECORD, Records, relabelled, spans_of
 from seqlabel.text.span import Frame, Span
 
 LANGUAGES = {"zh": "Chinese", "en": "English"}
@@ -55,8 +55,7 @@ def analyze(
         pos.sort(key=operator.attrgetter("start"))
         entities.sort(key=operator.attrgetter("start"))
         frames.sort(key=operator.attrgetter("predicate.start"))
-    words = [Span(each.start, each.end, each.text, LABEL, None) for each in pos]
-    return Document(text, sentences, words, pos, entities, frames)
+    return Document(text, sentences, relabelled(pos, LABEL), pos, entities, frames)
 
 
 def _spans(name: str, text: str, excerpt: Excerpt) -> list[Span]:

@@ -17,6 +17,7 @@ extern PyMethodDef chain_functions[];
 PyObject *strings(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *fill_gaps(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *add_inner_words(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
+PyObject *relabel(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *spans(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 extern PyTypeObject DenseLayerType;
 PyObject *pool(PyObject *module, PyObject *arguments);

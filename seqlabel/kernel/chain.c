@@ -185,13 +185,6 @@ INLINE void exponentiate(double *values, size_t count) {
     for (size_t at = 0; at < count; at++) values[at] = exp_of(values[at]);
 }
 
-VERSIONED(chain_exponentiate, (const Chain *chain, double *exponentials), (chain, exponentials)) {
-    size_t tags = chain->tags;
-    memcpy(exponentials, chain->scores, chain->length * tags * sizeof(double));
-    for (size_t time = 0; time < chain->length; time++) lower(exponentials + time * tags, tags);
-    exponentiate(exponentials, chain->length * tags);
-}
-
 double chain_weigh_transitions(const Chain *chain, double *weights) {
     size_t side = chain->tags + 1;
     memcpy(weights, chain->transitions, side * side * sizeof(double));

@@ -1,8 +1,7 @@
 /* The constrained decoder: from the scores and the marks of a row's units to its spans. */
 #include <math.h>
-#include <stdlib.h>
 
-#include "kernel.h"
+#include "flags.h"
 
 enum { EDGE = TAGS };
 
@@ -73,7 +72,8 @@ static void best_word_path(const double *restrict scores, const double *restrict
 bool keep_finer_words(const Decoder *decoder, Row row, double *scores) {
     static const double inside[TAGS] = {[I] = -INFINITY, [E] = -INFINITY};
     size_t last = decoder->finer_grains, cells = row.length * TAGS;
-    double *finer = malloc(cells * sizeof *finer + row.length * sizeof(int32_t));
+    Scratch scratch;
+    double *finer = scratch_take(&scratch, cells * sizeof *finer + row.length * sizeof(int32_t));
     if (!finer) return false;
     int32_t *path = (int32_t *)(finer + cells);
     for (size_t grain = 0; grain <= last; grain++) {
@@ -89,37 +89,29 @@ bool keep_finer_words(const Decoder *decoder, Row row, double *scores) {
         size_t back = (last - grain) * (TAGS + 1) * (TAGS + 1);
         best_word_path(own, decoder->transitions - back, row.length, path);
     }
-    free(finer);
+    scratch_free(&scratch);
     return true;
 }
 
-static void best_tags(const Chain *chain, int32_t *path) {
-    const double *scores = chain->scores;
-    for (size_t unit = 0; unit < chain->length; unit++, scores += chain->tags) {
-        size_t winner = 0;
-        double top = scores[0];
-        for (size_t tag = 1; tag < chain->tags; tag++) {
-            winner += (tag - winner) & -(size_t)(scores[tag] > top); /* no branch to mispredict */
-            top = scores[tag] > top ? scores[tag] : top;
-        }
-        path[unit] = (int32_t)winner;
-    }
-}
-
-/* The probability of a unit's best tag, whose own exponential is 1. */
-static double softmax_peak(const double *exponentials, size_t tags) {
-    double total = 0;
-    for (size_t tag = 0; tag < tags; tag++) total += exponentials[tag];
-    return 1 / total;
+/* Lists the units at which no segment goes on, and then the row's end. Returns how many units. */
+static size_t list_cuts(const uint8_t *restrict kinds, const int32_t *restrict path, size_t length,
+                        uint8_t *restrict is_cut, uint32_t *restrict cuts) {
+    for (size_t unit = 0; unit < length; unit++) is_cut[unit] = kinds[path[unit]] != GOES_ON;
+    size_t count = list_flagged(is_cut, length, true, cuts);
+    cuts[count] = (uint32_t)length;
+    return count;
 }
 
 DecodeStatus decode_row(const Decoder *decoder, Row row, double *scores, bool has_edges,
                         bool is_weighed, Record **records) {
     size_t tags = decoder->tags, length = row.length, cells = length * tags;
     size_t doubles = 3 * cells + tags * tags + (has_edges ? cells * (tags + 1) : 0);
-    double *scratch = malloc(doubles * sizeof *scratch + (2 * length + 1) * sizeof(int32_t));
-    if (!scratch) return OUT_OF_MEMORY;
-    int32_t *path = (int32_t *)(scratch + doubles), *cuts = path + length;
+    Scratch scratch;
+    double *work =
+        scratch_take(&scratch, doubles * sizeof *work + (length + 1) * (2 * sizeof(int32_t) + 1));
+    if (!work) return OUT_OF_MEMORY;
+    int32_t *path = (int32_t *)(work + doubles);
+    uint32_t *cuts = (uint32_t *)(path + length);
 
     constrain(decoder, row, scores, has_edges);
     Chain chain = {scores, decoder->transitions, length, tags, has_edges};
@@ -127,37 +119,33 @@ DecodeStatus decode_row(const Decoder *decoder, Row row, double *scores, bool ha
     if (kind == WORD_CHAIN)
         best_word_path(scores, decoder->transitions, length, path);
     else if (kind == NO_CHAIN)
-        best_tags(&chain, path);
+        softmax_peaks(scores, length, tags, path, work);
     else
-        chain_viterbi(&chain, scratch, path);
+        chain_viterbi(&chain, work, path);
 
-    double log_partition = 0, *marginals = scratch + cells;
+    const uint8_t *kinds = decoder->kinds;
+    const int32_t *labels = decoder->labels;
+    size_t count = list_cuts(kinds, path, length, (uint8_t *)(cuts + length + 1), cuts), found = 0;
+    Record *spans = *records;
+    for (size_t index = 0; index < count; index++) {
+        size_t first = cuts[index], stop = cuts[index + 1];
+        if (kinds[path[first]] != OPENS) continue;
+        spans[found++] =
+            (Record){row.starts[first], row.ends[stop - 1], labels[path[first]], row.number, NAN};
+    }
+    *records += found;
+
+    double log_partition = 0, *marginals = work + cells;
     Posterior posterior = {decoder->weights, decoder->peak,     &log_partition,       NULL,
                            marginals,        marginals + cells, marginals + 2 * cells};
-    if (is_weighed && kind == NO_CHAIN)
-        chain_exponentiate(&chain, scratch);
-    else if (is_weighed)
-        chain_posterior(&chain, &posterior, scratch);
-
-    /* Gathering the cuts first spares a branch for each unit that no processor can predict. */
-    size_t count = 0;
-    for (size_t unit = 0; unit < length; unit++) {
-        cuts[count] = (int32_t)unit;
-        count += decoder->kinds[path[unit]] != GOES_ON;
+    if (is_weighed && found && kind != NO_CHAIN) chain_posterior(&chain, &posterior, work);
+    for (size_t index = 0; is_weighed && index < count && !isnan(log_partition); index++) {
+        size_t first = cuts[index], stop = cuts[index + 1];
+        if (kinds[path[first]] != OPENS) continue;
+        spans++->score = kind == NO_CHAIN ? work[first]
+                                          : chain_weigh_segment(&chain, &posterior, work, kinds,
+                                                                path, first, stop);
     }
-    cuts[count] = (int32_t)length;
-    Record *record = *records;
-    for (size_t index = 0; index < count && !isnan(log_partition); index++) {
-        size_t first = (size_t)cuts[index], stop = (size_t)cuts[index + 1];
-        if (decoder->kinds[path[first]] != OPENS) continue;
-        double score = !is_weighed        ? NAN
-                       : kind == NO_CHAIN ? softmax_peak(scratch + first * tags, tags)
-                                          : chain_weigh_segment(&chain, &posterior, scratch,
-                                                                decoder->kinds, path, first, stop);
-        *record++ = (Record){row.starts[first], row.ends[stop - 1], decoder->labels[path[first]],
-                             row.number, score};
-    }
-    *records = record;
-    free(scratch);
+    scratch_free(&scratch);
     return isnan(log_partition) ? UNDERFLOW : DECODED;
 }

@@ -30,22 +30,23 @@ typedef struct {
 /* Makes a row of the characters from `position` on, and returns where that row ends. */
 INLINE size_t gather_characters(Call *call, int width, size_t position, size_t end) {
     const uint8_t *marks = call->marks;
-    const uint8_t *space =
-        call->self->spaces_end_rows ? memchr(marks + position, SPACE, end - position) : NULL;
-    if (space) end = (size_t)(space - marks);
     Row row = call->row;
     Text text = {call->text.data, width, call->text.length};
-    uint32_t *codes = call->codes;
+    uint32_t *restrict codes = call->codes;
     size_t length = 0;
-    for (; position < end; position++) {
-        codes[length] = character_at(text, position);
-        row.starts[length] = (int64_t)position;
-        row.ends[length] = (int64_t)position + 1;
-        row.marks[length] = MIN(marks[position], CUT);
-        length += marks[position] != SPACE;
-    }
+    do { /* a run of characters between white space at a time */
+        const uint8_t *space = memchr(marks + position, SPACE, end - position);
+        size_t size = (space ? (size_t)(space - marks) : end) - position;
+        for (size_t at = 0; at < size; at++) codes[length + at] = character_at(text, position + at);
+        for (size_t at = 0; at < size; at++) row.starts[length + at] = (int64_t)(position + at);
+        for (size_t at = 0; at < size; at++) row.ends[length + at] = (int64_t)(position + at + 1);
+        for (size_t at = 0; at < size; at++)
+            row.marks[length + at] = MIN(marks[position + at], CUT);
+        length += size;
+        position += size + 1;
+    } while (position < end && !call->self->spaces_end_rows);
     call->row.length = length;
-    return end + 1;
+    return position;
 }
 
 static size_t first_token_from(const Call *call, int64_t offset) {
@@ -84,23 +85,22 @@ static DecodeStatus score_and_decode(Call *call) {
     const Decoder *decoder = &call->self->decoder;
     Row row = call->row;
     row.marks[0] = row.marks[row.length] = CUT;
-    double *scores = call->scores, *own = NULL;
-    if (call->network) {
-        scores = own = malloc(row.length * call->network->tags * sizeof *own);
-        const int64_t *sizes = call->marks ? NULL : call->sizes;
-        if (!own || !network_score(call->network, call->codes, sizes, row.length, own) ||
-            (decoder->finer_grains && !keep_finer_words(decoder, row, own))) {
-            free(own);
-            return OUT_OF_MEMORY;
-        }
-    } else {
+    bool has_edges = call->shape[1] != decoder->tags;
+    if (!call->network) {
         if ((call->is_misfit = row.length > call->shape[0])) return DECODED;
+        double *scores = call->scores;
         call->scores += row.length * call->shape[1];
         call->shape[0] -= row.length;
+        return decode_row(decoder, row, scores, has_edges, call->is_weighed, &call->next_record);
     }
-    DecodeStatus status = decode_row(decoder, row, scores, call->shape[1] != decoder->tags,
-                                     call->is_weighed, &call->next_record);
-    free(own);
+    Scratch scratch;
+    double *scores = scratch_take(&scratch, row.length * call->network->tags * sizeof *scores);
+    const int64_t *sizes = call->marks ? NULL : call->sizes;
+    DecodeStatus status = OUT_OF_MEMORY;
+    if (scores && network_score(call->network, call->codes, sizes, row.length, scores) &&
+        (!decoder->finer_grains || keep_finer_words(decoder, row, scores)))
+        status = decode_row(decoder, row, scores, has_edges, call->is_weighed, &call->next_record);
+    scratch_free(&scratch);
     return status;
 }
 
@@ -134,26 +134,28 @@ static PyObject *run(Call *call) {
         total += (size_t)(end - start);
     }
     size_t per_character = 3 * sizeof(int64_t) + 2 * sizeof(uint32_t) + sizeof(uint8_t);
-    PyObject *records = NULL;
-    if ((call->sizes = allocate(longest + 1, per_character)) &&
-        (call->records = call->next_record = allocate(total, sizeof(Record)))) {
-        call->row.starts = call->sizes + longest;
-        call->row.ends = call->row.starts + longest;
-        call->codes = (uint32_t *)(call->row.ends + longest);
-        call->row.marks = (uint8_t *)(call->codes + 2 * longest);
+    Scratch scratch;
+    if (total > PY_SSIZE_T_MAX / (sizeof(Record) + per_character) ||
+        !(call->records =
+              scratch_take(&scratch, total * sizeof(Record) + (longest + 1) * per_character)))
+        return PyErr_NoMemory();
+    call->next_record = call->records;
+    call->sizes = (int64_t *)(call->records + total);
+    call->row.starts = call->sizes + longest;
+    call->row.ends = call->row.starts + longest;
+    call->codes = (uint32_t *)(call->row.ends + longest);
+    call->row.marks = (uint8_t *)(call->codes + 2 * longest);
 
-        PyThreadState *thread = total >= LONG_TEXT ? PyEval_SaveThread() : NULL;
-        DecodeStatus status = decode_rows(call);
-        if (thread) PyEval_RestoreThread(thread);
-        Py_ssize_t size = (call->next_record - call->records) * (Py_ssize_t)sizeof(Record);
-        if (require(!call->is_misfit, "the scores do not fit the rows"))
-            records = status == OUT_OF_MEMORY ? PyErr_NoMemory()
-                      : status == UNDERFLOW
-                          ? Py_NewRef(Py_None)
-                          : PyBytes_FromStringAndSize((char *)call->records, size);
-    }
-    free(call->sizes);
-    free(call->records);
+    PyThreadState *thread = total >= LONG_TEXT ? PyEval_SaveThread() : NULL;
+    DecodeStatus status = decode_rows(call);
+    if (thread) PyEval_RestoreThread(thread);
+    PyObject *records = NULL;
+    Py_ssize_t size = (char *)call->next_record - (char *)call->records;
+    if (require(!call->is_misfit, "the scores do not fit the rows"))
+        records = status == OUT_OF_MEMORY ? PyErr_NoMemory()
+                  : status == UNDERFLOW   ? Py_NewRef(Py_None)
+                                          : PyBytes_FromStringAndSize((char *)call->records, size);
+    scratch_free(&scratch);
     return records;
 }
 
@@ -193,6 +195,31 @@ static PyObject *decode(PyObject *self, PyObject *const *arguments, Py_ssize_t c
         (arguments[3] == Py_None || (call.bounds = read_records(arguments[3], &call.row_count))))
         records = run(&call);
     release_buffers(&loans);
+    return records;
+}
+
+static PyObject *mark_and_decode(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
+    if (!require(count == 5 && Py_IS_TYPE(arguments[0], &NetworkType) &&
+                     PyBytes_Check(arguments[1]) && PyBytes_GET_SIZE(arguments[1]) == 0x10000 &&
+                     PyUnicode_Check(arguments[3]),
+                 "the arguments are not mark_and_decode's"))
+        return NULL;
+    Text text = text_of(arguments[3]);
+    Scratch scratch;
+    uint8_t *marks = scratch_take(&scratch, text.length);
+    if (!marks) return PyErr_NoMemory();
+    mark_plain(text, (const uint8_t *)PyBytes_AS_STRING(arguments[1]), marks);
+    PyObject *records = NULL;
+    if (memchr(marks, UNSURE, text.length)) {
+        records = Py_NewRef(Py_None);
+    } else {
+        if (arguments[2] == Py_True) mark_technical(text, marks);
+        Record whole = {.end = (int64_t)text.length};
+        Call call = {(DecoderObject *)self, text,           marks,
+                     .bounds = &whole,      .row_count = 1, .is_weighed = arguments[4] == Py_True};
+        if (read_scorer(&call, NULL, arguments[0])) records = run(&call);
+    }
+    scratch_free(&scratch);
     return records;
 }
 
@@ -238,7 +265,11 @@ static void decoder_dealloc(PyObject *self) {
     Py_TYPE(self)->tp_free(self);
 }
 
-static PyMethodDef decoder_methods[] = {{"decode", FAST_CALL(decode), METH_FASTCALL, NULL}, {0}};
+static PyMethodDef decoder_methods[] = {
+    {"decode", FAST_CALL(decode), METH_FASTCALL, NULL},
+    {"mark_and_decode", FAST_CALL(mark_and_decode), METH_FASTCALL, NULL},
+    {0},
+};
 
 PyTypeObject DecoderType = {
     .ob_base = {PyObject_HEAD_INIT(NULL) 0},

@@ -31,6 +31,12 @@ class Decoder(Protocol):
         """Return the records of the spans of a `text.rows.Rows`, whose fields these are; or None
         if they are to be weighed, and the scores lie too far apart for the kernel's method."""
 
+    def mark_and_decode(
+        self, network: Network, classes: bytes, technical: bool, text: str, weigh: bool, /
+    ) -> bytes | None:
+        """Do `mark`, if asked `mark_technical`, and `decode` for a whole text, in one call. Return
+        None where `decode` does, and where a mark is UNSURE."""
+
 
 class Splitter(Protocol):
     def split(self, text: str, split_lines: bool, least_odds: float, /) -> list[str]:
@@ -141,6 +147,11 @@ class Kernel(Protocol):
         self, text: str, records: bytes, labels: tuple[str, ...], slots: tuple[object, ...], /
     ) -> list[Any]:
         """See `text.records.spans_of`. `slots` are the five descriptors of the class of spans."""
+
+    def relabel(
+        self, spans: tuple[Any, ...], label: str, slots: tuple[object, ...], /
+    ) -> list[Any]:
+        """See `text.records.relabelled`."""
 
     def fill_gaps(self, text: str, records: bytes, /) -> bytes:
         """See `text.records.fill_gaps`."""

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #if defined(__GNUC__)
 #define INLINE static inline __attribute__((always_inline))
@@ -20,6 +21,24 @@
 
 /* Units are handled a block at a time, so that what is being summed stays in the first cache. */
 enum { BLOCK = 256, CACHE_LINE = 64 };
+
+/* Scratch memory that is on the stack if it is small, as for a short text malloc takes too long. */
+typedef struct {
+    _Alignas(CACHE_LINE) char small[8192];
+    void *large;
+} Scratch;
+
+/* Returns memory that is aligned to a cache line, or NULL. Each Scratch gives memory once. */
+INLINE void *scratch_take(Scratch *scratch, size_t size) {
+    char *large = scratch->large = size > sizeof scratch->small ? malloc(size + CACHE_LINE) : NULL;
+    return size <= sizeof scratch->small ? scratch->small
+           : large                       ? large + -(uintptr_t)large % CACHE_LINE
+                                         : NULL;
+}
+
+INLINE void scratch_free(Scratch *scratch) {
+    if (scratch->large) free(scratch->large);
+}
 
 /* ---- Text, in any of the three widths in which Python keeps it. */
 
@@ -57,6 +76,7 @@ typedef struct {
 
 typedef struct {
     Bucket *buckets;
+    uint32_t *filter; /* a Bloom filter of the keys, with a word for each home */
     uint32_t edges, homes;
 } Level;
 
@@ -123,6 +143,11 @@ typedef struct {
     size_t width;
     const int16_t *projection; /* [width][size * hidden]; NULL where the rows are folded */
     size_t sources, first_row[MAX_SOURCES];
+    /* Worked out ahead by prepare_rows: the folded rows of a projected template's first ids, or
+     * for each grade of a lexicon, the sum of the two rows of a word of two characters. */
+    int16_t *prepared;
+    size_t prepared_count;
+    void *memory;
 } Template;
 
 typedef struct {
@@ -136,7 +161,8 @@ typedef struct {
 } Network;
 
 /* Fills `scores` [unit][tag] for one row, or returns false when memory runs out. The units are
- * tokens of `sizes` characters, each of which may begin with a space; without `sizes`, characters. */
+ * tokens of `sizes` characters, each of which may begin with a space; without `sizes`, characters.
+ */
 bool network_score(const Network *network, const uint32_t *codes, const int64_t *sizes,
                    size_t length, double *scores);
 
@@ -177,6 +203,9 @@ typedef struct {
 
 enum { SHORT_WORD = 3, LONG_WORDS = 2 };
 
+/* Sets what a template has `prepared`, given how many rows it has. False if memory runs out. */
+bool prepare_rows(const Network *network, Template *template, size_t rows);
+void set_to_bias(const Network *network, size_t count, int16_t *restrict sums);
 void add_rows(const Network *network, const Template *template, const uint32_t *ids, size_t count,
               int16_t *sums);
 void add_matches(const Network *network, const Template *template, const Walk *walk, Sums sums);
@@ -232,8 +261,12 @@ enum { OUTSIDE, OPENS, GOES_ON }; /* the kinds of tag, as in text/tags.py */
 double chain_weigh_segment(const Chain *chain, const Posterior *out, const double *scratch,
                            const uint8_t *kinds, const int32_t *path, size_t start, size_t end);
 
-/* Fills `exponentials` with exp(scores - the highest score of the unit), for `chain->scores`. */
-void chain_exponentiate(const Chain *chain, double *exponentials);
+/* ---- softmax.c */
+
+/* Finds each unit's `best` tag, and leaves its probability at the start of `work`
+ * [2][length][tags]. */
+void softmax_peaks(const double *scores, size_t length, size_t tags, int32_t *restrict best,
+                   double *restrict work);
 
 /* ---- decoder.c; runtime/decoder.py describes it. */
 

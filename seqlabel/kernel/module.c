@@ -29,6 +29,7 @@ static PyMethodDef functions[] = {
     {"mark", mark, METH_VARARGS, NULL},
     {"pool", pool, METH_VARARGS, NULL},
     {"mark_technical", FAST_CALL(technical), METH_FASTCALL, NULL},
+    {"relabel", FAST_CALL(relabel), METH_FASTCALL, NULL},
     {"spans", FAST_CALL(spans), METH_FASTCALL, NULL},
     {"strings", FAST_CALL(strings), METH_FASTCALL, NULL},
     {"word2vec", word2vec, METH_VARARGS, NULL},

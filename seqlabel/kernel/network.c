@@ -1,5 +1,4 @@
 /* Runs a folded window network over a row of units. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "kernel.h"
@@ -11,50 +10,67 @@ static Sums sums_from(Sums sums, size_t position, size_t hidden) {
                   sums.is_wide + position, sums.long_words + position};
 }
 
-static void look_up_ngrams(const Template *template, const uint32_t *codes, size_t count,
-                           size_t available, uint32_t *ids) {
-    if (template->length == 1) {
+/* The work of one template on a block of characters. */
+typedef struct {
+    const Template *template;
+    Walk walk;
+    uint32_t ids[BLOCK];
+} Lookup;
+
+enum { LOOKUPS = 4 }; /* that take turns, so that one's cache misses overlap another's sums */
+
+static void begin(Lookup *lookup, const Template *template, const uint32_t *codes, size_t count,
+                  size_t available) {
+    lookup->template = template;
+    lookup->walk.active = 0;
+    if (template->kind == NGRAM && template->length == 1) {
+        const Trie trie = *template->trie;
         for (size_t unit = 0; unit < count; unit++)
-            ids[unit] = trie_single(template->trie, codes[unit]);
+            lookup->ids[unit] = trie_single(&trie, codes[unit]);
         return;
     }
-    memset(ids, 0, count * sizeof *ids);
-    Walk walk;
-    walk_begin(&walk, template->trie, codes, count, available);
-    while (walk.active) {
-        walk_step(&walk);
-        for (size_t match = 0; match < walk.found; match++)
-            ids[walk.found_start[match]] = walk.found_value[match];
-    }
+    if (template->kind == NGRAM) memset(lookup->ids, 0, count * sizeof *lookup->ids);
+    walk_begin(&lookup->walk, template->trie, codes, count, available);
 }
 
-static void add_lexicon(const Network *network, const Template *template, const uint32_t *codes,
-                        size_t count, size_t available, Sums sums) {
-    Walk walk;
-    walk_begin(&walk, template->trie, codes, count, available);
-    while (walk.active) {
-        walk_step(&walk);
-        add_matches(network, template, &walk, sums);
+/* Follows the trie one character further. Returns false once all the template's rows are added. */
+static bool advance(const Network *network, Lookup *lookup, size_t count, Sums sums) {
+    const Template *template = lookup->template;
+    Walk *walk = &lookup->walk;
+    if (!walk->active) {
+        if (template->kind == NGRAM) add_rows(network, template, lookup->ids, count, sums.narrow);
+        return false;
     }
+    walk_step(walk);
+    if (template->kind != NGRAM)
+        add_matches(network, template, walk, sums);
+    else
+        for (size_t match = 0, found = walk->found; match < found; match++)
+            lookup->ids[walk->found_start[match]] = walk->found_value[match];
+    return true;
 }
 
 static void add_characters(const Network *network, const uint32_t *raw, size_t count,
                            size_t available, Sums sums) {
-    uint32_t normalised[REACH], written[REACH], ids[BLOCK];
-    for (size_t unit = 0; unit < available; unit++)
-        normalised[unit] = network->normaliser[raw[unit]];
-    for (size_t index = 0; index < network->template_count; index++) {
-        const Template *template = network->templates + index;
-        if (template->kind == NGRAM) {
-            look_up_ngrams(template, normalised, count, available, ids);
-            add_rows(network, template, ids, count, sums.narrow);
-        } else if (template->kind == LEXICON) {
-            add_lexicon(network, template, normalised, count, available, sums);
-        } else { /* preferred words match as written, but in either Chinese script */
-            for (size_t unit = 0; unit < available; unit++)
+    uint32_t normalised[REACH], written[REACH];
+    const uint32_t *normaliser = network->normaliser;
+    for (size_t unit = 0; unit < available; unit++) normalised[unit] = normaliser[raw[unit]];
+    for (size_t first = 0; first < network->template_count; first += LOOKUPS) {
+        Lookup lookups[LOOKUPS];
+        unsigned unfinished = 0;
+        for (size_t index = 0; index < MIN(LOOKUPS, network->template_count - first); index++) {
+            const Template *template = network->templates + first + index;
+            /* Preferred words match as written, but in either Chinese script. */
+            for (size_t unit = 0; template->kind == RAW_LEXICON && unit < available; unit++)
                 written[unit] = normalised[unit] >= FIRST_HAN ? normalised[unit] : raw[unit];
-            add_lexicon(network, template, written, count, available, sums);
+            const uint32_t *codes = template->kind == RAW_LEXICON ? written : normalised;
+            begin(lookups + index, template, codes, count, available);
+            unfinished |= 1u << index;
         }
+        while (unfinished)
+            for (size_t index = 0; index < LOOKUPS; index++)
+                if (unfinished >> index & 1 && !advance(network, lookups + index, count, sums))
+                    unfinished ^= 1u << index;
     }
 }
 
@@ -80,19 +96,19 @@ bool network_score(const Network *network, const uint32_t *codes, const int64_t 
                    size_t length, double *scores) {
     size_t hidden = network->hidden, lag = (network->size - 1) / 2;
     size_t positions = length + network->size - 1, values = positions * hidden;
-    char *memory = malloc(CACHE_LINE + values * (sizeof(int16_t) + sizeof(int32_t)) + 2 * positions);
-    if (!memory) return false;
-    Sums sums = {.narrow = (int16_t *)(memory + -(uintptr_t)memory % CACHE_LINE)};
+    Scratch scratch;
+    size_t size = values * (sizeof(int16_t) + sizeof(int32_t)) + 2 * positions;
+    Sums sums = {.narrow = scratch_take(&scratch, size)};
+    if (!sums.narrow) return false;
     sums.wide = (int32_t *)(sums.narrow + values);
     sums.is_wide = memset(sums.wide + values, 0, 2 * positions);
     sums.long_words = sums.is_wide + positions;
 
     for (size_t block = 0, started = 0, finished = lag; block < length; block += BLOCK) {
         size_t count = MIN(BLOCK, length - block), available = MIN(REACH, length - block);
-        for (; started < block + available + network->size - 1; started++)
-            for (size_t at = 0; at < hidden; at += LANES)
-                memcpy(sums.narrow + started * hidden + at, network->bias + at,
-                       LANES * sizeof(int16_t));
+        size_t reached = block + available + network->size - 1;
+        set_to_bias(network, reached - started, sums.narrow + started * hidden);
+        started = reached;
         Sums own = sums_from(sums, block, hidden);
         if (sizes)
             codes += add_tokens(network, codes, sizes + block, count, own.narrow);
@@ -105,6 +121,6 @@ bool network_score(const Network *network, const uint32_t *codes, const int64_t 
         apply_wide_output(network, sums_from(sums, finished, hidden), last - finished, out);
         finished = last;
     }
-    free(memory);
+    scratch_free(&scratch);
     return true;
 }

@@ -43,7 +43,8 @@ static bool read_template(NetworkObject *self, PyObject *tuple, Template *templa
     if (!require(PyTuple_Check(tuple), "a template is not a tuple") ||
         !PyArg_ParseTuple(tuple, "iOnOOO", &kind, &trie, &length, &rows, &projection,
                           &first_rows) ||
-        !require(kind == SHAPE || kind == LAYOUT || (kind >= 0 && kind < SHAPE && Py_IS_TYPE(trie, &TrieType)),
+        !require(kind == SHAPE || kind == LAYOUT ||
+                     (kind >= 0 && kind < SHAPE && Py_IS_TYPE(trie, &TrieType)),
                  "a template has no kind, or no trie"))
         return false;
     *template = (Template){(TemplateKind)kind, kind >= SHAPE ? NULL : &((TrieObject *)trie)->trie,
@@ -58,9 +59,14 @@ static bool read_template(NetworkObject *self, PyObject *tuple, Template *templa
           (template->projection =
                borrow(&self->loans, projection, INT16, false, 2, (size_t[]){shape[1], span}))))
         return false;
-    if (kind != LEXICON && kind != RAW_LEXICON) return check_vocabulary(template, shape[0]);
-    const int64_t *firsts = borrow(&self->loans, first_rows, INT64, false, 1, &template->sources);
-    return firsts && check_lexicon(template, shape[0], firsts);
+    if (kind == LEXICON || kind == RAW_LEXICON) {
+        const int64_t *firsts =
+            borrow(&self->loans, first_rows, INT64, false, 1, &template->sources);
+        if (!firsts || !check_lexicon(template, shape[0], firsts)) return false;
+    } else if (!check_vocabulary(template, shape[0])) {
+        return false;
+    }
+    return prepare_rows(&self->network, template, shape[0]) || PyErr_NoMemory();
 }
 
 static bool read_network(NetworkObject *self, PyObject *arguments) {
@@ -101,6 +107,8 @@ static PyObject *network_new(PyTypeObject *type, PyObject *arguments,
 static void network_dealloc(PyObject *self) {
     release_buffers(&((NetworkObject *)self)->loans);
     Py_XDECREF(((NetworkObject *)self)->templates);
+    for (size_t index = 0; index < MAX_TEMPLATES; index++)
+        free(((NetworkObject *)self)->network.templates[index].memory);
     Py_TYPE(self)->tp_free(self);
 }
 

@@ -22,7 +22,8 @@ __attribute__((target("avx2"))) INLINE void output_in_avx2(const Network *networ
                 __m256i sum = _mm256_loadu_si256((const __m256i *)(sums + unit * hidden + at));
                 __m256i active = _mm256_max_epi16(sum, zero);
                 for (size_t own = 0; own < 4; own++) {
-                    __m256i row = _mm256_loadu_si256((const __m256i *)(weights + own * hidden + at));
+                    __m256i row =
+                        _mm256_loadu_si256((const __m256i *)(weights + own * hidden + at));
                     totals[own] = _mm256_add_epi32(totals[own], _mm256_madd_epi16(active, row));
                 }
             }
@@ -36,9 +37,8 @@ __attribute__((target("avx2"))) INLINE void output_in_avx2(const Network *networ
     }
 }
 
-__attribute__((target("avx2"))) static void output_in_fours(const Network *network,
-                                                            const int16_t *sums, size_t count,
-                                                            double *scores) {
+__attribute__((target("avx2"))) static void
+output_in_fours(const Network *network, const int16_t *sums, size_t count, double *scores) {
     if (network->hidden == LANES && network->tags == TAGS) /* words, with their loops unrolled */
         output_in_avx2(network, LANES, TAGS, sums, count, scores);
     else
@@ -46,7 +46,8 @@ __attribute__((target("avx2"))) static void output_in_fours(const Network *netwo
 }
 #endif
 
-VERSIONED(output_by_tag, (const Network *network, const int16_t *sums, size_t count, double *scores),
+VERSIONED(output_by_tag,
+          (const Network *network, const int16_t *sums, size_t count, double *scores),
           (network, sums, count, scores)) {
     size_t hidden = network->hidden, tags = network->tags;
     for (size_t unit = 0; unit < count; unit++, sums += hidden, scores += tags)

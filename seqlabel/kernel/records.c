@@ -1,5 +1,6 @@
 /* Makes strings and spans of records. Allocating them costs as much as the network does. */
 #include "binding.h"
+#include "flags.h"
 
 #include <structmember.h>
 
@@ -31,7 +32,7 @@ INLINE PyObject *substring(PyObject *string, Text text, size_t start, size_t end
         if (!singles[first]) singles[first] = PyUnicode_FromOrdinal((int)first);
         return Py_XNewRef(singles[first]);
     }
-    if (text.width != 2 || first <= 0xFF || end - start > 8)
+    if (text.width != 2 || first <= 0xFF || end - start > 4)
         return PyUnicode_Substring(string, (Py_ssize_t)start, (Py_ssize_t)end);
 
     /* The first character shows that the word needs two bytes each, so no scan is needed. */
@@ -39,8 +40,9 @@ INLINE PyObject *substring(PyObject *string, Text text, size_t start, size_t end
     if (!word) return NULL;
     Py_UCS2 *target = PyUnicode_2BYTE_DATA(word);
     const Py_UCS2 *source = (const Py_UCS2 *)text.data + start;
+    size_t length = end - start; /* the two ends of a word are all of it, up to four characters */
     memcpy(target, source, 2 * sizeof *source);
-    for (size_t index = 2; index < end - start; index++) target[index] = source[index];
+    memcpy(target + length - 2, source + length - 2, 2 * sizeof *source);
     return word;
 }
 
@@ -52,11 +54,21 @@ PyObject *strings(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ss
         return NULL;
     Text text = text_of(arguments[0]);
     PyObject *list = PyList_New((Py_ssize_t)count);
-    for (size_t index = 0; list && index < count; index++) {
-        Record record = records[index];
-        PyObject *word = substring(arguments[0], text, (size_t)record.start, (size_t)record.end);
-        PyList_SET_ITEM(list, (Py_ssize_t)index, word);
-        if (!word) Py_CLEAR(list);
+    for (size_t block = 0; list && block < count; block += BLOCK) {
+        /* Taking the single characters first spares a branch that no processor can predict. */
+        size_t size = MIN(BLOCK, count - block);
+        uint8_t is_single[BLOCK];
+        uint32_t order[BLOCK];
+        for (size_t index = 0; index < size; index++)
+            is_single[index] = records[block + index].end - records[block + index].start == 1;
+        list_flagged(is_single, size, false, order + list_flagged(is_single, size, true, order));
+        for (size_t place = 0; list && place < size; place++) {
+            Record record = records[block + order[place]];
+            PyObject *word =
+                substring(arguments[0], text, (size_t)record.start, (size_t)record.end);
+            PyList_SET_ITEM(list, (Py_ssize_t)(block + order[place]), word);
+            if (!word) Py_CLEAR(list);
+        }
     }
     return list;
 }
@@ -120,18 +132,45 @@ static bool read_slots(PyObject *slots, SpanClass *span) {
                    "expected the five slots of a plain class");
 }
 
+INLINE PyObject **slot_of(const SpanClass *span, PyObject *object, size_t field) {
+    return (PyObject **)((char *)object + span->offsets[field]);
+}
+
 /* Takes over the references in `values`, and returns NULL if one is missing. */
 static PyObject *new_span(const SpanClass *span, PyObject *const values[FIELDS]) {
     bool is_whole = values[START] && values[END] && values[TEXT] && values[SCORE];
     PyObject *object = is_whole ? span->type->tp_alloc(span->type, 0) : NULL;
     for (size_t field = 0; field < FIELDS; field++)
         if (object)
-            *(PyObject **)((char *)object + span->offsets[field]) = values[field];
+            *slot_of(span, object, field) = values[field];
         else
             Py_XDECREF(values[field]);
     /* A span is in no cycle, and for the collector to visit it takes longer than to make it. */
     if (object && PyType_IS_GC(span->type)) PyObject_GC_UnTrack(object);
     return object;
+}
+
+PyObject *relabel(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t given) {
+    SpanClass span = {0};
+    if (!require(given == 3 && PyTuple_Check(arguments[0]), "expected a tuple of spans") ||
+        !read_slots(arguments[2], &span))
+        return NULL;
+    PyObject *list = PyList_New(PyTuple_GET_SIZE(arguments[0]));
+    for (Py_ssize_t index = 0; list && index < PyTuple_GET_SIZE(arguments[0]); index++) {
+        PyObject *old = PyTuple_GET_ITEM(arguments[0], index), *object = NULL;
+        if (require(Py_IS_TYPE(old, span.type) && *slot_of(&span, old, START) &&
+                        *slot_of(&span, old, END) && *slot_of(&span, old, TEXT),
+                    "that is no span")) {
+            PyObject *values[FIELDS] = {[LABEL] = arguments[1], [SCORE] = Py_None};
+            for (size_t field = 0; field < FIELDS; field++)
+                values[field] =
+                    Py_NewRef(field < LABEL ? *slot_of(&span, old, field) : values[field]);
+            object = new_span(&span, values);
+        }
+        PyList_SET_ITEM(list, index, object);
+        if (!object) Py_CLEAR(list);
+    }
+    return list;
 }
 
 PyObject *spans(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t given) {

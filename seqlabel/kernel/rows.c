@@ -2,6 +2,7 @@
  * way, but folding has left room for its final value. */
 #include <string.h>
 
+#include "flags.h"
 #include "versions.h"
 
 INLINE void add_row(int16_t *restrict sums, const int16_t *restrict row, size_t span) {
@@ -33,23 +34,36 @@ INLINE void prefetch_row(const int16_t *row, size_t width) {
     for (size_t at = 0; at < width; at += CACHE_LINE / sizeof *row) PREFETCH(row + at);
 }
 
-INLINE void add_rows_of(size_t hidden, size_t span, const Template *template, const uint32_t *ids,
-                        size_t count, int16_t *sums) {
-    enum { AHEAD = 4 };
-    const int16_t *rows = template->rows, *projection = template->projection;
-    size_t width = template->width;
-    if (projection) {
-        for (size_t unit = 0; unit < count; unit++) PREFETCH(rows + ids[unit] * width);
-        for (size_t group = 0; group < width; group += GROUP)
-            for (size_t unit = 0; unit < count; unit++)
-                add_group(sums + unit * hidden, rows + ids[unit] * width + group,
-                          projection + group * span, span, span);
-        return;
-    }
-    for (size_t unit = 0; unit < count; unit++) {
-        prefetch_row(rows + ids[MIN(unit + AHEAD, count - 1)] * span, span);
+/* Adds the rows of some units, or without `units`, of the first `count`. */
+INLINE void add_folded(size_t hidden, size_t span, const int16_t *rows, const uint32_t *ids,
+                       const uint32_t *units, size_t count, int16_t *sums) {
+    size_t ahead = 1 + 1024 / span;
+    for (size_t index = 0; index < count + ahead; index++) {
+        if (index < count) prefetch_row(rows + ids[units ? units[index] : index] * span, span);
+        if (index < ahead) continue;
+        size_t unit = units ? units[index - ahead] : index - ahead;
         add_row(sums + unit * hidden, rows + ids[unit] * span, span);
     }
+}
+
+INLINE void add_rows_of(size_t hidden, size_t span, const Template *template, const uint32_t *ids,
+                        size_t count, int16_t *sums) {
+    const int16_t *rows = template->rows, *projection = template->projection;
+    if (!projection) {
+        add_folded(hidden, span, rows, ids, NULL, count, sums);
+        return;
+    }
+    uint8_t is_common[BLOCK];
+    uint32_t common[BLOCK], rare[BLOCK], prepared = (uint32_t)template->prepared_count;
+    for (size_t unit = 0; unit < count; unit++) is_common[unit] = ids[unit] < prepared;
+    size_t commons = list_flagged(is_common, count, true, common), width = template->width;
+    size_t rares = list_flagged(is_common, count, false, rare);
+    for (size_t index = 0; index < rares; index++) PREFETCH(rows + ids[rare[index]] * width);
+    add_folded(hidden, span, template->prepared, ids, common, commons, sums);
+    for (size_t group = 0; group < width; group += GROUP)
+        for (size_t index = 0; index < rares; index++)
+            add_group(sums + rare[index] * hidden, rows + ids[rare[index]] * width + group,
+                      projection + group * span, span, span);
 }
 
 /* The shape of the bundled word models, whose loops are short enough to gain from unrolling. */
@@ -60,6 +74,16 @@ enum { WORDS_HIDDEN = 32, WORDS_SPAN = 5 * WORDS_HIDDEN };
         function(WORDS_HIDDEN, WORDS_SPAN, __VA_ARGS__);                                           \
     else                                                                                           \
         function(network->hidden, network->size * network->hidden, __VA_ARGS__)
+
+VERSIONED(set_to_bias, (const Network *network, size_t count, int16_t *restrict sums),
+          (network, count, sums)) {
+    size_t hidden = network->hidden;
+    for (size_t at = 0; at < hidden; at += LANES) {
+        const int16_t *restrict bias = network->bias + at;
+        for (size_t position = 0; position < count; position++)
+            FOR_EACH(lane, LANES) sums[position * hidden + at + lane] = bias[lane];
+    }
+}
 
 VERSIONED(add_rows,
           (const Network *network, const Template *template, const uint32_t *ids, size_t count,
@@ -80,18 +104,45 @@ INLINE size_t place_of(size_t offset, size_t length) {
     return (size_t)(offset > 0) + (offset == length - 1);
 }
 
-INLINE void add_short_words(size_t hidden, size_t span, const Template *template, const Walk *walk,
-                            size_t length, int16_t *sums) {
+INLINE void add_four_rows(int16_t *restrict sums, const int16_t *restrict a,
+                          const int16_t *restrict b, const int16_t *restrict c,
+                          const int16_t *restrict d, size_t span) {
+    for (size_t at = 0; at < span; at += LANES)
+        FOR_EACH(lane, LANES) {
+            size_t own = at + lane;
+            sums[own] = (int16_t)(sums[own] + a[own] + b[own] + c[own] + d[own]);
+        }
+}
+
+/* Four in five matches have two characters, and each takes one pass over the sums. */
+INLINE void add_pairs(size_t hidden, size_t span, const Template *template, const Walk *walk,
+                      int16_t *sums) {
+    size_t width = span + hidden, sources = template->sources;
+    const int16_t *firsts[MAX_SOURCES];
+    for (size_t source = 0; source < MAX_SOURCES; source++)
+        firsts[source] =
+            template->prepared + template->first_row[source] / (BANDS * PLACES) * width;
+#define ROW(source) firsts[source] + (walk->found_value[match] >> 8 * source & 0xFF) * width
+    for (size_t match = 0, found = walk->found; match < found; match++) {
+        int16_t *own = sums + walk->found_start[match] * hidden;
+        if (sources <= 2)
+            add_two_rows(own, ROW(0), ROW(1), width);
+        else
+            add_four_rows(own, ROW(0), ROW(1), ROW(2), ROW(3), width);
+    }
+#undef ROW
+}
+
+INLINE void add_triples(size_t hidden, size_t span, const Template *template, const Walk *walk,
+                        int16_t *sums) {
     for (size_t source = 0; source < template->sources; source += 2)
         for (size_t match = 0; match < walk->found; match++) {
             uint32_t value = walk->found_value[match];
-            const int16_t *first = rows_of(template, span, source, value, length);
-            const int16_t *second = rows_of(template, span, source + 1, value, length);
-            for (size_t offset = 0; offset < length; offset++) {
-                size_t at = place_of(offset, length) * span;
-                add_two_rows(sums + (walk->found_start[match] + offset) * hidden, first + at,
-                             second + at, span);
-            }
+            const int16_t *first = rows_of(template, span, source, value, SHORT_WORD);
+            const int16_t *second = rows_of(template, span, source + 1, value, SHORT_WORD);
+            for (size_t place = 0; place < PLACES; place++)
+                add_two_rows(sums + (walk->found_start[match] + place) * hidden,
+                             first + place * span, second + place * span, span);
         }
 }
 
@@ -130,16 +181,45 @@ INLINE void add_long_words(size_t hidden, size_t span, const Template *template,
 INLINE void add_matches_of(size_t hidden, size_t span, const Template *template, const Walk *walk,
                            Sums sums) {
     if (walk->length == 2)
-        add_short_words(hidden, span, template, walk, 2, sums.narrow);
+        add_pairs(hidden, span, template, walk, sums.narrow);
     else if (walk->length == SHORT_WORD)
-        add_short_words(hidden, span, template, walk, SHORT_WORD, sums.narrow);
+        add_triples(hidden, span, template, walk, sums.narrow);
     else
         add_long_words(hidden, span, template, walk, sums);
 }
 
-VERSIONED(add_matches, (const Network *network, const Template *template, const Walk *walk, Sums sums),
+VERSIONED(add_matches,
+          (const Network *network, const Template *template, const Walk *walk, Sums sums),
           (network, template, walk, sums)) {
     BY_SHAPE(add_matches_of, network, template, walk, sums);
+}
+
+/* A vocabulary numbers its entries by falling frequency. To fold more of them than this many values
+ * for each dimension of the vectors would cost more in cache misses than it saves in products. */
+enum { PREPARED_VALUES = 1 << 14 };
+
+bool prepare_rows(const Network *network, Template *template, size_t rows) {
+    size_t hidden = network->hidden, span = network->size * hidden, width = template->width;
+    bool is_lexicon = template->kind == LEXICON || template->kind == RAW_LEXICON;
+    if (!is_lexicon && !template->projection) return true;
+    size_t count = is_lexicon ? rows / (BANDS * PLACES) : MIN(rows, PREPARED_VALUES * width / span);
+    size_t own_span = is_lexicon ? span + hidden : span;
+    char *memory = template->memory = calloc(count * own_span * sizeof(int16_t) + CACHE_LINE, 1);
+    if (!memory) return false;
+    template->prepared = (int16_t *)(memory + -(uintptr_t)memory % CACHE_LINE);
+    template->prepared_count = count;
+    for (size_t index = 0; index < count; index++) {
+        int16_t *row = template->prepared + index * own_span;
+        if (is_lexicon) {
+            const int16_t *first = template->rows + index * BANDS * PLACES * span;
+            add_row(row, first, span);
+            add_row(row + hidden, first + (PLACES - 1) * span, span);
+        }
+        for (size_t group = 0; !is_lexicon && group < width; group += GROUP)
+            add_group(row, template->rows + index * width + group,
+                      template->projection + group * span, span, span);
+    }
+    return true;
 }
 
 VERSIONED(sum_windows, (const Network *network, uint32_t ids[][BLOCK], size_t count, int16_t *sums),

@@ -1,7 +1,8 @@
 /* A trie whose edges lie in hash tables, one for each depth past the first.
  *
  * A node at depth one is named by its character, and a deeper one by its slot. The time goes in
- * cache misses, so the tables are small, and a block's walks advance in step to overlap them.
+ * cache misses. A small filter spares most of those for edges that are not there, and a block's
+ * walks advance in step, so that the others overlap.
  *
  * An edge's key holds its character and only the low bits of its parent. The other bits move its
  * home by a multiple of SPACING buckets, and no edge lies that far from its home. So a key that is
@@ -16,17 +17,25 @@
 #include <emmintrin.h>
 #endif
 
+#include "flags.h"
 #include "versions.h"
 
 enum { MAX_NODES = 1 << 26, HUGE_PAGE = 1 << 21 };
 enum { CODE_BITS = 21, PARENT_BITS = 32 - CODE_BITS, SPACING = 16 };
-enum { AHEAD = 24 }; /* a processor drops the prefetches that it has no room for */
+enum { SMALL_LEVEL = 1 << 10 }; /* buckets, which are read with no look at the filter */
+enum { AHEAD = 24 };            /* a processor drops the prefetches that it has no room for */
 
 INLINE uint32_t key_of(uint32_t parent, uint32_t code) { return (parent << CODE_BITS) + code + 1; }
 
 INLINE uint32_t home_of(Level level, uint32_t parent, uint32_t key) {
     uint32_t hash = (key ^ key >> 16) * UINT32_C(0x9E3779B1);
     return (uint32_t)((uint64_t)hash * level.homes >> 32) + (parent >> PARENT_BITS) * SPACING;
+}
+
+/* What a key sets in its home's word of the filter. */
+INLINE uint32_t bits_of(uint32_t key) {
+    uint32_t hash = key * UINT32_C(0x85EBCA6B);
+    return UINT32_C(1) << (hash >> 27) | UINT32_C(1) << (hash >> 22 & 31);
 }
 
 /* The first way of a bucket that holds `key`, or WAYS if none does. */
@@ -66,6 +75,7 @@ static bool insert(Level level, uint32_t parent, uint32_t code, uint32_t value, 
         if (way == WAYS) continue;
         bucket->keys[way] = key;
         bucket->values[way] = value;
+        level.filter[home] |= bits_of(key);
         *slot = index * WAYS + (uint32_t)way;
         return true;
     }
@@ -86,7 +96,8 @@ static bool allocate_levels(Trie *trie, size_t depths, size_t room) {
         total += buckets_of(*level, parents);
         parents = buckets_of(*level, parents) * WAYS;
     }
-    size_t size = total * sizeof(Bucket), alignment = size < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE;
+    size_t size = total * (sizeof(Bucket) + sizeof(uint32_t));
+    size_t alignment = size < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE;
     free(trie->memory);
     char *memory = trie->memory = calloc(size + 2 * alignment, 1);
     if (!memory) return false;
@@ -94,9 +105,12 @@ static bool allocate_levels(Trie *trie, size_t depths, size_t room) {
 #if defined(MADV_HUGEPAGE)
     if (alignment == HUGE_PAGE) madvise(buckets, size + -size % HUGE_PAGE, MADV_HUGEPAGE);
 #endif
+    uint32_t *filter = (uint32_t *)(buckets + total);
     parents = trie->single_count;
     for (Level *level = first; level < end; level++) {
         level->buckets = buckets;
+        level->filter = filter;
+        filter += buckets_of(*level, parents);
         buckets += buckets_of(*level, parents);
         parents = buckets_of(*level, parents) * WAYS;
     }
@@ -123,7 +137,8 @@ static bool insert_all(Trie *trie, Node *nodes, const uint32_t *parents, const u
         size_t later = MIN(entry + AHEAD, count - 1);
         Level level = trie->levels[nodes[later + 1].depth];
         uint32_t parent = nodes[parents[later]].name;
-        if (level.buckets) PREFETCH(level.buckets + home_of(level, parent, key_of(parent, codes[later])));
+        if (level.buckets)
+            PREFETCH(level.buckets + home_of(level, parent, key_of(parent, codes[later])));
 
         Node *node = nodes + entry + 1;
         uint32_t code = codes[entry], value = values[entry];
@@ -173,6 +188,22 @@ void trie_free(Trie *trie) {
     free(trie->memory);
 }
 
+/* Ends the walks whose next edge the filter rules out, and returns how many are left. */
+INLINE size_t keep_likely(Walk *walk, const uint32_t *filter, size_t count) {
+    uint32_t words[BLOCK], chosen[BLOCK];
+    uint8_t is_likely[BLOCK];
+    for (size_t index = 0; index < count; index++) words[index] = filter[walk->home[index]];
+    for (size_t index = 0; index < count; index++)
+        is_likely[index] = !(bits_of(walk->key[index]) & ~words[index]);
+    count = list_flagged(is_likely, count, true, chosen);
+    for (size_t index = 0; index < count; index++) {
+        walk->start[index] = walk->start[chosen[index]];
+        walk->key[index] = walk->key[chosen[index]];
+        walk->home[index] = walk->home[chosen[index]];
+    }
+    return count;
+}
+
 /* Works out where the next edge of each walk would lie, and starts to fetch the first few. */
 INLINE void aim(Walk *walk) {
     size_t count = walk->active;
@@ -189,12 +220,13 @@ INLINE void aim(Walk *walk) {
             walk->key[index] = key_of(walk->node[index], codes[walk->start[index]]);
     for (size_t index = 0; index < count; index++)
         walk->home[index] = home_of(level, walk->node[index], walk->key[index]);
+    if (level.homes > SMALL_LEVEL) count = walk->active = keep_likely(walk, level.filter, count);
     for (size_t index = 0; index < MIN(AHEAD, count); index++)
         PREFETCH(level.buckets + walk->home[index]);
 }
 
 VERSIONED(walk_begin,
-          (Walk *walk, const Trie *trie, const uint32_t *codes, size_t count, size_t available),
+          (Walk * walk, const Trie *trie, const uint32_t *codes, size_t count, size_t available),
           (walk, trie, codes, count, available)) {
     walk->trie = trie;
     walk->codes = codes;
@@ -209,21 +241,30 @@ VERSIONED(walk_begin,
     aim(walk);
 }
 
-/* Each result is written whether it is kept or not, so that no branch depends on the text. */
-VERSIONED(walk_step, (Walk *walk), (walk)) {
+VERSIONED(walk_step, (Walk * walk), (walk)) {
     const Level level = walk->trie->levels[++walk->length];
-    size_t count = walk->active, found = 0, active = 0;
+    size_t count = walk->active;
+    uint32_t values[BLOCK], chosen[BLOCK];
+    uint8_t exists[BLOCK], has_value[BLOCK];
     for (size_t index = 0; index < count; index++) {
-        PREFETCH(level.buckets + walk->home[MIN(index + AHEAD, count - 1)]);
+        if (index + AHEAD < count) PREFETCH(level.buckets + walk->home[index + AHEAD]);
         Edge edge = find_edge(level, walk->home[index], walk->key[index]);
-        walk->found_start[found] = walk->start[active] = walk->start[index];
-        walk->found_value[found] = edge.value;
-        walk->node[active] = edge.slot;
-        found += edge.value != 0;
-        active += edge.exists;
+        walk->node[index] = edge.slot;
+        values[index] = edge.value;
+        exists[index] = (uint8_t)edge.exists;
     }
-    walk->found = found;
-    walk->active = active;
+    for (size_t index = 0; index < count; index++) has_value[index] = values[index] != 0;
+    size_t found = walk->found = list_flagged(has_value, count, true, chosen);
+    for (size_t match = 0; match < found; match++) {
+        walk->found_start[match] = walk->start[chosen[match]];
+        walk->found_value[match] = values[chosen[match]];
+    }
+    bool is_deepest = walk->length == walk->trie->longest;
+    size_t active = walk->active = is_deepest ? 0 : list_flagged(exists, count, true, chosen);
+    for (size_t index = 0; index < active; index++) {
+        walk->start[index] = walk->start[chosen[index]];
+        walk->node[index] = walk->node[chosen[index]];
+    }
     aim(walk);
 }
 

@@ -4,6 +4,9 @@ Marks rule tags out before the best path is found, so no span is ever repaired. 
 decoder and the NumPy one here give the same spans.
 """
 
+import functools
+from collections.abc import Callable
+
 import numpy as np
 
 from seqlabel import kernel
@@ -11,6 +14,7 @@ from seqlabel.arrays import Floats
 from seqlabel.runtime.folded import FoldedScorer
 from seqlabel.runtime.scorer import Scorer
 from seqlabel.text.marks import JOIN
+from seqlabel.text.protect import character_classes
 from seqlabel.text.records import Records, records_of
 from seqlabel.text.rows import Layout, Rows
 from seqlabel.text.tags import Tagset
@@ -60,6 +64,14 @@ class Decoder:
             if found is not None:
                 return found
         return self._decode_in_numpy(scores, layout, weigh)
+
+    def shortcut(self, technical: bool) -> Callable[[str, bool], Records | None] | None:
+        """Return one call of the kernel that marks and decodes a text, or gives None if it cannot.
+        On a title, the usual calls in Python would take as long as the network."""
+        if not (self._compiled and self._network and self.scorer.has_probabilities):
+            return None
+        call = self._compiled.mark_and_decode
+        return functools.partial(call, self._network, character_classes(), technical)
 
     def _decode_in_numpy(self, scores: Floats, layout: Layout, weigh: bool) -> Records:
         from seqlabel.chain import Chain

@@ -102,3 +102,10 @@ def spans_of(text: str, records: Records, labels: tuple[str, ...]) -> list[Span]
         Span(start, end, text[start:end], labels[label], None if math.isnan(score) else score)
         for start, end, label, _, score in view(records).tolist()
     ]
+
+
+def relabelled(spans: Iterable[Span], label: str) -> list[Span]:
+    """Return spans with another label and no score, which share their offsets and their text."""
+    if kernel.native:
+        return kernel.native.relabel(tuple(spans), label, _SLOTS)
+    return [Span(span.start, span.end, span.text, label, None) for span in spans]

@@ -9,7 +9,7 @@ from seqlabel.kernel import native
 from seqlabel.runtime.folded import HASHED, LAYOUT, LEXICON, NGRAM, PREFIX, RAW_LEXICON, SHAPE
 from seqlabel.tasks.words.predict import TAGSET
 from seqlabel.text import gaps, markup, protect
-from seqlabel.text.records import fill_gaps, records_of, spans_of, strings_of
+from seqlabel.text.records import fill_gaps, records_of, relabelled, spans_of, strings_of
 from seqlabel.text.trie import Trie
 from seqlabel.text.units import CODE_POINTS, code_points
 from tests.fuzz.draw import Draw
@@ -99,8 +99,10 @@ class Arguments(Draw):
         labels = self.ints(np.int32, tags, low=0, high=2)
         decoder = native.Decoder(transitions, self.floats(9, tags), kinds, labels, self.below(2))
         bounds = self.of([None, self.records(text), 2 * self.records(text)])
+        if marks and self.below(2):
+            decoder.mark_and_decode(scores, protect.character_classes(), True, text, True)
         found = decoder.decode(scores, text, marks, bounds, tokens, self.of([False, True]))
-        spans_of(text, found or b"", ("A", "B"))
+        relabelled([*spans_of(text, found or b"", ("A", "B")), *[text] * self.seldom()], "C")
 
 
 def _characters(draw):

@@ -5,7 +5,7 @@ import pytest
 
 from seqlabel.runtime.folded import HASHED, LEXICON, NGRAM, SHAPE
 from seqlabel.text.gaps import character_classes
-from seqlabel.text.records import fill_gaps, records_of, spans_of, strings_of
+from seqlabel.text.records import fill_gaps, records_of, relabelled, spans_of, strings_of
 from seqlabel.text.span import Frame, Span
 from seqlabel.text.units import CODE_POINTS, code_points
 
@@ -174,6 +174,7 @@ def test_records_become_strings_and_spans(engine):
     expected = [Span(0, 2, "北京", "LOC", 0.5), Span(5, 6, "\ud800", "X", None)]
     assert spans_of(text, records, ("X", "LOC")) == expected
     assert strings_of(text, fill_gaps(text, records)) == ["北京", "\r\n", " ", "\ud800", "。"]
+    assert relabelled(expected[:1], "WORD") == [Span(0, 2, "北京", "WORD", None)]
     assert spans_of(text, b"", ()) == strings_of(text, b"") == []
 
 

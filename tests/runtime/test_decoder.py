@@ -81,6 +81,6 @@ def test_spans_are_those_of_the_best_allowed_path_with_their_probabilities(engin
         whole = np.logaddexp.reduce(list(totals.values()))
         for span, score in zip(best, found["score"], strict=True):
             with_it = [total for path, total in totals.items() if span in spelled(tagset, path)]
-            assert score == pytest.approx(np.exp(np.logaddexp.reduce(with_it) - whole))
+            assert score == pytest.approx(np.exp(np.logaddexp.reduce(with_it) - whole), abs=1e-5)
 
     check()

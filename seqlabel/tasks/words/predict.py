@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from seqlabel.arrays import Bools, Ints
 from seqlabel.errors import OptionError
 from seqlabel.features import lexicon
-from seqlabel.runtime.batching import decode_in_batches
+from seqlabel.runtime import batching
 from seqlabel.runtime.decoder import Decoder
 from seqlabel.runtime.scorer import Scorer, scorer_for, with_data
 from seqlabel.store.model_data import ModelData
@@ -18,7 +18,7 @@ from seqlabel.text.entry import Entry
 from seqlabel.text.excerpt import Excerpt, has_lines
 from seqlabel.text.forced import ForcedWords, force_matches
 from seqlabel.text.protect import protect
-from seqlabel.text.records import Records, pairs_of, records_of, view
+from seqlabel.text.records import Records, pairs_of, records_of, strings_of, view
 from seqlabel.text.rows import Rows
 from seqlabel.text.tags import Tagset
 from seqlabel.text.technical import mark_technical
@@ -64,12 +64,23 @@ class WordPredictor(SpanPredictor):
             from seqlabel.tasks.words.search import SearchWords
 
             self._search = SearchWords(data, self._decoders)
+        is_plain = not (self._forced or self._patterns or self._joins_lines or self._search)
+        self._shortcut = self._decoders[0].shortcut(self.options.technical) if is_plain else None
 
     @classmethod
     def allowed_transitions(cls, recipe: Recipe) -> Bools:
         return grains.allowed_transitions(cls.options_of(recipe).count)
 
+    def split(self, text: str) -> list[str]:
+        shortcut = self._shortcut
+        if shortcut and len(text) <= batching.STRETCH and (words := shortcut(text, False)):
+            return strings_of(text, words)
+        return super().split(text)
+
     def find(self, text: str, bounds: Records | None, weigh: bool) -> Iterable[Records]:
+        shortcut = self._shortcut
+        if shortcut and len(text) <= batching.STRETCH and (words := shortcut(text, weigh)):
+            return (words,)
         if self._joins_lines and has_lines(text):
             excerpt = Excerpt(text, records_of(0, len(text)), join_lines=True)
             return map(excerpt.restore, self.find_in(excerpt, weigh))
@@ -106,7 +117,7 @@ class WordPredictor(SpanPredictor):
     def _decode(self, rows: Rows, weigh: bool) -> Iterable[Records]:
         if self._search:
             return self._search.find(rows, weigh)
-        return decode_in_batches(self._decoders[0], rows, weigh)
+        return batching.decode_in_batches(self._decoders[0], rows, weigh)
 
 
 def _preferring(data: ModelData, entries: list[Entry]) -> ModelData:
