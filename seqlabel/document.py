@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from seqlabel.corpus.writing import conllu_heading, conllu_row, json_of
+from seqlabel.text.excerpt import unwrapped
 from seqlabel.text.span import Frame, Span
 from seqlabel.text.tags import Segment, bio_of, over_units
 from seqlabel.text.upos import upos_of
@@ -68,7 +69,9 @@ class Document:
                 for index in range(start, end):
                     roles[index].append(f"{head}:{'I' if index > start else 'B'}-{label}")
 
-        yield conllu_heading(identifier, sentence.text)
+        spaces = (" " * self.text[end : end + 1].isspace() for end in ends)
+        forms = (unwrapped(word.text) for word in words)
+        yield conllu_heading(identifier, "".join(map(str.__add__, forms, spaces)) or sentence.text)
         for number, (word, entity, own) in enumerate(zip(words, entities, roles, strict=True), 1):
             misc = [f"NER={entity}"] * (entity != "O") + [f"Roles={','.join(own)}"] * bool(own)
             upos, following = upos_of(word.label, word.text), self.text[word.end : word.end + 1]

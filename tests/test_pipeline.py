@@ -11,7 +11,9 @@ from hypothesis import given, settings
 import seqlabel
 from examples import entities
 from seqlabel import Document, Frame, OptionError, Span
+from seqlabel.model import shared
 from seqlabel.text.upos import UNIVERSAL
+from tests.cli.running import run
 from tests.strategies import texts
 
 TEXT = "Barack Obama didn't visit\nParis.  江泽民昨天访问了上海。\n\nShe gave him a book."
@@ -44,6 +46,33 @@ def test_each_sentence_gets_the_models_of_its_language():
     assert "江泽民昨天访问了上海" in [w.text for w in seqlabel.analyze(TEXT, language="en").words]
     with pytest.raises(OptionError, match="unknown language"):
         seqlabel.analyze(TEXT, language="fr")
+
+
+@pytest.mark.parametrize("place", range(1, 10))
+def test_a_wrapped_line_breaks_no_name(place):
+    whole = "李明访问了北京大学。"
+    text, model = f"{whole[:place]}\n{whole[place:]}", shared("zh-entities")
+    document, joined = seqlabel.analyze(text), seqlabel.analyze(text, join_lines=True)
+    for found in (model.spans(text), next(model.pipe([text])), document.entities, joined.entities):
+        assert [(span.text.replace("\n", ""), span.label) for span in found] == [
+            ("李明", "PER"),
+            ("北京大学", "ORG"),
+        ]
+    assert not any("\n" in word.text for word in document.words)
+    unwrapped = [(word.text.replace("\n", ""), word.label) for word in joined.pos]
+    assert unwrapped == labelled(seqlabel.analyze(whole).pos)
+
+
+def test_a_blank_line_or_split_lines_ends_a_name():
+    model = shared("zh-entities")
+    assert "\n" not in "".join(model.split("他访问了北京\n\n大学"))
+    assert "\n" not in "".join(model.with_options(split_lines=True).split("他访问了北京\n大学"))
+    assert model.split("李明访问了北京\n大学") == ["李明", "北京\n大学"]
+
+
+def test_info_says_which_models_are_off_the_fast_path(native):
+    assert shared("zh-pos").predictor.describe_path() == "folded, on the compiled kernel"
+    assert "off the fast path, as its encoder is bilstm" in run("info", "en-roles")
 
 
 def test_the_example_finds_names():

@@ -15,6 +15,10 @@ ModelName = Annotated[str, typer.Option(help="A bundled model or a model file.")
 ModelFile = Annotated[str, typer.Option(metavar="FILE", help="From `seqlabel train`.")]
 TextOrJson = Annotated[str, typer.Option("--format", help="text or jsonl.")]
 OutputFormat = Annotated[str, typer.Option("--format", help="text, jsonl or conll.")]
+Paragraphs = Annotated[
+    bool,
+    typer.Option("--paragraphs", help="Read up to each blank line, and join wrapped lines."),
+]
 Jobs = Annotated[int, typer.Option(min=1, max=256, help="Processes to work in.")]
 Output = Annotated[
     str | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")

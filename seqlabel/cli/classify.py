@@ -15,6 +15,7 @@ def classify(
         int | None, typer.Option(min=1, help="How many labels. Default: 1, and in JSON all.")
     ] = None,
     format: arguments.TextOrJson = "text",
+    paragraphs: arguments.Paragraphs = False,
     encoding: arguments.Encoding = None,
     output: arguments.Output = None,
 ) -> None:
@@ -27,4 +28,4 @@ def classify(
         pairs = zip(texts, classifier.classify(texts), strict=True)
         return [render(text, prediction, top) for text, prediction in pairs]
 
-    write_by_line(answer, blank, files, encoding, output)
+    write_by_line(answer, blank, files, encoding, output, paragraphs)

@@ -17,6 +17,7 @@ def encode(
     model: arguments.ModelFile,
     files: arguments.Files = None,
     format: arguments.TextOrJson = "text",
+    paragraphs: arguments.Paragraphs = False,
     encoding: arguments.Encoding = None,
     output: arguments.Output = None,
 ) -> None:
@@ -28,4 +29,4 @@ def encode(
     def answer(texts: list[str]) -> list[str]:
         return list(map(render, texts, ranker.encode(texts).astype(float).round(6).tolist()))
 
-    write_by_line(answer, blank, files, encoding, output)
+    write_by_line(answer, blank, files, encoding, output, paragraphs)

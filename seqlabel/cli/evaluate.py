@@ -1,7 +1,6 @@
 """`seqlabel evaluate`"""
 
 import dataclasses
-import json
 from typing import Annotated, Any
 
 import typer
@@ -25,6 +24,7 @@ from seqlabel.cli.arguments import (
 from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.cli.scores import print_scores
 from seqlabel.corpus.lines import STANDARD_INPUT
+from seqlabel.corpus.writing import json_of, on_one_line
 from seqlabel.errors import OptionError
 
 
@@ -71,7 +71,7 @@ def evaluate(
             raise OptionError("--mistakes gives no scores. Leave out --beta and --vocabulary.")
         for each in seqlabel.mistakes(loaded, gold, format=format, encoding=encoding):
             line = f"{each.kind:<6} line {each.line}: {each.before}▮{each.after}"
-            print(json.dumps(dataclasses.asdict(each), ensure_ascii=False) if as_json else line)
+            print(json_of(dataclasses.asdict(each)) if as_json else on_one_line(line))
         return
 
     scores = seqlabel.evaluate(

@@ -38,7 +38,9 @@ def info(
             return
     else:
         model = load(name, parts=INSTALLED)
-        facts = {"use": model.terms} | (model.card if as_json else _abridged(model.card))
+        facts = {"use": model.terms, "runs": model.predictor.describe_path()} | (
+            model.card if as_json else _abridged(model.card)
+        )
     print(json.dumps(facts, ensure_ascii=False) if as_json else "\n".join(outline(facts)))
 
 

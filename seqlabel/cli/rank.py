@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from seqlabel.cli import arguments
-from seqlabel.cli.stream import checked_output, write_mapped
-from seqlabel.corpus.lines import STANDARD_INPUT, read_lines
+from seqlabel.cli.stream import batches_of, checked_output, write_mapped
+from seqlabel.corpus.lines import STANDARD_INPUT
+from seqlabel.corpus.writing import on_one_line
 from seqlabel.errors import OptionError
 
 
@@ -23,6 +24,7 @@ def rank(
     ] = None,
     fields: arguments.Fields = None,
     format: arguments.TextOrJson = "text",
+    paragraphs: arguments.Paragraphs = False,
     encoding: arguments.Encoding = None,
     output: arguments.Output = None,
 ) -> None:
@@ -36,12 +38,15 @@ def rank(
     paths = files or [STANDARD_INPUT]
     if query is not None and fields:
         raise OptionError("with --query each line is a document. Leave out --fields.")
+    if query is None and paragraphs:
+        raise OptionError("--paragraphs are the documents for one query. Give it with --query.")
     if query is None:
         naming = Naming(arguments.fields_of(fields) or (), ranker.predictor.options.fields)
         corpora = (read_queries(path, naming, None, encoding) for path in paths)
         queries = [each for corpus in corpora for each in corpus.sentences]
     else:
-        lines = [line for path in paths for line in read_lines(path, encoding) if line.strip()]
+        texts = (text for batch in batches_of(files, encoding, paragraphs) for text in batch.texts)
+        lines = [on_one_line(text) if paragraphs else text for text in texts if text.strip()]
         queries = [Query(arguments.as_typed(query), 1, lines, None)]
 
     def ranked(each: Query) -> Iterator[str]:

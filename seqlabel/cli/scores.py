@@ -6,6 +6,8 @@ from typing import Any
 
 from rich.cells import cell_len
 
+from seqlabel.corpus.writing import on_one_line
+
 _MOST_LABELS = 30  # of a confusion matrix that is printed
 
 
@@ -37,6 +39,7 @@ def _print_table(corner: str, rows: Mapping[str, Mapping[str, Any]]) -> None:
     """Print aligned columns, in which a Chinese character takes two places."""
     table = [[corner, *next(iter(rows.values()))]]
     table += [[name, *map(str, cells.values())] for name, cells in rows.items()]
+    table = [list(map(on_one_line, row)) for row in table]
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=False)]
     print()
     for name, *cells in table:

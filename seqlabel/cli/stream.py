@@ -7,24 +7,62 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from seqlabel import bundled
-from seqlabel.corpus.lines import STANDARD_INPUT, name_of, read_lines
+from seqlabel.corpus.lines import MAX_LINE, STANDARD_INPUT, name_of, read_line_batches
+from seqlabel.corpus.writing import on_one_line
 from seqlabel.errors import InputError
 from seqlabel.model import Model
 from seqlabel.store.atomic import check_outputs, replacing
-from seqlabel.tasks.base.render import InputLine
+from seqlabel.tasks.base.render import InputBatch, InputLine
+from seqlabel.tasks.base.spans import BATCH
+from seqlabel.text.batch import text_batches
 
 T = TypeVar("T", bound=Sized)
 Render = Callable[[T], Iterable[str]]
 
-_BATCH = 512  # lines
+
+def batches_of(
+    files: list[str] | None, encoding: str | None, paragraphs: bool = False, longest: int = MAX_LINE
+) -> Iterator[InputBatch]:
+    """Yield the lines or the paragraphs of some files. A batch holds only what has arrived, as
+    whoever writes to a pipe may be waiting for an answer."""
+    number = 1
+    for path in files or [STANDARD_INPUT]:
+        arrivals = read_line_batches(path, encoding)
+        line, unit = 1, "paragraph" if paragraphs else "line"
+        for texts in _paragraphs(arrivals, longest) if paragraphs else arrivals:
+            for batch in text_batches(texts, BATCH):
+                if (size := max(map(len, batch))) > longest:
+                    place = line + list(map(len, batch)).index(size)
+                    raise InputError(
+                        f"{name_of(path)}, {unit} {place}: found {size:,} characters; expected "
+                        f"{longest:,} at most. `seqlabel sentences` cuts a text into sentences."
+                    )
+                yield InputBatch(number, batch)
+                number, line = number + len(batch), line + len(batch)
+
+
+def _paragraphs(arrivals: Iterable[list[str]], longest: int) -> Iterator[list[str]]:
+    """Yield the paragraphs that each arrival of lines completes, or has made too long."""
+    pending: list[str] = []
+    size = 0
+    for lines in itertools.chain(arrivals, [[""]]):
+        complete = []
+        for line in lines:
+            if has_text := bool(line.strip()):
+                pending.append(line)
+                size += len(line) + 1
+            if pending and (not has_text or size > longest + 1):
+                complete.append("\n".join(pending))
+                pending, size = [], 0
+        yield complete
 
 
 def lines_of(files: list[str] | None, encoding: str | None) -> Iterator[InputLine]:
-    texts = (text for path in files or [STANDARD_INPUT] for text in read_lines(path, encoding))
-    return map(InputLine, itertools.count(1), texts)
+    for batch in batches_of(files, encoding):
+        yield from itertools.starmap(InputLine, enumerate(batch.texts, batch.number))
 
 
 def checked_output(output: str | None, model: str | None, *inputs: str | None) -> str | None:
@@ -35,15 +73,13 @@ def checked_output(output: str | None, model: str | None, *inputs: str | None) -
     return output
 
 
-def renderer_of(model: Model, format: str) -> Render[InputLine]:
+def renderer_of(model: Model, format: str) -> Render[Any]:
     """Return an output format of the model's task, in a form that other processes can be sent."""
     return functools.partial(_render_with, model.task.renderer(format), model)
 
 
-def _render_with(
-    render: Callable[..., Iterable[str]], model: Model, line: InputLine
-) -> Iterable[str]:
-    return render(model.predictor, line)
+def _render_with(render: Callable[..., Iterable[str]], model: Model, lines: Sized) -> Iterable[str]:
+    return render(model.predictor, lines)
 
 
 def write_mapped(render: Render[T], lines: Iterable[T], output: str | None, jobs: int) -> None:
@@ -69,31 +105,17 @@ def write_by_line(
     files: list[str] | None,
     encoding: str | None,
     output: str | None,
-    longest: int = sys.maxsize,
+    paragraphs: bool,
+    longest: int = MAX_LINE,
 ) -> None:
-    """A line for each line: what `answer` gives for it, or `blank` where it has no text."""
+    """Write a line for each line or paragraph: its `answer`, or `blank` where it has no text."""
 
-    def render(lines: list[str]) -> Iterator[str]:
-        answers = iter(answer([line for line in lines if line.strip()]))
-        yield "".join((next(answers) if line.strip() else blank) + "\n" for line in lines)
+    def render(batch: InputBatch) -> Iterator[str]:
+        texts = list(map(on_one_line, batch.texts)) if paragraphs else batch.texts
+        answers = iter(answer([text for text in texts if text.strip()]))
+        yield "".join((next(answers) if text.strip() else blank) + "\n" for text in texts)
 
-    paths = files or [STANDARD_INPUT]
-    batches = (batch for path in paths for batch in _batches(path, encoding, longest))
-    write_mapped(render, batches, output, jobs=1)
-
-
-def _batches(path: str, encoding: str | None, longest: int) -> Iterator[list[str]]:
-    """The lines of a terminal or a pipe come one by one, for the next may wait for an answer."""
-    size = _BATCH if os.path.isfile("/dev/stdin" if path == STANDARD_INPUT else path) else 1
-    lines = enumerate(read_lines(path, encoding), 1)
-    while batch := list(itertools.islice(lines, size)):
-        for number, line in batch:
-            if len(line) > longest:
-                raise InputError(
-                    f"{name_of(path)}, line {number}: found {len(line):,} characters; expected "
-                    f"{longest:,} at most. `seqlabel sentences` cuts a text into sentences."
-                )
-        yield [line for _, line in batch]
+    write_mapped(render, batches_of(files, encoding, paragraphs, longest), output, jobs=1)
 
 
 def _encoded(render: Render[T], lines: Iterable[T]) -> Iterator[bytes]:

@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from seqlabel.cli import arguments
-from seqlabel.cli.stream import Render, checked_output, lines_of, renderer_of, write_mapped
+from seqlabel.cli.stream import Render, batches_of, checked_output, renderer_of, write_mapped
 from seqlabel.document import Document
 from seqlabel.errors import OptionError
 from seqlabel.options import look_up
 from seqlabel.pipeline import analyze
-from seqlabel.tasks.base.render import InputLine
+from seqlabel.tasks.base.render import InputBatch, InputLine, line_by_line
 from seqlabel.tasks.pos.render import slashed
 from seqlabel.tasks.tagging.render import bracketed
 
@@ -31,6 +31,7 @@ def tag(
     ] = False,
     user_words: arguments.UserWords = None,
     format: arguments.OutputFormat = "text",
+    paragraphs: arguments.Paragraphs = False,
     encoding: arguments.Encoding = None,
     jobs: arguments.Jobs = 1,
     output: arguments.Output = None,
@@ -38,18 +39,21 @@ def tag(
     """Tag entities, parts of speech, chunks or semantic roles, a line at a time."""
     output = checked_output(output, model, user_words)
     look_up(_DOCUMENT_FORMATS, format, "format")
-    render: Render[InputLine] = functools.partial(_analysed, format)
+    render: Render[InputBatch] = functools.partial(line_by_line(analysed), format)
     if model is not None:
         tagger = arguments.load_for("tag", model, "labelled spans")
-        tagger = tagger.with_options(tokenised=tokenised or None, user_words=user_words)
+        tagger = tagger.with_options(
+            tokenised=tokenised or None, user_words=user_words, join_lines=paragraphs or None
+        )
         render = renderer_of(tagger, format)
     elif tokenised or user_words:
         raise OptionError("--tokenised and --user-words are for one model. Name it with --model.")
-    write_mapped(render, lines_of(files, encoding), output, jobs)
+    write_mapped(render, batches_of(files, encoding, paragraphs), output, jobs)
 
 
-def _analysed(format: str, line: InputLine) -> Iterator[str]:
-    document = analyze(line.text, roles=False if format == "text" else None)
+def analysed(format: str, line: InputLine) -> Iterator[str]:
+    """Write a line or a paragraph with all that `analyze` finds in it."""
+    document = analyze(line.text, roles=format != "text", join_lines=True)
     yield _DOCUMENT_FORMATS[format](document, line)
 
 

@@ -10,6 +10,7 @@ def translate(
     files: arguments.Files = None,
     beam: arguments.Beam = None,
     ensemble: arguments.Ensemble = None,
+    paragraphs: arguments.Paragraphs = False,
     encoding: arguments.Encoding = None,
     output: arguments.Output = None,
 ) -> None:
@@ -17,4 +18,4 @@ def translate(
     output = checked_output(output, model, *files or (), *ensemble or ())
     translator = arguments.load_for("translate", model, "translation")
     translator = translator.with_options(beam=beam, ensemble=arguments.load_all(ensemble))
-    write_by_line(translator.translate, "", files, encoding, output, MAX_SENTENCE)
+    write_by_line(translator.translate, "", files, encoding, output, paragraphs, MAX_SENTENCE)

@@ -1,6 +1,5 @@
 """`seqlabel vectors`"""
 
-import json
 from typing import Annotated
 
 import typer
@@ -9,6 +8,7 @@ import seqlabel
 from seqlabel.cli.arguments import AsJson, as_typed
 from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.cli.scores import print_scores
+from seqlabel.corpus.writing import json_of, on_one_line
 from seqlabel.store.atomic import check_outputs
 
 app = typer.Typer(no_args_is_help=True, help="Query, score, draw and export vectors.")
@@ -112,6 +112,7 @@ def export(
 
 def _print_answers(query: str, answers: list[tuple[str, float]], as_json: bool) -> None:
     if as_json:
-        print(json.dumps({"query": query, "answers": answers}, ensure_ascii=False))
+        print(json_of({"query": query, "answers": answers}))
     else:
-        print("".join(f"{query}\t{name}\t{cosine:.3f}\n" for name, cosine in answers), end="")
+        for name, cosine in answers:
+            print(f"{on_one_line(query)}\t{on_one_line(name)}\t{cosine:.3f}")

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from seqlabel.cli import arguments
-from seqlabel.cli.stream import checked_output, lines_of, renderer_of, write_mapped
+from seqlabel.cli.stream import batches_of, checked_output, renderer_of, write_mapped
 
 
 def words(
@@ -25,6 +25,7 @@ def words(
         typer.Option(metavar="REGEX", help="Keeps each match whole. May be repeated."),
     ] = None,
     format: arguments.OutputFormat = "text",
+    paragraphs: arguments.Paragraphs = False,
     encoding: arguments.Encoding = None,
     jobs: arguments.Jobs = 1,
     output: arguments.Output = None,
@@ -36,6 +37,8 @@ def words(
         user_words=user_words,
         preferred_words=preferred_words,
         grain=grain,
+        join_lines=paragraphs or None,
         patterns=[*map(arguments.as_typed, pattern)] if pattern else None,
     )
-    write_mapped(renderer_of(segmenter, format), lines_of(files, encoding), output, jobs)
+    batches = batches_of(files, encoding, paragraphs)
+    write_mapped(renderer_of(segmenter, format), batches, output, jobs)

@@ -28,16 +28,30 @@ def read_lines(
     `option` is how the user can name the encoding, for the message when it is in doubt. If
     `exact`, U+FEFF may begin a later line, and a bad byte in UTF-8 becomes a surrogate.
     """
+    for batch in read_line_batches(path, encoding, option=option, exact=exact):
+        yield from batch
+
+
+def read_line_batches(
+    path: AnyPath,
+    encoding: str | None = None,
+    *,
+    option: str | None = "--encoding",
+    exact: bool = False,
+) -> Iterator[list[str]]:
+    """Yield the lines of `read_lines` in lists: at a time, those that have arrived together."""
     name = name_of(path)
     remedy = "Save the file as UTF-8" + (
         f", or name its encoding with {option}." if option else "."
     )
     number = 1
     try:
-        for line in _split(_decode(chunks_of(path), encoding, exact)):
+        for lines in _split(_decode(chunks_of(path), encoding, exact)):
             # A BOM also starts each part of files that were joined together.
-            yield line if exact and number > 1 else line.removeprefix("\ufeff")
-            number += 1
+            marked = int(number == 1) if exact else len(lines)
+            lines[:marked] = [line.removeprefix("\ufeff") for line in lines[:marked]]
+            number += len(lines)
+            yield lines
     except Unreadable as error:
         raise InputError(f"{name}, line {number}: {error} {error.remedy or remedy}") from None
 
@@ -111,7 +125,7 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
         ) from None
 
 
-def _split(pieces: Iterable[str]) -> Iterator[str]:
+def _split(pieces: Iterable[str]) -> Iterator[list[str]]:
     pending: list[str] = []
     size = 0
     after_return = False
@@ -125,10 +139,10 @@ def _split(pieces: Iterable[str]) -> Iterator[str]:
         if complete:
             complete[0] = "".join([*pending, complete[0]])
             pending, size = [], 0
-            yield from complete
+            yield complete
         pending.append(rest)
         size += len(rest)
         if size > MAX_LINE:
             raise Unreadable(f"the line is over {MAX_LINE:,} characters long.", "Break it up.")
     if size:
-        yield "".join(pending)
+        yield ["".join(pending)]

@@ -1,10 +1,16 @@
 """Writes JSON lines and the rows of CoNLL-U."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
+from seqlabel.text.excerpt import unwrapped
 from seqlabel.text.span import Frame, Span
+
+BREAKS = (
+    "\t\n\v\f\r\x1c\x1d\x1e\x1f\x85\u2028\u2029"  # what ends a field or a line for some program
+)
 
 
 def json_of(value: object) -> str:
@@ -31,6 +37,11 @@ def as_field(text: str) -> str:
     return " ".join(text.split())
 
 
+def on_one_line(text: str) -> str:
+    """Join wrapped lines of Chinese, and turn each other line end or tab into a space."""
+    return text if text.isprintable() else re.sub(f"\r\n|[{BREAKS}]", " ", unwrapped(text))
+
+
 def conllu_heading(name: str, text: str) -> str:
     return f"# sent_id = {'_'.join(name.replace('/', ' ').split())}\n# text = {as_field(text)}\n"
 
@@ -45,4 +56,5 @@ def conllu_row(
 ) -> str:
     """`following` is the character after the word, if the sentence has one."""
     notes = [*misc, "SpaceAfter=No"] if following.strip() else misc
-    return f"{number}\t{as_field(form)}\t_\t{upos}\t{xpos}\t_\t_\t_\t_\t{'|'.join(notes) or '_'}\n"
+    form, xpos, note = as_field(unwrapped(form)), as_field(xpos), as_field("|".join(notes)) or "_"
+    return f"{number}\t{form}\t_\t{upos}\t{xpos}\t_\t_\t_\t_\t{note}\n"

@@ -6,9 +6,11 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from seqlabel import kernel
 from seqlabel.errors import Inconsistent, OptionError
 from seqlabel.features import FEATURES
 from seqlabel.lazy import imported
+from seqlabel.runtime.folded import obstacle_to_folding
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.text.entry import Entry
@@ -59,6 +61,17 @@ class Predictor(ABC):
                     f"a model for {data.recipe.task.kind} has no option {name}. "
                     f"It has: {', '.join([*self.overridable, 'device'])}."
                 )
+
+    def describe_path(self) -> str:
+        """Say how the network is run, and why, if that is not the fastest way."""
+        if not self.data.runs_without_torch:
+            return "in torch, off the fast path: transformers, translation and plug-ins need it"
+        on = "on the compiled kernel" if kernel.native else "in NumPy, as no kernel is compiled"
+        if self.call != "spans":
+            return f"dense, {on}"
+        if obstacle := obstacle_to_folding(self.data, getattr(self.options, "unit", "char")):
+            return f"dense, {on}; off the fast path, as {obstacle}"
+        return f"folded, {on}"
 
     @classmethod
     def network_class(cls) -> "type[Network]":

@@ -1,10 +1,14 @@
-"""What the output formats share. A format yields what is printed for a line, in pieces."""
+"""What the output formats share. A format yields what is printed for some lines, in pieces."""
 
-from collections.abc import Iterable, Iterator
+import functools
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 from seqlabel.corpus.writing import conllu_heading, conllu_row, json_of
 from seqlabel.tasks.base.spans import SpanPredictor
+
+P = TypeVar("P")
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,32 @@ class InputLine:
 
     def __len__(self) -> int:
         return len(self.text)
+
+
+@dataclass(frozen=True)
+class InputBatch:
+    """Lines or paragraphs that share a call: several short ones, or one of any length."""
+
+    number: int  # of the first, among those of all the files
+    texts: list[str]
+
+    def __len__(self) -> int:
+        return sum(map(len, self.texts)) + len(self.texts)
+
+
+def line_by_line(
+    format: Callable[[P, InputLine], Iterable[str]],
+) -> Callable[[P, InputBatch], Iterator[str]]:
+    """Make a format for batches of a format that writes one line."""
+    return functools.partial(_each_line, format)
+
+
+def _each_line(
+    format: Callable[[P, InputLine], Iterable[str]], predictor: P, batch: InputBatch
+) -> Iterator[str]:
+    lines = (InputLine(*each) for each in enumerate(batch.texts, batch.number))
+    pieces = (piece for line in lines for piece in format(predictor, line))
+    return pieces if len(batch.texts) == 1 else iter(["".join(pieces)])
 
 
 def as_jsonl(predictor: SpanPredictor, line: InputLine) -> Iterator[str]:

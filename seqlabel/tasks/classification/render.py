@@ -1,12 +1,12 @@
 """The output formats of `seqlabel classify`."""
 
-from seqlabel.corpus.writing import json_of
+from seqlabel.corpus.writing import json_of, on_one_line
 from seqlabel.tasks.classification import Prediction
 
 
 def as_text(text: str, prediction: Prediction, top: int | None) -> str:
     best = list(prediction.probabilities.items())[: top or 1]
-    return "\t".join(f"{label}\t{score:.4f}" for label, score in best)
+    return "\t".join(f"{on_one_line(label)}\t{score:.4f}" for label, score in best)
 
 
 def as_jsonl(text: str, prediction: Prediction, top: int | None) -> str:

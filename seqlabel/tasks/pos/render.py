@@ -1,15 +1,23 @@
 """The output formats of `seqlabel tag` for parts of speech."""
 
+import operator
 from collections.abc import Iterable, Iterator
 
-from seqlabel.tasks.base.render import InputLine, as_jsonl
+import numpy as np
+
+from seqlabel.corpus.writing import on_one_line
+from seqlabel.tasks.base.render import InputBatch, InputLine, as_jsonl, line_by_line
 from seqlabel.tasks.pos.predict import PosPredictor
 from seqlabel.tasks.tagging.render import tab_separated, units_and_spans
 from seqlabel.text.span import Span
 
 
-def as_text(predictor: PosPredictor, line: InputLine) -> Iterator[str]:
-    yield slashed(predictor.spans(line.text)) + "\n"
+def as_text(predictor: PosPredictor, batch: InputBatch) -> Iterator[str]:
+    """Write each word with a slash and its part of speech."""
+    table = predictor.table(batch.texts, weigh=False)
+    tags = iter(np.array([f"/{label}" for label in table.labels], object)[table.label])
+    lines = (" ".join(map(operator.add, words, tags)) for words in table.strings())
+    yield "".join([on_one_line(line) + "\n" for line in lines])
 
 
 def as_conll(predictor: PosPredictor, line: InputLine) -> Iterator[str]:
@@ -19,7 +27,7 @@ def as_conll(predictor: PosPredictor, line: InputLine) -> Iterator[str]:
 
 
 def slashed(words: Iterable[Span]) -> str:
-    return " ".join(f"{word.text}/{word.label}" for word in words)
+    return on_one_line(" ".join([f"{word.text}/{word.label}" for word in words]))
 
 
-FORMATS = {"text": as_text, "jsonl": as_jsonl, "conll": as_conll}
+FORMATS = {"text": as_text, "jsonl": line_by_line(as_jsonl), "conll": line_by_line(as_conll)}

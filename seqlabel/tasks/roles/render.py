@@ -3,20 +3,23 @@
 from collections.abc import Iterator
 
 from seqlabel.corpus.writing import json_of
-from seqlabel.tasks.base.render import InputLine
+from seqlabel.tasks.base.render import InputBatch, InputLine, line_by_line
 from seqlabel.tasks.roles.predict import RolePredictor, frames_of
 from seqlabel.tasks.tagging.render import bracketed, tab_separated, tags_of, units_and_spans
 from seqlabel.text.span import Frame, Span
 
 
-def as_text(predictor: RolePredictor, line: InputLine) -> Iterator[str]:
+def as_text(predictor: RolePredictor, batch: InputBatch) -> Iterator[str]:
     """Write the spans of each frame in brackets, with a tab between frames."""
-    frames = predictor.frames(line.text, None)
-    yield "\t".join(" ".join(map(bracketed, _in_order(each))) for each in frames) + "\n"
+    for spans in predictor.table(batch.texts, weigh=False).spans():
+        frames = (" ".join(map(bracketed, _in_order(frame))) for frame in frames_of(spans))
+        yield "\t".join(frames) + "\n"
 
 
-def as_jsonl(predictor: RolePredictor, line: InputLine) -> Iterator[str]:
-    yield json_of({"text": line.text, "roles": predictor.frames(line.text, None)}) + "\n"
+def as_jsonl(predictor: RolePredictor, batch: InputBatch) -> Iterator[str]:
+    found = predictor.table(batch.texts, weigh=True).spans()
+    for text, spans in zip(batch.texts, found, strict=True):
+        yield json_of({"text": text, "roles": frames_of(spans)}) + "\n"
 
 
 def as_conll(predictor: RolePredictor, line: InputLine) -> Iterator[str]:
@@ -31,4 +34,4 @@ def _in_order(frame: Frame) -> list[Span]:
     return sorted([frame.predicate, *frame.arguments], key=lambda span: span.start)
 
 
-FORMATS = {"text": as_text, "jsonl": as_jsonl, "conll": as_conll}
+FORMATS = {"text": as_text, "jsonl": as_jsonl, "conll": line_by_line(as_conll)}

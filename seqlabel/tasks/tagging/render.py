@@ -6,23 +6,26 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from seqlabel.arrays import offsets_of
-from seqlabel.corpus.writing import as_field
-from seqlabel.tasks.base.render import InputLine, as_jsonl
+from seqlabel.corpus.writing import as_field, on_one_line
+from seqlabel.tasks.base.render import InputBatch, InputLine, as_jsonl, line_by_line
 from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.tasks.tagging.predict import TaggingPredictor
+from seqlabel.text.excerpt import unwrapped
 from seqlabel.text.records import records_of, spans_of, view
 from seqlabel.text.span import Span
 from seqlabel.text.tags import Segment, bio_of, over_units
 
 
-def as_text(predictor: SpanPredictor, line: InputLine) -> Iterator[str]:
-    """Write the line with each span in brackets."""
-    text, end = line.text, 0
-    for spans in predictor.spans_lazily(text):
+def as_text(predictor: SpanPredictor, batch: InputBatch) -> Iterator[str]:
+    """Write each line with its spans in brackets. The line's own tabs stay, except in a span."""
+    lines, table = [], predictor.table(batch.texts, weigh=False)
+    for text, spans in zip(batch.texts, table.spans(), strict=True):
+        pieces, end = [], 0
         for span in spans:
-            yield text[end : span.start] + bracketed(span)
+            pieces += text[end : span.start], bracketed(span)
             end = span.end
-    yield text[end:] + "\n"
+        lines.append(unwrapped("".join([*pieces, text[end:]])).replace("\n", " ") + "\n")
+    yield "".join(lines)
 
 
 def as_conll(predictor: TaggingPredictor, line: InputLine) -> Iterator[str]:
@@ -60,7 +63,7 @@ def tags_of(units: Sequence[Span], spans: Iterable[Span]) -> list[str]:
 
 
 def bracketed(span: Span) -> str:
-    return f"[{span.label} {span.text}]"
+    return on_one_line(f"[{span.label} {span.text}]")
 
 
-FORMATS = {"text": as_text, "jsonl": as_jsonl, "conll": as_conll}
+FORMATS = {"text": as_text, "jsonl": line_by_line(as_jsonl), "conll": line_by_line(as_conll)}

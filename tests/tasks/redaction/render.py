@@ -1,5 +1,8 @@
+from seqlabel.tasks.base.render import line_by_line
+
+
 def as_text(predictor, line):
     yield predictor.redact(line.text) + "\n"
 
 
-FORMATS = {"text": as_text}
+FORMATS = {"text": line_by_line(as_text)}
