@@ -52,6 +52,11 @@ def test_a_command_loads_no_other_command_and_no_training(name):
     assert unwanted(command(name), f"{TRAINING_SIDE} {UNRELATED} {others}") == []
 
 
+def test_the_jieba_layer_loads_no_readers_and_no_keywords_to_cut():
+    program = "import seqlabel.compat.jieba as jieba; jieba.lcut_for_search('我们在北京')"
+    assert unwanted(program, f"{TRAINING_SIDE} *.corpus* *.analyse *.posseg concurrent*") == []
+
+
 def test_the_list_of_commands_loads_no_training_and_no_scoring():
     patterns = "*.examples seqlabel.tasks.*.evaluate seqlabel.training* seqlabel.vectors* torch"
     assert unwanted(command("--help"), f"{patterns} seqlabel.pretraining* seqlabel.metrics*") == []

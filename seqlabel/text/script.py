@@ -17,7 +17,7 @@ def simplified(text: str) -> str:
     """Replace each traditional character by its simplified form. Offsets do not move."""
     if len(text) < _SHORT:
         return text.translate(_forms())
-    return text_of(_table()[code_points(text)])
+    return text_of(simplifying_table()[code_points(text)])
 
 
 @functools.cache
@@ -26,7 +26,8 @@ def _forms() -> dict[int, int]:
 
 
 @functools.cache
-def _table() -> Ints:
+def simplifying_table() -> Ints:
+    """Return the simplified form of each code point."""
     table = np.arange(CODE_POINTS, dtype=np.uint32)
     table[list(_forms())] = list(_forms().values())
     return table

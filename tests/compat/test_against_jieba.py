@@ -1,6 +1,9 @@
 """The drop-in beside the installed jieba."""
 
+import collections
+import copy
 import inspect
+import itertools
 import operator
 import re
 import subprocess
@@ -94,8 +97,30 @@ def test_full_mode(original, text):
 
 
 @pytest.mark.parametrize("text", ["中华人民共和国", "我们在科学院学习"])
-def test_search_mode(original, text):
-    assert list(jieba.tokenize(text, "search")) == list(original.tokenize(text, "search"))
+def test_search_mode(original, ours, text):
+    for word in original.cut(text):
+        ours.add_word(word)  # so that both cut alike
+    assert list(ours.tokenize(text, "search")) == list(original.tokenize(text, "search"))
+
+
+@pytest.mark.parametrize("word", ["台中", "躺平", "美的", "今天天气", "我们", "的"])
+def test_suggested_frequencies(original, ours, word):
+    assert ours.suggest_freq(word) == original.suggest_freq(word)
+
+
+@pytest.mark.parametrize("frequency", [None, 1, 30, 3000, 300_000])
+@pytest.mark.parametrize("text", ["我们在研究生命的起源", "他说的确实在理", "今天下午的会议取消了"])
+def test_an_added_word_wins_where_it_does_in_jieba(original, text, frequency):
+    plain = set(jieba.tokenize(text))
+    for start, size in itertools.product(range(len(text) - 2), (2, 3)):
+        word, ours = text[start : start + size], jieba.Tokenizer()
+        theirs = copy.copy(original.dt)
+        theirs.FREQ = collections.ChainMap({}, theirs.FREQ)
+        for each in (ours, theirs):
+            each.add_word(word, frequency)
+        token = word, start, start + size
+        expected = token in plain or token in theirs.tokenize(text, HMM=False)
+        assert (token in ours.tokenize(text)) == expected, word
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk"])

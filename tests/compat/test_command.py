@@ -23,6 +23,7 @@ runpy.run_module("seqlabel.compat.jieba", run_name="__main__")
 def run(monkeypatch, capsys, write, ours):
     for name in ("initialize", "load_userdict", "set_model", "lcut"):
         monkeypatch.setattr(jieba, name, getattr(ours, name))
+    monkeypatch.setattr(jieba.posseg, "dt", jieba.posseg.POSTokenizer(ours))
 
     def run(text, *flags):
         monkeypatch.setattr(sys, "argv", ["jieba", str(write(text, "in.txt")), *map(str, flags)])
@@ -44,13 +45,13 @@ def run(monkeypatch, capsys, write, ours):
     ],
 )
 def test_flags(run, flags, expected):
-    assert run("杭研大厦 清华大学\r\n\n", *flags.split()) == f"{expected}\n\n"
+    assert run("杭研大厦 清华大学\r\n\n", "--model=zh-words", *flags.split()) == f"{expected}\n\n"
 
 
 def test_dictionaries_and_model(run, write):
     files = "-D", write("年北 3\n", "main.txt"), "-u", write("京大\n", "user.txt")
     assert run("年北京大学", "-a", "-d", "|", *files) == "年北|京大|学\n"
-    assert run("1998年", "--model", "zh-words-open") == "1998 / 年\n"
+    assert run("李小福", "--model", "zh-words") == "李 / 小福\n"
 
 
 def test_a_mistake_gives_a_message(run):

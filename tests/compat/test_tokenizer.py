@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import seqlabel
 from seqlabel.compat import jieba
-from seqlabel.compat.jieba import segmenter, tokenizer
-from seqlabel.compat.jieba.entries import Entries
+from seqlabel.compat.jieba import entries, tokenizer
 from seqlabel.text.script import simplified
+from tests.frozen import FROZEN
 
 TEXT = "李小福是创新办主任也是云计算方面的专家"
 PIECES = ["北京", "大学", "生", " ", "\r", "\n", "a1", "3.5%", "\u0301", "\u200d", "👍", "\ud800"]
@@ -27,13 +27,23 @@ def made_up_words(count):
 def test_no_text_is_lost(text):
     tokens = jieba.lcut(text)
     assert "".join(tokens) == "".join(jieba.cut(text, HMM=False)) == text
-    assert [token for token in tokens if not token.isspace()] == seqlabel.words(text)
+    assert list(jieba.cut(text)) == tokens
+    assert list(jieba.cut_for_search(text)) == jieba.lcut_for_search(text)
     assert [each.word for each in jieba.posseg.cut(text)] == tokens
     assert all(text[start:end] == word for word, start, end in jieba.tokenize(text, "search"))
     assert set("".join(jieba.cut(text, cut_all=True))) == set(text)
 
 
+def test_the_default_is_the_open_model_at_its_coarse_grain(ours):
+    model = seqlabel.load("zh-words-open")
+    grain = "coarse" if "coarse" in model.predictor.options.grains else None
+    assert ours.lcut(TEXT) == model.with_options(grain=grain).split(TEXT)
+    ours.set_model("zh-words")
+    assert ours.lcut(TEXT) == seqlabel.words(TEXT)
+
+
 def test_without_hmm_only_dictionary_words_and_protected_runs_stay_whole(ours):
+    ours.set_model("zh-words")
     text = "他1998年来到了网易杭研大厦用iPhone15"
     assert {"杭研", "1998年"} <= set(ours.cut(text))
     assert " ".join(ours.cut(text, HMM=False)) == "他 1998 年 来到 了 网易 杭 研 大厦 用 iPhone15"
@@ -49,18 +59,56 @@ def test_full_and_search_modes_follow_the_users_words(ours):
         "清华大学",
         "大学",
     ]
-    assert ours.lcut_for_search("清华大学") == ["清华", "大学", "清华大学"]
+    ours.add_word("清华大学")
+    ours.add_word("华大学", 1)
+    assert ours.lcut_for_search("清华大学") == ["清华", "大学", "华大学", "清华大学"]
 
 
-def test_a_word_without_a_frequency_is_forced_and_with_one_preferred(ours, engine):
-    ours.set_model("zh-words")
-    ours.add_word("和服", 1000)
-    ours.add_word("云计算", "5")
-    assert ours.lcut("产品和服务") == ["产品", "和", "服务"]
-    assert "云计算" in ours.lcut(TEXT)
-    ours.add_word("和服")
-    assert ours.lcut("产品和服务") == ["产品", "和服", "务"]
-    assert "云计算" not in jieba.lcut(TEXT)
+def test_search_mode_gives_the_parts_of_compounds(ours, engine):
+    ours.add_word("糖尿病史")
+    found = ours.lcut_for_search("2024年GPT-4o问COVID-19和糖尿病史")
+    assert {"2024", "GPT", "COVID", "糖尿病"} <= set(found)
+
+
+@pytest.mark.parametrize("model", ["zh-words-open", "zh-words"])
+@pytest.mark.parametrize(
+    ("word", "text", "likelier"),
+    [
+        ("美的", "完美的一天", "完美 的"),
+        ("台中", "电视台中午播出", "台 中午"),
+        ("原神", "草原神话", "草原 神话"),
+        ("台中", "舞台中央", "舞台 中央"),
+        ("和服", "产品和服务", "和 服务"),
+    ],
+)
+def test_an_added_word_cuts_through_no_likelier_one_until_its_frequency_is_high(
+    ours, model, word, text, likelier
+):
+    ours.set_model(model)
+    before = ours.lcut(text)
+    for add in (ours.add_word, lambda word: ours.suggest_freq(word, True)):
+        add(word)
+        assert ours.lcut(text) == before
+        assert ours.lcut(f"「{word}」") == ["「", word, "」"]
+    assert likelier in " ".join(before)
+    ours.add_word(word, 10**12)
+    assert word in ours.lcut(text)
+
+
+@pytest.mark.parametrize("frequency", [None, 5, "5"])
+def test_a_new_word_wins_in_its_own_tokenizer(ours, engine, frequency):
+    for word in ("躺平", "创新办主任"):
+        ours.add_word(word, frequency)
+    assert "躺平" in ours.lcut("年轻人选择躺平了")
+    assert "创新办主任" in ours.lcut(TEXT)
+    assert "创新办主任" not in jieba.lcut(TEXT)
+
+
+def test_an_added_word_splits_no_protected_run(ours):
+    for word in ("CP", "12个", "Blue Heron"):
+        ours.add_word(word, 10**7)
+    assert {"CPU", "Blue Heron"} <= set(ours.lcut("CPU和Blue Heron"))
+    assert "12个" not in ours.lcut_for_search("有3012个")
 
 
 def test_one_character_or_none_changes_no_cut(ours):
@@ -78,6 +126,7 @@ def test_a_deleted_word_comes_apart_until_it_is_added_again(ours):
 
 
 def test_suggest_freq_joins_and_splits_only_when_tuned(ours):
+    ours.set_model("zh-words")
     text = "「台中」的中将在清华大学"
     before = ours.lcut(text)
     assert ours.suggest_freq("台中") > ours.suggest_freq(("中", "将")) == 0
@@ -122,15 +171,16 @@ def test_a_main_dictionary_replaces_the_words_and_is_only_preferred(ours, write)
     ours.set_dictionary(path)
     assert not ours.initialized
     for each in (ours, jieba.Tokenizer(path)):
+        each.set_model("zh-words")
         assert {"云计算", "主任"} <= set(each.cut(TEXT))
         assert each.lcut("产品和服务") == ["产品", "和", "服务"]
         assert each.lcut("产品和服务", cut_all=True) == ["产", "品", "和服", "务"]
 
 
 def test_another_model_keeps_the_users_words(ours, toy_model):
-    ours.add_word("办主")
-    ours.set_model("zh-words-open")
-    assert ours.lcut("1998年") == ["1998", "年"]
+    ours.add_word("办主", 10**7)
+    ours.set_model("zh-words")
+    assert ours.lcut("1998年") == ["1998年"]
     assert "办主" in ours.lcut(TEXT)
     ours.set_model(toy_model)  # which lacks jieba's dictionary
     assert ours.lcut("清华大学", cut_all=True) == jieba.lcut("清华大学", cut_all=True)
@@ -140,53 +190,46 @@ def test_another_model_keeps_the_users_words(ours, toy_model):
 
 @pytest.fixture
 def compiled(monkeypatch):
-    """How many words each compilation took."""
-    sizes, compile_words = [], segmenter.Segmenter._compile
+    """The number of words in each trie that is built."""
+    sizes, build = [], entries.Trie.of
 
-    def counting(self, entries):
-        sizes.append(len(entries))
-        return compile_words(self, entries)
+    def counting(words, values):
+        sizes.append(len(words))
+        return build(words, values)
 
-    monkeypatch.setattr(segmenter.Segmenter, "_compile", counting)
+    jieba.initialize()
+    monkeypatch.setattr(entries.Trie, "of", counting)
     return sizes
 
 
 def test_words_that_are_added_one_by_one_are_compiled_once(ours, compiled):
-    words = made_up_words(100_000)
+    words = made_up_words(20_000)
     for word in words:
         ours.add_word(word)
     assert compiled == []
-    for _ in range(20):
-        assert ours.lcut(f"在{words[-1]}了" * 5000)[:3] == ["在", words[-1], "了"]
-    assert sum(compiled) < len(words) + 20
-    assert compiled[-1] == len(words)
+    for _ in range(12):
+        ours.add_word(words[0])  # again
+        assert ours.lcut(f"在{words[-1]}了" + "。" * 25_000)[:3] == ["在", words[-1], "了"]
+    assert compiled == [len(words)]
 
 
 def test_adding_and_cutting_by_turns_is_linear(ours, compiled):
     words = made_up_words(1000)
     for number, word in enumerate(words):
         ours.add_word(word)
-        assert ours.lcut(word + words[number // 2]) == [word, words[number // 2]]
-    assert sum(compiled) < 1.1 * segmenter._PER_TEXT * len(words)  # not half the square
-
-
-def test_adding_a_word_again_compiles_nothing(ours, compiled):
-    for _ in range(3):
-        ours.add_word("云计算", 5)
-        ours.lcut(TEXT)
-    assert compiled == [1]
+        assert ours.lcut(f"{word}，{words[number // 2]}" + " " * 50)[2] == words[number // 2]
+    assert 0 < sum(compiled) < 10 * len(words)  # not half the square
 
 
 @settings(max_examples=30)
-@given(st.lists(st.tuples(st.integers(0, 17), st.integers(2, 4), st.sampled_from([None, 5, 500]))))
-def test_a_texts_own_words_cut_it_as_the_whole_list_does(zh_words, additions):
-    listed = Entries(map(tokenizer.Entry, made_up_words(300)))
-    cutter = segmenter.Segmenter(zh_words, listed)
-    cutter.add(tokenizer.Entry(TEXT[at : at + size], count) for at, size, count in additions)
-    first = cutter.tokens(TEXT)
-    assert cutter._compiled is None
-    while cutter._compiled is None:
-        assert cutter.tokens(TEXT) == first
+@given(st.lists(st.text("云雲计算", min_size=1, max_size=3), min_size=1), st.text("云雲计算 "))
+def test_hashing_and_the_trie_find_every_occurrence(words, text):
+    listed, spellings = entries.Entries(map(tokenizer.Entry, words)), set(map(simplified, words))
+    spans = ((start, end) for end in range(len(text) + 1) for start in range(end))
+    expected = sorted(span for span in spans if simplified(text[slice(*span)]) in spellings)
+    for _ in ("hashing", "trie"):
+        assert sorted(each[:2] for each in listed.find(text)) == expected
+        listed.find(" " * 10_000)
 
 
 def test_threads_add_and_cut_at_once(ours):
@@ -211,10 +254,18 @@ def test_long_text_is_cut_as_its_lines_are_in_one_thread_or_several(monkeypatch)
 
 
 def test_a_pickled_method_brings_its_words(ours):
-    ours.add_word("办主", tag="nz")
+    ours.add_word("办主", 10**7, "nz")
     ours.del_word("专家")
     lcut = pickle.loads(pickle.dumps(jieba.posseg.POSTokenizer(ours).lcut))
     assert lcut(TEXT) == jieba.posseg.POSTokenizer(ours).lcut(TEXT) != jieba.posseg.lcut(TEXT)
+
+
+def test_tokenizers_that_an_earlier_release_pickled_keep_their_model_and_words():
+    plain, with_main = pickle.loads((FROZEN / "jieba-1.pickle").read_bytes())
+    assert " ".join(plain.cut("1998年李小福是专家")) == "1998年 李小福 是 专 家"
+    assert (plain.get_FREQ("云计算"), plain.user_word_tag_tab) == (5, {"李小福": "nr"})
+    assert "李小福" in with_main.lcut(TEXT)
+    assert with_main.lcut("产品和服务", cut_all=True) == ["产", "品", "和服", "务"]
 
 
 def test_it_logs_only_when_asked(ours, caplog):

@@ -4,11 +4,16 @@ As in jieba, the functions are the methods of one shared tokenizer, `dt`. No mod
 the first of them needs it. docs/jieba.md lists what differs.
 """
 
+import importlib
 import os
+from types import ModuleType
+from typing import TYPE_CHECKING
 
-from seqlabel.compat.jieba import analyse, posseg
 from seqlabel.compat.jieba.tokenizer import Tokenizer, default_logger, dt
 from seqlabel.errors import OptionError
+
+if TYPE_CHECKING:
+    from seqlabel.compat.jieba import analyse, posseg
 
 __all__ = [
     "Tokenizer",
@@ -51,6 +56,12 @@ set_model = dt.set_model
 suggest_freq = dt.suggest_freq
 tokenize = dt.tokenize
 user_word_tag_tab = dt.user_word_tag_tab
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name not in ("analyse", "posseg"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return importlib.import_module(f"{__name__}.{name}")
 
 
 def setLogLevel(log_level: int | str) -> None:

@@ -40,7 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     add("-n", "--no-hmm", action="store_true", help="break up words that the dictionary lacks")
     add("-q", "--quiet", action="store_true", help="accepted; only errors are ever reported")
     add("-V", "--version", action="version", version=_VERSION)
-    add("--model", help="a bundled model of words, or a model file, instead of zh-words")
+    add("--model", help="a bundled model of words, or a model file, instead of zh-words-open")
     add("--encoding", help="that of the text, where it cannot be recognised")
     return parser
 

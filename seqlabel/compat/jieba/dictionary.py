@@ -1,77 +1,145 @@
 """Which strings a tokenizer takes for words, and the cuts that follow from that alone."""
 
+import bisect
+import functools
 import itertools
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from seqlabel.compat.jieba.entries import Entries
-from seqlabel.compat.jieba.stock import StockWords
+from seqlabel.compat.jieba.stock import Stock
+from seqlabel.text.entry import Entry
 from seqlabel.text.marks import JOIN
 from seqlabel.text.protect import protect
+from seqlabel.text.records import Records, pairs_of, records_of_pairs
+
+Pair = tuple[int, int]  # a start and an end
+Lattice = dict[int, dict[int, int]]  # by start and then by end, the frequency of each word
 
 
 class Dictionary:
-    WHOLE = 10_000  # stands for the frequency of a word that was added without one
+    def __init__(self, added: Entries, load_stock: Callable[[], Stock]) -> None:
+        """The `added` words override the `stock`. One with frequency 0 is no word."""
+        self.added, self._load_stock = added, load_stock
+        self._suggested: dict[str, int] = {}  # for the words that were added without a frequency
 
-    def __init__(self, listed: Entries, stock: StockWords | None) -> None:
-        """The user's `listed` words override the `stock`. One with frequency 0 is no word."""
-        self._listed = listed
-        self._stock = stock
+    @functools.cached_property
+    def stock(self) -> Stock:
+        """The main dictionary. A plain cut never needs it, and it may take a second model."""
+        return self._load_stock()
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            self.added.add(entry)
+        self._suggested = {}
 
     def frequency(self, word: str) -> int | None:
-        if entry := self._listed.get(word):
-            return self.WHOLE if entry.frequency is None else entry.frequency
-        return self._stock.frequency(word) if self._stock else None
+        entry = self.added.get(word)
+        return self._frequency_of(entry) if entry else self.stock.frequency(word)
+
+    def suggested_frequency(self, word: str) -> int:
+        """Return jieba's suggestion for a word: the least frequency that is above its present one
+        and makes it likelier than its parts."""
+        lattice = self._lattice(word, proper=True)
+        total = self._total
+        shares = (lattice[start][end] / total for start, end in self._likeliest(lattice))
+        entry = self.added.get(word)
+        present = (entry and entry.frequency) or self.stock.frequency(word) or 0
+        return max(int(math.prod(shares) * total), present) + 1
+
+    def likeliest_words(self, text: str) -> list[Pair]:
+        """Return jieba's cut without its HMM: the words whose frequencies have the best product."""
+        return self._likeliest(self._lattice(text))
+
+    def pieces(self, text: str) -> Sequence[str]:
+        """Return the fewest shorter words and units that make up the text."""
+        path = _best_path(self._lattice(text, proper=True), lambda _: -1)
+        return [text[start:end] for start, end in path]
 
     def every_word(self, text: str) -> Iterator[str]:
         """jieba's full mode: all the words, however they overlap, and what none of them covers."""
         covered = 0
-        for start, (unit_end, *word_ends) in self._lattice(text).items():
+        for start, ends in self._lattice(text).items():
+            unit_end, *word_ends = sorted(ends)
             if start >= covered and not word_ends:
                 yield text[start:unit_end]
             for end in word_ends:
                 yield text[start:end]
                 covered = max(covered, end)
 
-    def inner_words(self, word: str) -> Iterator[tuple[str, int]]:
-        """What jieba's search mode adds: the words of two and then of three characters within a
-        longer one, each with its offset."""
-        for length in range(2, min(len(word), 4)):
-            for start in range(len(word) - length + 1):
-                if self.frequency(inner := word[start : start + length]):
-                    yield inner, start
+    def with_inner_words(self, text: str, words: Records) -> Records:
+        """jieba's search mode: before each word, the shorter ones within it. `words` cover the
+        text."""
+        every = self.stock.inner_words.add(text, words)
+        if not (found := self.added.find(text)):
+            return every
+        outer = pairs_of(words)
+        starts, spans = [start for start, _ in outer], set(pairs_of(every))
 
-    def pieces(self, text: str) -> Sequence[str]:
-        """The fewest words and units that make up the text; of equals, the longer come first."""
-        lattice = self._lattice(text)
-        best = {len(text): (0, 0)}  # from each offset: how many pieces, and minus the first's end
-        for start in reversed(lattice):
-            best[start] = min((1 + best[end][0], -end) for end in lattice[start])
-        pieces, start = [], 0
-        while start < len(text):
-            end = -best[start][1]
-            pieces.append(text[start:end])
-            start = end
-        return pieces
+        def owner(start: int) -> Pair:
+            return outer[bisect.bisect(starts, start) - 1]
 
-    def _lattice(self, text: str) -> dict[int, list[int]]:
-        """For the start of each unit, its own end and then those of the longer words that begin
-        there. A unit is a character or a protected run, which no word may split."""
-        marks = protect(text)
+        marks = protect(text) + b"\0"
+        for start, end, entry in found:
+            first, last = owner(start)
+            if end > last or not 1 < end - start < last - first:
+                continue
+            if entry.frequency == 0:
+                spans.discard((start, end))
+            elif JOIN not in (marks[start], marks[end]):
+                spans.add((start, end))
+        return records_of_pairs(sorted(spans, key=lambda at: (owner(at[0]), at[1] - at[0], at[0])))
+
+    @property
+    def _total(self) -> int:
+        return max(
+            self.stock.counts[1], 1
+        )  # without the added words, so that a high frequency wins
+
+    def _frequency_of(self, entry: Entry) -> int:
+        if entry.frequency is not None:
+            return entry.frequency
+        suggested = self._suggested
+        if entry.word not in suggested:
+            suggested[entry.word] = self.suggested_frequency(entry.word)
+        return suggested[entry.word]
+
+    def _likeliest(self, lattice: Lattice) -> list[Pair]:
+        log_total = math.log(self._total)
+        return _best_path(lattice, lambda frequency: math.log(frequency) - log_total)
+
+    def _lattice(self, text: str, proper: bool = False) -> Lattice:
+        """Return the units, and the words that consist of whole units. A unit is a character or a
+        protected run. If `proper`, the whole text counts as no word."""
         edges = [
             offset
-            for offset, mark in enumerate(marks)
+            for offset, mark in enumerate(protect(text))
             if mark != JOIN and not (offset and text.startswith("\r\n", offset - 1))
         ]
-        lattice = {start: [end] for start, end in itertools.pairwise([*edges, len(text)])}
-        for start, end in sorted(self._occurrences(text)):
-            ends = lattice.get(start)
-            if ends and end > ends[0] and (end in lattice or end == len(text)):
-                ends.append(end)
+        lattice = {start: {end: 1} for start, end in itertools.pairwise([*edges, len(text)])}
+        found = {(start, end): frequency for start, end, frequency in self.stock.find(text)}
+        # The shorter first, as a suggested frequency rests on those of the words within.
+        for start, end, entry in sorted(self.added.find(text), key=lambda at: at[1] - at[0]):
+            if not proper or end - start < len(text):
+                found[start, end] = self._frequency_of(entry)
+        if proper:
+            found.pop((0, len(text)), None)
+        for (start, end), frequency in found.items():
+            if frequency and start in lattice and (end in lattice or end == len(text)):
+                lattice[start][end] = frequency
         return lattice
 
-    def _occurrences(self, text: str) -> set[tuple[int, int]]:
-        found = {each[:2] for each in self._stock.find(text)} if self._stock else set()
-        for start, entry in self._listed.find(text):
-            change = found.discard if entry.frequency == 0 else found.add
-            change((start, start + len(entry.word)))
-        return found
+
+def _best_path(lattice: Lattice, weigh: Callable[[int], float]) -> list[Pair]:
+    """Return the words whose weights have the highest sum. Of equals, the longer come first."""
+    best: dict[int, tuple[float, int]] = {}  # from each offset: the sum, and the first word's end
+    for start, ends in reversed(lattice.items()):
+        best[start] = max(
+            (weigh(frequency) + (best[end][0] if end in best else 0), end)
+            for end, frequency in ends.items()
+        )
+    path, start = [], 0
+    while start in best:
+        path.append((start, best[start][1]))
+        start = best[start][1]
+    return path

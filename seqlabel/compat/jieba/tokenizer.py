@@ -4,31 +4,29 @@ import itertools
 import logging
 import os
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 from seqlabel.compat.jieba.dictionary import Dictionary
 from seqlabel.compat.jieba.entries import Entries
-from seqlabel.compat.jieba.files import Lines, existing, read_dictionary
 from seqlabel.compat.jieba.segmenter import Segmenter
-from seqlabel.compat.jieba.stock import StockWords
-from seqlabel.corpus.wordlist import read_entries
+from seqlabel.compat.jieba.stock import OPEN_MODEL, JiebaStock, UserStock
 from seqlabel.model import Model, load_of, shared
 from seqlabel.paths import AnyPath
+from seqlabel.tasks.base.predict import PredictOptions
+from seqlabel.tasks.words.predict import WordPredictor
 from seqlabel.text.entry import Entry
+from seqlabel.text.records import Records, fill_gaps, pairs_of, records_of_pairs, strings_of
 from seqlabel.text.script import simplified
 
-_DEFAULT_MODEL = "zh-words"
+if TYPE_CHECKING:
+    from seqlabel.compat.jieba.files import Lines
+
+_GRAIN = "coarse"  # of a model that has it
 _BLOCK = 1 << 15  # characters that are cut at a time, with the rest of their last line
 _MAIN_FREQUENCY = 100  # of a word that a main dictionary lists without one
 
 default_logger = logging.getLogger(__package__)
-
-
-class _Loaded(NamedTuple):
-    segmenter: Segmenter
-    dictionary: Dictionary
 
 
 class Tokenizer:
@@ -39,9 +37,10 @@ class Tokenizer:
         self.lock = threading.RLock()
         self.user_word_tag_tab: dict[str, str] = {}
         self._model: Model | None = None  # the default
-        self._listed: Entries | None = None  # the main dictionary, once read, and what was added
+        self._main: tuple[Entry, ...] | None = None  # the user's main dictionary, once read
+        self._added = Entries()
         self._splits: dict[str, Sequence[str] | None] = {}  # deleted words; the parts, if given
-        self._loaded: _Loaded | None = None
+        self._loaded: Segmenter | None = None
         self.threads = 1
 
     def __repr__(self) -> str:
@@ -51,7 +50,7 @@ class Tokenizer:
         return {**vars(self), "lock": None, "_loaded": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, lock=threading.RLock())
+        vars(self).update(state if "_added" in state else _migrated(state), lock=threading.RLock())
         self._splits = {simplified(word): parts for word, parts in self._splits.items()}
 
     @property
@@ -69,12 +68,14 @@ class Tokenizer:
 
     def set_dictionary(self, dictionary_path: AnyPath) -> None:
         """Start again from this main dictionary, whose words are preferred."""
+        from seqlabel.compat.jieba.files import existing
+
         with self.lock:
             self.dictionary = existing(dictionary_path)
-            self._listed, self._splits, self._loaded = None, {}, None
+            self._main, self._added, self._splits, self._loaded = None, Entries(), {}, None
 
     def set_model(self, name_or_path: AnyPath) -> None:
-        """Cut with another model of words, such as `zh-words-open`. The user's words stay."""
+        """Cut with another model of words, such as `zh-words`. The user's words stay."""
         model = load_of("words", name_or_path)
         with self.lock:
             self._model, self._loaded = model, None
@@ -92,28 +93,29 @@ class Tokenizer:
             cut_all: give every dictionary word instead, overlaps included.
             HMM: whether to keep the words that the model finds and the dictionary lacks.
         """
-        blocks = _blocks(decoded(sentence))
+        text = decoded(sentence)
         if cut_all:
-            cuts: Iterable[Iterable[str]] = map(self._load().dictionary.every_word, blocks)
-        elif self.threads > 1 and len(sentence) > _BLOCK:
-            with ThreadPoolExecutor(self.threads) as pool:
-                cuts = pool.map(self._words, blocks, itertools.repeat(HMM))
+            for _, block in _blocks(text):
+                yield from self._load().dictionary.every_word(block)
         else:
-            cuts = map(self._words, blocks, itertools.repeat(HMM))
-        for words in cuts:
-            yield from words
+            for _, block, tokens in self._cut_blocks(text, self._tokens, HMM):
+                yield from strings_of(block, tokens)
 
     def cut_for_search(self, sentence: str | bytes, HMM: bool = True) -> Iterator[str]:
-        """Before each long word, also the short dictionary words within it."""
-        for word, _, _ in self.tokenize(decoded(sentence), "search", HMM):
-            yield word
+        """Before each long word, also its parts and the short dictionary words within it."""
+        for _, block, tokens in self._cut_blocks(decoded(sentence), self._search_tokens, HMM):
+            yield from strings_of(block, tokens)
 
     def lcut(self, *args: Any, **kwargs: Any) -> list[str]:
         """`cut`, as a list."""
+        if len(args) == 1 and not kwargs and type(text := args[0]) is str and len(text) <= _BLOCK:
+            return strings_of(text, self._tokens(text, True))  # generators cost as much as a title
         return list(self.cut(*args, **kwargs))
 
     def lcut_for_search(self, *args: Any, **kwargs: Any) -> list[str]:
         """`cut_for_search`, as a list."""
+        if len(args) == 1 and not kwargs and type(text := args[0]) is str and len(text) <= _BLOCK:
+            return strings_of(text, self._search_tokens(text, True))
         return list(self.cut_for_search(*args, **kwargs))
 
     def tokenize(
@@ -123,21 +125,21 @@ class Tokenizer:
         if not isinstance(unicode_sentence, str):
             found = type(unicode_sentence).__name__
             raise ValueError(f"offsets need text as a str, not {found}")  # the class is jieba's
-        dictionary = self._load().dictionary
-        start = 0
-        for word in self.cut(unicode_sentence, HMM=HMM):
-            if mode != "default" and len(word) > 2:
-                for inner, offset in dictionary.inner_words(word):
-                    yield inner, start + offset, start + offset + len(inner)
-            yield word, start, start + len(word)
-            start += len(word)
+        cut = self._tokens if mode == "default" else self._search_tokens
+        for offset, block, tokens in self._cut_blocks(unicode_sentence, cut, HMM):
+            for start, end in pairs_of(tokens):
+                yield block[start:end], offset + start, offset + end
 
-    def load_userdict(self, f: AnyPath | Lines) -> None:
+    def load_userdict(self, f: "AnyPath | Lines") -> None:
         """Add each `word [frequency] [tag]` of a path, an open file or a list of lines."""
+        from seqlabel.compat.jieba.files import read_dictionary
+
         self._add(read_dictionary(f))
 
     def add_word(self, word: str | bytes, freq: int | None = None, tag: str | None = None) -> None:
-        """Without a frequency the word comes out whole. With one it is preferred; 0 deletes it."""
+        """Add a word. Without a frequency it gets that of `suggest_freq`; 0 deletes it."""
+        from seqlabel.corpus.wordlist import read_entries
+
         frequency = None if freq is None else max(int(freq), 0)
         self._add([Entry(each.word, frequency, tag) for each in read_entries([decoded(word)])])
 
@@ -151,9 +153,10 @@ class Tokenizer:
         With `tune`, that takes effect.
         """
         if isinstance(segment, str):
+            frequency = self._load().dictionary.suggested_frequency(segment)
             if tune:
-                self.add_word(segment)
-            return max(self.get_FREQ(segment, 0), Dictionary.WHOLE)
+                self.add_word(segment, frequency)
+            return frequency
         parts = [part for part in map(decoded, segment) if part]
         if tune:
             with self.lock:
@@ -168,7 +171,7 @@ class Tokenizer:
 
     def _add(self, entries: Sequence[Entry]) -> None:
         with self.lock:
-            self._load().segmenter.add(entries)
+            self._load().dictionary.add(entries)
             for word, frequency, tag in entries:
                 if tag:
                     self.user_word_tag_tab[word] = tag
@@ -177,41 +180,97 @@ class Tokenizer:
                 elif self._splits:
                     self._splits.pop(simplified(word), None)
 
-    def _words(self, text: str, keeps_new_words: bool) -> list[str]:
-        segmenter, dictionary = self._load()
-        words, splits = segmenter.tokens(text), self._splits
-        if keeps_new_words and (not splits or splits.keys().isdisjoint(map(simplified, words))):
-            return words
-        pieces: list[str] = []
-        for word in words:
-            if splits and (key := simplified(word)) in splits:
-                parts = splits.get(key) or dictionary.pieces(word)
-                bounds = itertools.accumulate(map(len, parts), initial=0)
-                pieces += (word[start:end] for start, end in itertools.pairwise(bounds))
-            elif keeps_new_words or len(word) == 1 or dictionary.frequency(word):
-                pieces.append(word)
-            else:
-                pieces += dictionary.pieces(word)
-        return pieces
+    def _cut_blocks(
+        self, text: str, cut: Callable[[str, bool], Records], keeps_new_words: bool
+    ) -> Iterator[tuple[int, str, Records]]:
+        """Yield the offset, the text and the tokens of each block of a text."""
 
-    def _load(self) -> _Loaded:
+        def cut_block(block: tuple[int, str]) -> tuple[int, str, Records]:
+            return *block, cut(block[1], keeps_new_words)
+
+        if self.threads == 1 or len(text) <= _BLOCK:
+            return map(cut_block, _blocks(text))
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(self.threads) as pool:
+            return pool.map(cut_block, _blocks(text))
+
+    def _tokens(self, text: str, keeps_new_words: bool) -> Records:
+        """Return the words, and as in jieba each CRLF and each other character of white space."""
+        segmenter = self._loaded or self._load()
+        cutter = segmenter if self._added.by_word else segmenter.predictor
+        tokens = fill_gaps(text, cutter.records(text))
+        if keeps_new_words and not self._splits:
+            return tokens
+        words = strings_of(simplified(text), tokens)
+        if keeps_new_words and self._splits.keys().isdisjoint(words):
+            return tokens
+        pieces = (piece for word in words for piece in self._pieces(word, keeps_new_words))
+        return records_of_pairs(
+            itertools.pairwise(itertools.accumulate(map(len, pieces), initial=0))
+        )
+
+    def _search_tokens(self, text: str, keeps_new_words: bool) -> Records:
+        dictionary = (self._loaded or self._load()).dictionary
+        tokens = self._tokens(text, keeps_new_words)
+        if self._added.by_word:
+            return dictionary.with_inner_words(text, tokens)
+        return dictionary.stock.inner_words.add(text, tokens)
+
+    def _pieces(self, word: str, keeps_new_words: bool) -> Sequence[str]:
+        dictionary = self._load().dictionary
+        if word in self._splits:
+            return self._splits.get(word) or dictionary.pieces(word)
+        is_kept = keeps_new_words or len(word) == 1 or dictionary.frequency(word)
+        return [word] if is_kept else dictionary.pieces(word)
+
+    def _load(self) -> Segmenter:
         if loaded := self._loaded:
             return loaded
         with self.lock:
             if self._loaded is None:
-                model = self._model or shared(_DEFAULT_MODEL)
-                if self._listed is None:
-                    self._listed = Entries(self._main_entries())
-                stock = None if self.dictionary else StockWords(model)
-                self._loaded = _Loaded(
-                    Segmenter(model, self._listed), Dictionary(self._listed, stock)
+                model = self._model or shared(OPEN_MODEL)
+                if self.dictionary and self._main is None:
+                    self._main = _read_main(self.dictionary)
+                main = self._main
+                dictionary = Dictionary(
+                    self._added, lambda: JiebaStock(model) if main is None else UserStock(main)
                 )
+                self._loaded = Segmenter(_predictor_of(model, main or ()), dictionary)
                 default_logger.debug("Loaded %r for %r.", model, self)
             return self._loaded
 
-    def _main_entries(self) -> Iterator[Entry]:
-        for word, frequency, tag in read_dictionary(self.dictionary or ()):
-            yield Entry(word, _MAIN_FREQUENCY if frequency is None else frequency, tag)
+
+def _read_main(path: str) -> tuple[Entry, ...]:
+    from seqlabel.compat.jieba.files import read_dictionary
+
+    return tuple(
+        Entry(word, _MAIN_FREQUENCY if frequency is None else frequency, tag)
+        for word, frequency, tag in read_dictionary(path)
+    )
+
+
+def _predictor_of(model: Model, main: Iterable[Entry]) -> WordPredictor:
+    """Return the model at jieba's grain, preferring the words of a main dictionary."""
+    plain = model.predictor
+    assert isinstance(plain, WordPredictor)
+    overrides = PredictOptions(
+        preferred_words=tuple(each for each in main if each.frequency and each.word[1:]) or None,
+        grain=_GRAIN if _GRAIN in plain.options.grains else None,
+    )
+    return WordPredictor(model.data, overrides, plain.scorer)
+
+
+def _migrated(state: dict[str, Any]) -> dict[str, Any]:
+    """Convert the pickled state of a tokenizer that had one list for its main and added words.
+    Its default model was `zh-words`, on whose cuts a vocabulary in the same pickle may rest."""
+    state = {**state, "_model": state["_model"] or shared("zh-words"), "_main": None}
+    listed, state["threads"] = state.pop("_listed"), state.pop("_threads")
+    entries = list(listed.by_word.values()) if listed else []
+    if listed and state["dictionary"]:
+        state["_main"] = tuple(entry for entry in entries if entry.frequency)
+        entries = [entry for entry in entries if not entry.frequency]
+    return {**state, "_added": Entries(entries)}
 
 
 def decoded(text: str | bytes) -> str:
@@ -226,12 +285,12 @@ def decoded(text: str | bytes) -> str:
         return text.decode("gb18030", "replace")
 
 
-def _blocks(text: str) -> Iterator[str]:
-    """No model looks past the end of a line, so each block can be cut on its own."""
+def _blocks(text: str) -> Iterator[tuple[int, str]]:
+    """Yield blocks of whole lines with their offsets. No model looks past the end of a line."""
     start = 0
     while start < len(text):
         end = text.find("\n", start + _BLOCK) + 1 or len(text)
-        yield text[start:end]
+        yield start, text[start:end]
         start = end
 
 
