@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import seqlabel
-from benchmarks import cache, corpora
+from benchmarks import cache, corpora, sentence_training
 from benchmarks import sentence_corpora as data
 from benchmarks.model_sources import SOURCES, stamped
 from benchmarks.segmenters.models import open_model, pku_model
@@ -35,19 +35,31 @@ MODELS = {
         "Yasuoka)."
     ),
     "sentences": (
-        "English and Chinese sentences. Trained on Brown, UD English EWT and GUM, Europarl, GENIA, "
-        "CRAFT, WeScience and UD Chinese GSD, and by weak labels on Wikipedia, arXiv and Chinese "
+        "English and Chinese sentences, in prose and in documents with headings, lists and wrapped "
+        "lines. Trained on Brown, UD English EWT and GUM, Europarl, GENIA, CRAFT, WeScience and UD "
+        "Chinese GSD, on the blocks of Markdown and reST documents, and by weak labels on raw "
         "text. NOTICE.md gives the credit. Tested on the Penn Treebank's WSJ sample."
     ),
     "sentences-open": (
-        "English and Chinese sentences. Trained on UD English EWT, CRAFT, WeScience and UD Chinese "
-        "GSD, and by weak labels on Wikipedia, arXiv and openly licensed Chinese text. NOTICE.md "
-        "gives the credit. Tested on the Penn Treebank's WSJ sample."
+        "English and Chinese sentences, in prose and in documents with headings, lists and wrapped "
+        "lines. Trained on UD English EWT, WeScience, UD Chinese GSD and the open parts of GUM and "
+        "CRAFT, on the blocks of Markdown and reST documents, and by weak labels on openly "
+        "licensed text. NOTICE.md gives the credit. Tested on the Penn Treebank's WSJ sample."
+    ),
+    "sentences-speech": (
+        "English and Chinese sentences in text with no punctuation or case, such as a transcript. "
+        "Trained on openly licensed text that was stripped of both, most of it written rather than "
+        "spoken. NOTICE.md gives the credit. Tested on UD English GUM, stripped likewise."
     ),
 }
 # How each word model is trained, and the corpus that it is tested on.
 SEGMENTERS = {"zh-words": (pku_model, "pku"), "zh-words-open": (open_model, "gsdsimp")}
-SPLITTERS = {"sentences": (data.GOLD, data.RAW), "sentences-open": (data.OPEN_GOLD, data.OPEN_RAW)}
+# The recipe, and the test set.
+SPLITTERS = {
+    "sentences": ("sentences-fast", "wsj"),
+    "sentences-open": ("sentences-fast", "wsj"),
+    "sentences-speech": ("sentences-speech", "gum"),
+}
 
 
 class Tagger(NamedTuple):
@@ -182,11 +194,12 @@ def build_segmenter(name: str, folder: Path) -> None:
 
 
 def build_splitter(name: str, folder: Path) -> None:
-    gold, raw = SPLITTERS[name]
-    train, dev = ([data.gold(each, split) for each in gold] for split in ("train", "dev"))
-    train, settings = train + data.raw(raw, folder), card_of(MODELS[name])
-    model = trained(name, "sentences-fast", folder, train=train, dev=dev, settings=settings)
-    save(name, model, seqlabel.evaluate(model, data.gold("wsj", "test")))
+    (recipe, test), (train, dev) = SPLITTERS[name], sentence_training.files(name, folder)
+    settings = card_of(MODELS[name])
+    if recipe == "sentences-fast":
+        settings |= pretrained(recipe, "en", ["token"])
+    model = trained(name, recipe, folder, train=train, dev=dev, settings=settings)
+    save(name, model, seqlabel.evaluate(model, data.gold(test, "test")))
 
 
 def card_of(description: str) -> dict[str, Any]:

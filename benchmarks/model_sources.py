@@ -27,7 +27,9 @@ CORPORA = KNOWN | {
     "gum": Source("UD English GUM", RESEARCH, "CC BY-NC-SA 4.0"),
     "europarl": Source("Europarl v7", UNKNOWN, "no formal licence"),
     "genia": Source("the GENIA Treebank", UNKNOWN, "annotations CC BY 3.0; publishers' abstracts"),
-    "craft": Source("CRAFT", RESEARCH, "annotations CC BY 3.0; some articles non-commercial"),
+    "craft-open": Source("CRAFT, less its non-commercial articles", OPEN, "annotations CC BY 3.0"),
+    "gum-open": Source("the open genres of UD English GUM", OPEN, "CC BY and CC BY-SA"),
+    "documents": Source("documents of open-source projects", OPEN, "permissive licences"),
     "wescience": Source("WeScience", OPEN, "MIT-style; text CC BY-SA 3.0"),
     "wiki-raw": Source("English Wikipedia", OPEN, "CC BY-SA 3.0"),
     "arxiv-abstracts": Source("arXiv abstracts", OPEN, "CC0"),
@@ -35,6 +37,8 @@ CORPORA = KNOWN | {
     "zh-wikipedia": Source("Chinese Wikipedia", OPEN, "CC BY-SA"),
     "zh-science": Source("CSL abstracts", OPEN, "Apache-2.0"),
     "zh-stories": Source("CMRC 2019 stories", OPEN, _SHARE_ALIKE),
+    "en-raw-open": Source("openly licensed English of many domains", OPEN, "CC BY-SA at most"),
+    "zh-raw-open": Source("openly licensed Chinese of many domains", OPEN, "CC BY-SA at most"),
     "zh-general": Source("C3 passages", RESEARCH),
     "zh-news": Source("CRUD-RAG news", RESEARCH),
 }
@@ -56,9 +60,19 @@ SOURCES = {
     "zh-words": by_role(train="pd1998", raw=_ZH_RAW, teacher=_BERT, lexicon="jieba"),
     "zh-words-open": by_role(train="gsd", lexicon="jieba"),
     "sentences": by_role(
-        train="brown ewt gum europarl genia craft wescience gsd", raw=f"{_EN_RAW} {_ZH_RAW}"
+        train="brown ewt gum europarl genia craft-open wescience gsd",
+        raw=f"{_EN_RAW} {_ZH_RAW} en-raw-open zh-raw-open documents",
+        vectors="wiki-raw",
     ),
-    "sentences-open": by_role(train="ewt wescience craft gsd", raw=f"{_EN_RAW} {_ZH_OPEN}"),
+    "sentences-open": by_role(
+        train="ewt gum-open wescience craft-open gsd",
+        raw=f"{_EN_RAW} {_ZH_OPEN} en-raw-open zh-raw-open documents",
+        vectors="wiki-raw",
+    ),
+    "sentences-speech": by_role(
+        train="ewt gum-open wescience gsd",
+        raw="wiki-raw zh-wikipedia zh-stories en-raw-open zh-raw-open",
+    ),
     "zh-pos": by_role(train="pd1998", segmenter=f"{_ZH_RAW} {_BERT} jieba"),
     "zh-entities": by_role(
         train="msra-ner", raw=f"pd1998 {_ZH_RAW}", teacher=_BERT, lexicon="jieba"

@@ -12,14 +12,6 @@ from seqlabel.metrics.boundaries import score_boundaries
 # WSJ has a test set alone. Nothing is trained or tuned on it.
 ENGLISH = ("brown", "ewt", "gum", "europarl", "genia", "craft", "wescience")
 GOLD = (*ENGLISH, "gsdsimp")
-RAW = (
-    "wiki-raw/paragraphs",
-    *(f"arxiv-raw/{name}" for name in ("abstracts", "fulltext", "references")),
-    *(f"zh-raw/{name}" for name in ("general", "news", "science", "stories", "wikipedia")),
-)
-# GENIA's abstracts are under their publishers' terms, and Europarl's have no formal licence.
-OPEN_GOLD = ("ewt", "wescience", "craft", "gsdsimp")
-OPEN_RAW = tuple(name for name in RAW if name not in ("zh-raw/general", "zh-raw/news"))
 
 
 def gold(name: str, split: str) -> Path:

@@ -16,9 +16,9 @@ from seqlabel.corpus.passages import Paragraph
 NON_COMMERCIAL = ("15917436", "16221973", "16870721")
 
 # How often each corpus is seen. Every copy is augmented and laid out in another way.
-OPEN_GOLD = {"ewt": 4, "gum-open": 3, "wescience": 2, "craft": 1, "gsdsimp": 2}
+OPEN_GOLD = {"ewt": 4, "gum-open": 3, "wescience": 2, "craft": 1, "gsdsimp": 4}
 GOLD = {"brown": 1.5, "ewt": 4, "gum": 3, "europarl": 0.2, "genia": 0.5, "craft": 1}
-GOLD |= {"wescience": 2, "gsdsimp": 2}
+GOLD |= {"wescience": 2, "gsdsimp": 4}
 # The share of each file. Those that overlap the held-out documents are left out.
 OPEN_RAW = {
     "wiki-raw/paragraphs": 0.5,
@@ -61,6 +61,8 @@ SPEECH_RAW = {
     "zh-raw-open/news": 1,
     "zh-raw-open/wikipedia": 0.4,
 }
+_DEV = {*GOLD, *OPEN_GOLD} - {"europarl"}  # whose labels are another splitter's
+_SPEECH_DEV = {"gum-open", "gsdsimp"}
 DATA = {
     "sentences": (GOLD, RAW),
     "sentences-open": (OPEN_GOLD, OPEN_RAW),
@@ -81,7 +83,7 @@ def files(model: str, folder: Path, scale: float = 1.0) -> tuple[list[Path], lis
     dev = [
         _write_gold(folder / f"{name}-dev.txt", gold_paragraphs(name, "dev"))
         for name in gold
-        if name != "europarl"  # whose labels are another splitter's
+        if name in (_SPEECH_DEV if model == "sentences-speech" else _DEV)
     ]
     return train, dev
 

@@ -7,7 +7,7 @@ import statistics
 import sentencex
 
 import seqlabel
-from benchmarks import corpora, measure
+from benchmarks import corpora, documents, measure
 from benchmarks import sentence_corpora as data
 from benchmarks.sentence_peers import PEERS
 from seqlabel import kernel
@@ -19,6 +19,8 @@ def throughput() -> None:
             each.text for name in ("wsj", *data.ENGLISH) for each in data.paragraphs(name)
         ],
         "wiki-raw": corpora.raw_lines("wiki-raw", "paragraphs")[:10_000],
+        "documents": [each.text for each in documents.read()][::4],
+        "documents in English": [e.text for e in documents.read() if e.language == "en"][::4],
     }
     runners = {
         "seqlabel.sentences": seqlabel.sentences,

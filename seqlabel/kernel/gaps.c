@@ -8,11 +8,11 @@ enum { LOOK_BACK = 200, MAX_FOOTNOTE = 20 };
     ((*(codes) == '.') + (*(codes) == '?') + (*(codes) == '!') + ((type)(*(codes) - ':') < 2) +    \
      ((*(codes) >= (type)0x2026) & (sizeof(type) > 1) & ((type)(*(codes)-0x3400) > (type)0x6BFF)))
 
-static MATCHER(match_marks, MAY_END)
+MATCHER(match_marks, MAY_END, false)
 
-    /* These return where what starts at `index` ends, or `index` if it is not there. */
+/* These return where what starts at `index` ends, or `index` if it is not there. */
 
-    static size_t skip_footnote(const Paragraph *paragraph, size_t index) {
+static size_t skip_footnote(const Paragraph *paragraph, size_t index) {
     if (kind_at(paragraph, index) != '[') return index;
     for (size_t length = 0; length <= MAX_FOOTNOTE; length++) {
         char class = kind_at(paragraph, index + 1 + length);

@@ -110,8 +110,8 @@ class Kernel(Protocol):
         """A network of token templates, on the windows of `text.windows` at possible ends.
 
         With the table of `text.markup` as `sketch`, the gaps are those of structure. The weights of
-        a `screen` settle those whose log-odds reach `margin` either way. A gap with no end mark is
-        dropped if its log-odds are below `least_unmarked`.
+        a `screen` settle those whose log-odds reach `margin` either way, as `Windows.margins` has
+        it. A gap with no end mark is dropped if its log-odds are below `least_unmarked`.
         """
 
     def DenseLayer(

@@ -1,11 +1,10 @@
-/* The gaps of a paragraph that has structure, and the facts of each. text/layout.py has the rules.
- */
+/* The gaps of a paragraph with structure, and the facts of each. text/layout.py has the rules. */
 #include "sketch.h"
 
 enum { RECENT = 64 };
 
-/* Holds at least wherever a character is the last before a line's end or a word that is not in
- * lower case, or is a symbol before a capital or a tag. */
+/* MAY_BREAK holds at least at each line end, and at a space or a mark before a word that is not in
+ * lower case. Both it and MAY_BE_BRACKET also hold at characters that turn out to mean nothing. */
 #define IS_HAN(type, code) (uint8_t)((sizeof(type) > 1) * IS_WITHIN(type, code, FIRST_HAN, 0x6C00))
 #define IS_BEYOND(type, code) (uint8_t)((uint8_t)((code) > 0x7F) - IS_HAN(type, code))
 #define MAY_PRECEDE(type, code)                                                                    \
@@ -20,11 +19,10 @@ enum { RECENT = 64 };
     (IS_WITHIN(type, *(codes), '(', 2) + IS_WITHIN(type, *(codes) | 0x20, '{', 1) +                \
      IS_WITHIN(type, *(codes) | 0x20, '}', 1) + IS_BEYOND(type, *(codes)))
 
-static MATCHER(match_breaks, MAY_BREAK) static MATCHER(match_brackets, MAY_BE_BRACKET)
+MATCHER(match_breaks, MAY_BREAK, false)
+MATCHER(match_brackets, MAY_BE_BRACKET, true)
 
-    INLINE bool is_mark(char kind) {
-    return kind == '.' || kind == '?' || kind == '!';
-}
+INLINE bool is_mark(char kind) { return kind == '.' || kind == '?' || kind == '!'; }
 INLINE bool is_closer(char kind) { return kind == ')' || kind == ']'; }
 INLINE bool is_opener(char kind) { return kind == '(' || kind == '['; }
 
@@ -112,7 +110,7 @@ INLINE uint32_t band(int value, const int *limits, size_t count) {
 INLINE int width_of(const Paragraph *paragraph, Line line) {
     int width = (int)(line.end - line.start);
     for (size_t index = line.start; paragraph->text.width > 1 && index < line.end; index++)
-        width += is_han(kind_at(paragraph, index));
+        width += is_han(kind_within(paragraph, index));
     return width;
 }
 
@@ -125,12 +123,12 @@ static uint32_t bracketing(const Paragraph *paragraph, size_t gap, size_t bracke
 }
 
 INLINE bool has_columns(const Paragraph *paragraph, Line line) {
-    for (size_t index = line.body, spaces = 0; index < line.end; index++) {
-        char kind = kind_at(paragraph, index);
-        spaces = (spaces + 1) * (kind == ' ');
-        if (kind == '|' || spaces == 3) return true;
+    uint32_t last = 0, found = 0; /* the last three kinds */
+    for (size_t index = line.body; index < line.end; index++) {
+        last = last >> 8 | (uint32_t)kind_within(paragraph, index) << 16;
+        found |= (last >> 16 == '|') | (last == ' ' * 0x010101);
     }
-    return false;
+    return found;
 }
 
 static bool is_marked(const Paragraph *paragraph, Line line) {
@@ -156,18 +154,19 @@ INLINE void describe(const Paragraph *paragraph, size_t gap, size_t bracket, uin
     Line line = line_to(paragraph, gap), following;
     bool is_line = next_line(paragraph, gap, &following);
     size_t spaces = MIN(skip_all(paragraph, gap, ' ') - gap, 2);
-    int width = width_of(paragraph, line), above = 0, capitals = 0, unmarked = 0;
-    for (size_t index = gap - MIN(gap, RECENT); index < gap; index++) {
-        char kind = kind_at(paragraph, index);
-        capitals += kind == 'A';
-        unmarked = is_mark(kind) && index + 3 < gap ? 0 : unmarked + 1;
-    }
+    int width = width_of(paragraph, line), above = 0, capitals = 0;
+    size_t recent = gap - MIN(gap, RECENT), marked = gap - MIN(gap, 3);
+    for (size_t index = recent; index < gap; index++)
+        capitals += kind_within(paragraph, index) == 'A';
+    while ((marked = scan_back(match_marks, paragraph->text, recent, marked)) > recent &&
+           !is_mark(kind_within(paragraph, marked - 1)))
+        marked--;
     memset(facts, 0, FACTS * sizeof *facts);
     facts[0] = (is_line ? 3u + (spaces == 2) : (uint32_t)spaces) + 5u * (line.start == 0);
     facts[1] = line.marker + MARKERS * (uint32_t)(line.body == gap);
     facts[2] = BAND(width, LENGTHS);
     facts[3] = bracketing(paragraph, gap, bracket) + 5 * BAND(capitals, CAPITALS);
-    facts[4] = BAND(unmarked, LENGTHS);
+    facts[4] = BAND((int)(gap - marked), LENGTHS);
     facts[5] = opening_of(paragraph, line) + 10u * (is_line && has_columns(paragraph, line));
     if (!is_line && line.body != gap) return;
 

@@ -33,8 +33,9 @@ INLINE uint64_t eight_bytes(const uint8_t *at) {
     }
 
 /* Defines a matcher. TEST gets a pointer to a character, may read the next one too, and gives 0 or
- * 1. Past the text's end it reads the letter a, at which it must give 0. */
-#define MATCHER(name, TEST)                                                                        \
+ * 1. Past the text's end it reads the letter a, at which it must give 0. `is_rare` says that most
+ * strides have no match. */
+#define MATCHER(name, TEST, is_rare)                                                               \
     uint64_t name(Text text, size_t index) {                                                       \
         uint8_t flags[STRIDE];                                                                     \
         if (text.width == 1)                                                                       \
@@ -43,7 +44,9 @@ INLINE uint64_t eight_bytes(const uint8_t *at) {
             MATCH(uint16_t, TEST)                                                                  \
         else                                                                                       \
             MATCH(uint32_t, TEST)                                                                  \
-        uint64_t bits = 0;                                                                         \
+        uint64_t bits = 0, any = 0;                                                                \
+        for (size_t at = 0; at < STRIDE; at += 8) any |= eight_bytes(flags + at);                  \
+        if (!any && is_rare) return 0;                                                             \
         for (size_t at = 0; at < STRIDE; at += 8)                                                  \
             bits |= (eight_bytes(flags + at) * UINT64_C(0x0102040810204080) >> 56) << at;          \
         return bits;                                                                               \

@@ -13,12 +13,16 @@ typedef struct {
     const char *kinds; /* [CLASSIFIED] */
 } Paragraph;
 
-/* 0 outside the paragraph: an index before the start wraps round. Past the table lie Han
- * characters, and then tags, which are of a kind with the zero-width joiner. */
-INLINE char kind_at(const Paragraph *paragraph, size_t index) {
-    if (index >= paragraph->text.length) return 0;
+/* Past the table lie Han characters, and then tags, which are of a kind with the zero-width joiner.
+ */
+INLINE char kind_within(const Paragraph *paragraph, size_t index) {
     uint32_t code = character_at(paragraph->text, index);
     return paragraph->kinds[code < CLASSIFIED ? code : code < 0xE0000 ? FIRST_HAN : 0x200D];
+}
+
+/* 0 outside the paragraph: an index before the start wraps round. */
+INLINE char kind_at(const Paragraph *paragraph, size_t index) {
+    return index < paragraph->text.length ? kind_within(paragraph, index) : 0;
 }
 
 /* Calls an inline function. The commonest width gets a copy of its own, in which it is a constant.
@@ -97,6 +101,8 @@ typedef struct {
     Scan scan;
 } Search;
 
+/* Matches each end mark, and some other characters. */
+uint64_t match_marks(Text text, size_t index);
 /* 0 when there are no more. */
 size_t next_gap(const Paragraph *paragraph, Search *search);
 size_t opener_of(const Paragraph *paragraph, size_t gap);

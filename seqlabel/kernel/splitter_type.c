@@ -30,6 +30,8 @@ static bool reserve(Pieces *pieces, size_t more) {
     return items;
 }
 
+static const double MARKED_MARGIN = 1.5; /* as in text/windows.py */
+
 /* The gaps of a paragraph in order, of both kinds. */
 typedef struct {
     size_t marked, unmarked; /* the next of each, or 0 */
@@ -58,23 +60,32 @@ static bool fill(const SplitterObject *self, const Paragraph *paragraph, Gaps *g
                  size_t marker_end, double least_odds, Batch *batch) {
     const Paragraph sketched = {paragraph->text, self->geometry.sketch};
     batch->count = batch->doubtful_count = 0;
-    while (batch->count < BLOCK && batch->doubtful_count < BLOCK / self->network->size) {
-        bool is_marked;
-        size_t gap = take_gap(gaps, paragraph, &sketched, &is_marked);
-        if (!gap) return true;
-        if (gap <= marker_end) continue;
-        double odds = self->screen ? screen_odds(&sketched, self->screen, gap) : 0;
-        double least =
-            is_marked || least_odds > self->least_unmarked ? least_odds : self->least_unmarked;
-        if (fabs(odds) < self->margin) {
-            batch->doubtful[batch->doubtful_count] = gap;
-            batch->places[batch->doubtful_count++] = batch->count;
-        } else if (odds < least) {
-            continue;
+    size_t capacity = BLOCK / self->network->size;
+    for (size_t room; (room = MIN(capacity - batch->doubtful_count, BLOCK - batch->count));) {
+        /* The gaps are found, screened and sorted in loops of their own, so that the screen's
+         * cache misses overlap. */
+        size_t found[BLOCK], count = 0;
+        bool is_marked[BLOCK];
+        double odds[BLOCK];
+        while (count < room &&
+               (found[count] = take_gap(gaps, paragraph, &sketched, is_marked + count)))
+            count += found[count] > marker_end;
+        for (size_t index = 0; index < count; index++)
+            odds[index] = self->screen ? screen_odds(&sketched, self->screen, found[index]) : 0;
+
+        const double margins[] = {self->margin, MARKED_MARGIN * self->margin};
+        const double least[] = {
+            least_odds > self->least_unmarked ? least_odds : self->least_unmarked, least_odds};
+        for (size_t index = 0; index < count; index++) {
+            bool is_doubtful = fabs(odds[index]) < margins[is_marked[index]];
+            batch->doubtful[batch->doubtful_count] = batch->gaps[batch->count] = found[index];
+            batch->places[batch->doubtful_count] = batch->count;
+            batch->odds[batch->count] = odds[index];
+            batch->least[batch->count] = least[is_marked[index]];
+            batch->doubtful_count += is_doubtful;
+            batch->count += is_doubtful | !(odds[index] < least[is_marked[index]]);
         }
-        batch->gaps[batch->count] = gap;
-        batch->odds[batch->count] = odds;
-        batch->least[batch->count++] = least;
+        if (count < room) return true;
     }
     return false;
 }
@@ -89,7 +100,8 @@ static bool cut_block(const SplitterObject *self, Text text, Block block, double
     if (!block.is_code) gaps.marked = next_gap(&paragraph, &gaps.marked_search);
     if (!block.is_code && sketched.kinds) {
         gaps.unmarked = next_unmarked_gap(&sketched, &gaps.unmarked_search);
-        marker_end = line_from(&sketched, 0).body;
+        bool is_word = is_letter(kind_at(&sketched, 0)) && is_letter(kind_at(&sketched, 1));
+        if (!is_word) marker_end = line_from(&sketched, 0).body;
     }
     for (bool is_last = false; !is_last;) {
         Batch batch;

@@ -22,7 +22,6 @@ from seqlabel.text.windows import STRUCTURE, WindowOptions, Windows
 TAGS = 2  # the sentence goes on, or ends
 ALLOWED_TRANSITIONS = np.ones((TAGS + 1, TAGS + 1), bool)
 
-MIN_UNMARKED = -1.5  # a gap with no end mark and a lower logit is dropped, whatever the threshold
 RUN = 128  # units that a sequence network scores at a time, counted from a paragraph's start
 
 _BATCH = 1 << 14  # units
@@ -51,7 +50,7 @@ class Classifier(ABC):
             paragraphs = [text[block.start : block.end] for block in prose]
             windows = Windows.of(paragraphs, self.options, self.data.normaliser)
             inner = self._screened_logits(windows)
-            is_kept = windows.is_marked | (inner >= MIN_UNMARKED)
+            is_kept = windows.is_marked | (inner >= self.options.min_unmarked)
             shifts = np.array([block.start for block in prose]) - windows.starts
             owners = np.searchsorted(windows.starts, windows.gaps, side="right") - 1
             places = np.append((windows.gaps + shifts[owners])[is_kept], places)
@@ -63,7 +62,7 @@ class Classifier(ABC):
         if not self.screen:
             return self._logits(windows)
         odds = self.screen.odds(windows.screen_keys())
-        is_doubtful = np.abs(odds) < self.options.screen
+        is_doubtful = np.abs(odds) < windows.margins
         odds[is_doubtful] = self._logits(windows.only(is_doubtful))
         return odds
 
@@ -180,7 +179,7 @@ class CompiledClassifier(NumpyClassifier):
             markup.sketch_table() if options.has_structure else b"",
             self.screen.weights.tobytes() if self.screen else b"",
             options.screen,
-            MIN_UNMARKED,
+            options.min_unmarked,
         )
 
     def boundary_logits(self, text: str, split_lines: bool = False) -> tuple[Ints, Floats]:

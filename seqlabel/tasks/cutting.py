@@ -1,5 +1,6 @@
 """Cuts raw text and given tokens into the rows of units that a model reads."""
 
+import dataclasses
 import functools
 import itertools
 import re
@@ -11,6 +12,7 @@ from seqlabel import bundled
 from seqlabel.errors import OptionError
 from seqlabel.store.archive import Archive
 from seqlabel.store.model_data import ModelData
+from seqlabel.store.recipe import Part
 from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.segmenters import JIEBA, jieba_words, with_segmenter
 from seqlabel.tasks.sentences.predict import SentencePredictor
@@ -24,6 +26,7 @@ from seqlabel.text.rows import Rows
 Pairs = Sequence[tuple[int, int]]  # starts and ends
 
 _SPLITTER = "sentences-open"  # whose terms bind no one's model
+_SURE = 3.0  # a logit, for a probability of 0.95
 _BREAKS = "\n\r\v\f\x1c-\x1e\x85\u2028\u2029"  # as `str.splitlines` has them
 _BREAK, _LINE = re.compile(f"[{_BREAKS}]"), re.compile(f"[^{_BREAKS}]+")
 
@@ -125,7 +128,12 @@ def bundled_data(name: str) -> ModelData:
 
 @functools.cache
 def splitter(split_lines: bool) -> SentencePredictor:
-    return SentencePredictor(bundled_data(_SPLITTER), PredictOptions(split_lines=split_lines))
+    """Return the splitter of rows. A cut within a name loses the name, while two sentences in one
+    row lose little, so where there is no end mark it cuts only if it is sure."""
+    data = bundled_data(_SPLITTER)
+    task = Part("sentences", {**data.recipe.task.options, "min_unmarked": _SURE})
+    wary = dataclasses.replace(data, recipe=dataclasses.replace(data.recipe, task=task))
+    return SentencePredictor(wary, PredictOptions(split_lines=split_lines))
 
 
 def _english_tokens(sentence: str) -> list[str]:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seqlabel.arrays import Bools, Ints, offsets_of
+from seqlabel.arrays import Bools, Floats, Ints, offsets_of
 from seqlabel.options import between, one_of
 from seqlabel.text import gaps, layout, screen
 from seqlabel.text.markup import sketch_of
@@ -21,6 +21,7 @@ from seqlabel.text.units import Units, code_points
 
 EDGE = "\0"  # the unit that a window sees past a paragraph's ends
 STRUCTURE = "structure"  # the gaps after end marks, and those of `layout.unmarked_gaps` too
+MARKED_MARGIN = 1.5  # a factor of `screen` after an end mark, where the network knows far more
 
 FINDERS: dict[str, Callable[[Ints, bytes], Iterator[int]]] = {
     "ends": gaps.possible_ends,
@@ -38,6 +39,7 @@ class WindowOptions:
     after: int = between(0, 127, default=3)
     opener: bool = False  # also the unit before a quote or bracket that has just closed
     screen: float = between(0.0, 30.0, default=0.0)  # the logit at which a screen settles a gap
+    min_unmarked: float = between(-30.0, 30.0, default=-1.5)  # the least logit with no end mark
     sequence: bool = False  # the encoder reads runs of units, and a window is only their margin
 
     @property
@@ -126,6 +128,11 @@ class Windows:
                 for gap in own
             ]
         return facts[:, : self.options.size]
+
+    @property
+    def margins(self) -> Floats:
+        """[gap]: how far from 0 a screen's logit must be to settle it."""
+        return np.where(self.is_marked, MARKED_MARGIN, 1.0) * self.options.screen
 
     def screen_keys(self) -> Ints:
         return screen.keys_of(self.codes, self.bounds, self.gaps)

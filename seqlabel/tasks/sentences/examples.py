@@ -29,7 +29,7 @@ from seqlabel.text.normalise import Normaliser
 from seqlabel.text.screen import Screen
 from seqlabel.text.windows import Windows
 
-_BEYOND = 3.5  # the network also trains on the gaps that the screen settles by less than this logit
+_BEYOND = 3.0  # the network also trains on the gaps that the screen settles by less than this logit
 _MIN_SAMPLE = 20_000  # gaps
 
 
@@ -107,7 +107,7 @@ class SentenceExamples(Examples):
             old = Screen(base.tables["screen"]) if base and base.tables else None
             smoothing = recipe.objective.options.get("smoothing", 0.0)
             screen = Screen.fit(keys, is_end * (1 - smoothing) + smoothing / TAGS, old)
-            is_taught = _taught(np.abs(screen.odds(keys)) < options.screen + _BEYOND, random)
+            is_taught = _taught(np.abs(screen.odds(keys)) < windows.margins + _BEYOND, random)
             windows, is_end = windows.only(is_taught), is_end[is_taught]
             tables["screen"] = screen.weights
 

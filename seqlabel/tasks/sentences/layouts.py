@@ -48,11 +48,12 @@ class _Layouts:
     def any(self, paragraph: Paragraph) -> Paragraph:
         weights = {
             self.wrapped: 7,
-            self.broken: 3,
+            self.broken: 6 if is_chinese(paragraph.text[:40]) else 3,
             self.listed: 3,
             self.headed: 3,
             self.chat: 1.5,
             self.tabled: 0.3,
+            self.entries: 0.4,
             self.unspaced: 2,
             self.unmarked: 1,
         }
@@ -68,8 +69,9 @@ class _Layouts:
     def broken(self, sentences: list[str]) -> str:
         """Break a short text at one place, often within a name."""
         text = _running(sentences[:2])
-        if self.draw.random() < 0.3:
-            text = self.fragment(sentences[0], 8, 16) + self.draw.choice(["", text[-1]])
+        if self.draw.random() < 0.5:
+            least = 3 if is_chinese(text) else 5
+            text = self.fragment(sentences[0], least, 10) + self.draw.choice(["", "", text[-1]])
         starts = [piece.start() for piece in _PIECE.finditer(text)][1:]
         names = [name.end() for name in re.finditer(r" [A-Z][a-z]+(?= [A-Z])", text)]
         if not starts:
@@ -84,7 +86,12 @@ class _Layouts:
         bullet = self.spelled("chinese-bullet" if chinese else "bullet")
         labels = self.phrases.any("numerals" if chinese else "labels").split()
         if self.draw.random() < 0.5:
-            sentences = [self.fragment(each, 1, 9) for each in sentences]
+            ending = self.draw.choice(
+                ["", "", "", "，" if chinese else ",", "；" if chinese else ";"]
+            )
+            sentences = [self.fragment(each, 1, 14) + ending for each in sentences]
+            if ending or self.draw.random() < 0.2:
+                sentences = [each[0].lower() + each[1:] for each in sentences]
         lines = []
         if len(sentences) > 2 and self.draw.random() < 0.3:
             lines.append(
@@ -101,7 +108,7 @@ class _Layouts:
         headings = self.headings[is_chinese(sentences[0])]
         is_real = headings and self.draw.random() < 0.8
         heading = self.draw.choice(headings) if is_real else self.fragment(sentences[0], 1, 4)
-        if is_real and heading.isascii() and self.draw.random() < 0.2:
+        if is_real and heading.isascii() and self.draw.random() < 0.15:
             return _running([heading, *sentences])  # a text that has lost its line ends
         if self.draw.random() < 0.15:
             heading = self.draw.choice([heading.upper(), heading.title()])
@@ -127,6 +134,11 @@ class _Layouts:
             speakers = self.spelled(name), self.spelled(name)
             sentences = [speakers[index % 2] + each for index, each in enumerate(sentences)]
         return f"{_END}\n".join(sentences)
+
+    def entries(self, sentences: list[str]) -> str:
+        """List names, one a line and with no marker."""
+        name = "han" if is_chinese(sentences[0]) else "entry"
+        return f"{_END}\n".join(self.phrases.any(name) for _ in range(self.draw.randint(3, 6)))
 
     def tabled(self, sentences: list[str]) -> str:
         rows = (f"| {self.fragment(each, 1, 3)} | {each} |" for each in sentences)
@@ -167,7 +179,7 @@ class _Layouts:
         """Fill lines. In a proportional font, as of a PDF, they are not quite even."""
         spread = self.draw.choice([0, 0, width // 10])
         lines, room = [""], width
-        is_blind = is_chinese(text[:40]) and self.draw.random() < 0.4  # may break even a number
+        is_blind = is_chinese(text[:40]) and self.draw.random() < 0.6  # may break even a number
         for piece in re.findall(rf"\s*\S{_END}?", text) if is_blind else _PIECE.findall(text):
             size = len(piece) + (piece.lstrip()[0] >= "\u3400")
             if lines[-1] and size > room:

@@ -40,7 +40,11 @@ def altered(
 
 def without_article(sentence: str) -> str:
     """Begin a sentence with its second word, so that it starts with no common starter."""
-    return re.sub(r"^(?:The|A|This|These|In|We|It) ([a-z])", lambda m: m[1].upper(), sentence)
+    return re.sub(
+        r"^(?:The|An?|This|These|In|We|It|Its|His|Our|Their) ([a-z])",
+        lambda m: m[1].upper(),
+        sentence,
+    )
 
 
 class _Noise:

@@ -24,8 +24,10 @@ class Phrases:
         within = Counter(re.findall(r"(?<=[a-z] )[A-Z][a-z]{2,}", sample))
         starting = Counter(re.findall(r"(?<=[a-z]{3}\. )[A-Z][a-z]{2,}", sample))
         words = re.findall(r"(?<= )[a-z]+(?= )", sample)
+        plain = Counter(words)
+        names = [w for w, count in within.items() if count > starting[w] + 3 * plain[w.lower()]]
         self._choices |= {
-            "name": [word for word, count in within.items() if count > starting[word]] or ["Smith"],
+            "name": names or ["Smith"],
             "word": [word for word in words if len(word) > 3] or ["word"],
             "words": re.findall(r"(?<= )[a-z]+(?: [a-z]+){1,3}(?=[ ,.])", sample) or ["a word"],
             "han": re.findall("[\u4e00-\u9fff]{2,4}", sample) or ["文字"],
