@@ -1,5 +1,8 @@
 /* The constrained decoder: from the scores and the marks of a row's units to its spans. */
 #include <math.h>
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
 
 #include "flags.h"
 
@@ -23,10 +26,17 @@ ChainKind chain_kind_of(const Decoder *decoder) {
     return is_words ? WORD_CHAIN : is_free ? NO_CHAIN : ANY_CHAIN;
 }
 
+INLINE bool are_free(const uint8_t marks[8]) {
+    uint64_t eight;
+    memcpy(&eight, marks, sizeof eight);
+    return eight == FREE;
+}
+
 /* Gives minus infinity to the tags that the marks rule out. Most units have no mark. */
 static void constrain(const Decoder *decoder, Row row, double *scores, bool has_edges) {
     size_t tags = decoder->tags, width = has_edges ? (tags + 1) * tags : tags;
     for (size_t unit = 0; unit < row.length; unit++) {
+        while (unit + 8 < row.length && are_free(row.marks + unit)) unit += 7;
         size_t pair = row.marks[unit] * MARKS + row.marks[unit + 1];
         if (pair == FREE) continue;
         for (size_t first = unit * width; first < (unit + 1) * width; first += tags)
@@ -35,37 +45,64 @@ static void constrain(const Decoder *decoder, Row row, double *scores, bool has_
     }
 }
 
-INLINE double arriving(const double *best, const double *transitions, size_t tag, size_t choice) {
-    return best[before[tag][choice]] + transitions[before[tag][choice] * (TAGS + 1) + tag];
+/* Takes `best` from the first unit to the last. Each unit's choices between two tags before it are
+ * kept in a bit for each tag. */
+INLINE void step_through(const double *restrict scores, const double *restrict transitions,
+                         size_t length, double *restrict best, int32_t *restrict choices) {
+    double steps[2][TAGS];
+    for (size_t choice = 0; choice < 2; choice++)
+        for (size_t tag = 0; tag < TAGS; tag++)
+            steps[choice][tag] = transitions[before[tag][choice] * (TAGS + 1) + tag];
+#if defined(__SSE2__)
+    __m128d sb = _mm_loadu_pd(best + S), ie = _mm_loadu_pd(best + I);
+    for (size_t unit = 1; unit < length; unit++) {
+        __m128d after_s = _mm_add_pd(_mm_unpacklo_pd(sb, sb), _mm_loadu_pd(steps[0] + S));
+        __m128d after_e = _mm_add_pd(_mm_unpackhi_pd(ie, ie), _mm_loadu_pd(steps[1] + S));
+        __m128d after_b = _mm_add_pd(_mm_unpackhi_pd(sb, sb), _mm_loadu_pd(steps[0] + I));
+        __m128d after_i = _mm_add_pd(_mm_unpacklo_pd(ie, ie), _mm_loadu_pd(steps[1] + I));
+        choices[unit] = _mm_movemask_pd(_mm_cmplt_pd(after_s, after_e)) +
+                        4 * _mm_movemask_pd(_mm_cmplt_pd(after_b, after_i));
+        sb = _mm_add_pd(_mm_max_pd(after_e, after_s), _mm_loadu_pd(scores + unit * TAGS + S));
+        ie = _mm_add_pd(_mm_max_pd(after_i, after_b), _mm_loadu_pd(scores + unit * TAGS + I));
+    }
+    _mm_storeu_pd(best + S, sb);
+    _mm_storeu_pd(best + I, ie);
+#else
+    for (size_t unit = 1; unit < length; unit++) {
+        double next[TAGS];
+        choices[unit] = 0;
+        for (size_t tag = 0; tag < TAGS; tag++) {
+            double first = best[before[tag][0]] + steps[0][tag];
+            double second = best[before[tag][1]] + steps[1][tag];
+            choices[unit] |= isgreater(second, first) << tag;
+            next[tag] = (second > first ? second : first) + scores[unit * TAGS + tag];
+        }
+        memcpy(best, next, sizeof next);
+    }
+#endif
 }
 
-/* Finds the path that chain_viterbi does, but a step is only four choices of two tags each. On the
- * way there, `path` keeps each tag's predecessor in two bits. */
+/* Finds the path that chain_viterbi does, but a step is only four choices of two tags each. */
 static void best_word_path(const double *restrict scores, const double *restrict transitions,
                            size_t length, int32_t *restrict path) {
     double best[TAGS];
     for (size_t tag = 0; tag < TAGS; tag++)
         best[tag] = transitions[EDGE * (TAGS + 1) + tag] + scores[tag];
     path[0] = 0;
-    for (size_t unit = 1; unit < length; unit++) {
-        double next[TAGS];
-        int32_t predecessors = 0;
-        for (size_t tag = 0; tag < TAGS; tag++) {
-            double first = arriving(best, transitions, tag, 0);
-            double second = arriving(best, transitions, tag, 1);
-            int step = (before[tag][1] - before[tag][0]) * isgreater(second, first);
-            predecessors += (before[tag][0] + step) << 2 * tag;
-            next[tag] = (second > first ? second : first) + scores[unit * TAGS + tag];
-        }
-        for (size_t tag = 0; tag < TAGS; tag++) best[tag] = next[tag];
-        path[unit] = predecessors;
-    }
-    int32_t tag =
-        before[EDGE][arriving(best, transitions, EDGE, 1) > arriving(best, transitions, EDGE, 0)];
+    step_through(scores, transitions, length, best, path);
+
+    /* For each set of choices, the tag before each tag in four bits, times four. A look in this
+     * table does not wait for the tag after, as a look in `before` would. */
+#define BEFORE(c)                                                                                  \
+    4 * ((c & 1 ? E : S) | (c & 2 ? E : S) << 4 | (c & 4 ? I : B) << 8 | (c & 8 ? I : B) << 12)
+#define FOUR(c) BEFORE(c), BEFORE((c + 1)), BEFORE((c + 2)), BEFORE((c + 3))
+    static const uint32_t shifts[] = {FOUR(0), FOUR(4), FOUR(8), FOUR(12)};
+    const double *closing = transitions + EDGE;
+    uint32_t shift = 4 * (best[E] + closing[E * (TAGS + 1)] > best[S] + closing[S] ? E : S);
     for (size_t unit = length; unit--;) {
-        int32_t previous = path[unit] >> 2 * tag & 3;
-        path[unit] = tag;
-        tag = previous;
+        uint32_t previous = shifts[path[unit]] >> shift & 15;
+        path[unit] = (int32_t)(shift / 4);
+        shift = previous;
     }
 }
 

@@ -117,6 +117,8 @@ void walk_begin(Walk *walk, const Trie *trie, const uint32_t *codes, size_t coun
 /* Finds the matches of the next length. Some walk must be active. */
 void walk_step(Walk *walk);
 
+/* The values of the pairs of codes that begin at each of the first `count`, at most BLOCK. */
+void trie_look_up_bigrams(const Trie *trie, const uint32_t *codes, size_t count, uint32_t *values);
 /* The values of at most BLOCK hashes, in a trie that features/token.py has made. */
 void trie_look_up_hashes(const Trie *trie, const uint32_t *hashes, size_t count, uint32_t *values);
 

@@ -19,11 +19,18 @@ static bool is_thousands_group(Text text, const uint8_t *classes, size_t start) 
     return class_at(text, classes, start + 3) != DIGIT;
 }
 
+/* Passes over the commonest Han characters, which are all PLAIN. */
+INLINE size_t skip_han(Text text, size_t index) {
+    const uint16_t *codes = text.data;
+    while (text.width == 2 && index < text.length && codes[index] - 0x4E00u < 0x5200) index++;
+    return index;
+}
+
 void mark_plain(Text text, const uint8_t classes[0x10000], uint8_t *marks) {
     if (!text.length) return;
     memset(marks, FREE, text.length);
     marks[0] = CUT;
-    for (size_t index = 0; index < text.length; index++) {
+    for (size_t index = 0; (index = skip_han(text, index)) < text.length; index++) {
         int here = class_at(text, classes, index);
         if (here == PLAIN) continue;
         int before = class_at(text, classes, index - 1), after = class_at(text, classes, index + 1);

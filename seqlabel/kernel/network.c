@@ -29,6 +29,11 @@ static void begin(Lookup *lookup, const Template *template, const uint32_t *code
             lookup->ids[unit] = trie_single(&trie, codes[unit]);
         return;
     }
+    if (template->kind == NGRAM && template->length == 2) {
+        lookup->ids[count - 1] = 0; /* a row's last unit begins no bigram */
+        trie_look_up_bigrams(template->trie, codes, MIN(count, available - 1), lookup->ids);
+        return;
+    }
     if (template->kind == NGRAM) memset(lookup->ids, 0, count * sizeof *lookup->ids);
     walk_begin(&lookup->walk, template->trie, codes, count, available);
 }
@@ -58,7 +63,8 @@ static void add_characters(const Network *network, const uint32_t *raw, size_t c
     for (size_t first = 0; first < network->template_count; first += LOOKUPS) {
         Lookup lookups[LOOKUPS];
         unsigned unfinished = 0;
-        for (size_t index = 0; index < MIN(LOOKUPS, network->template_count - first); index++) {
+        /* Lexicons come last in a recipe, and have the longest to wait for memory. */
+        for (size_t index = MIN(LOOKUPS, network->template_count - first); index--;) {
             const Template *template = network->templates + first + index;
             /* Preferred words match as written, but in either Chinese script. */
             for (size_t unit = 0; template->kind == RAW_LEXICON && unit < available; unit++)

@@ -5,6 +5,15 @@
 #include "flags.h"
 #include "versions.h"
 
+/* The shape of the bundled word models, whose loops are short enough to gain from unrolling. */
+enum { WORDS_HIDDEN = 32, WORDS_SPAN = 5 * WORDS_HIDDEN };
+
+#define BY_SHAPE(function, network, ...)                                                           \
+    if (network->hidden == WORDS_HIDDEN && network->size * WORDS_HIDDEN == WORDS_SPAN)             \
+        function(WORDS_HIDDEN, WORDS_SPAN, __VA_ARGS__);                                           \
+    else                                                                                           \
+        function(network->hidden, network->size * network->hidden, __VA_ARGS__)
+
 INLINE void add_row(int16_t *restrict sums, const int16_t *restrict row, size_t span) {
     for (size_t at = 0; at < span; at += LANES)
         FOR_EACH(lane, LANES) sums[at + lane] = (int16_t)(sums[at + lane] + row[at + lane]);
@@ -15,6 +24,12 @@ INLINE void add_two_rows(int16_t *restrict sums, const int16_t *restrict first,
     for (size_t at = 0; at < span; at += LANES)
         FOR_EACH(lane, LANES)
             sums[at + lane] = (int16_t)(sums[at + lane] + first[at + lane] + second[at + lane]);
+}
+
+INLINE void add_five_rows(int16_t *restrict sums, const int16_t *restrict a,
+                          const int16_t *restrict b, const int16_t *restrict c,
+                          const int16_t *restrict d, const int16_t *restrict e) {
+    FOR_EACH(at, LANES) sums[at] = (int16_t)(sums[at] + a[at] + b[at] + c[at] + d[at] + e[at]);
 }
 
 INLINE int16_t high_half(int16_t a, int16_t b) { return (int16_t)(a * b >> 16); }
@@ -46,11 +61,30 @@ INLINE void add_folded(size_t hidden, size_t span, const int16_t *rows, const ui
     }
 }
 
+/* For the shape of words: a position takes its shares of five rows at once, and is stored once. */
+INLINE void gather_rows(const int16_t *rows, const uint32_t *ids, size_t count, int16_t *sums) {
+    enum { AHEAD = 6, H = WORDS_HIDDEN };
+    static const int16_t none[WORDS_SPAN];
+    const int16_t *a = none, *b = none, *c = none, *d = none, *e;
+    for (size_t unit = 0; unit < MIN(AHEAD, count); unit++)
+        prefetch_row(rows + ids[unit] * WORDS_SPAN, WORDS_SPAN);
+    for (size_t position = 0; position < count + 4; position++) {
+        if (position + AHEAD < count)
+            prefetch_row(rows + ids[position + AHEAD] * WORDS_SPAN, WORDS_SPAN);
+        e = d, d = c, c = b, b = a;
+        a = position < count ? rows + ids[position] * WORDS_SPAN : none;
+        add_five_rows(sums + position * H, a, b + H, c + 2 * H, d + 3 * H, e + 4 * H);
+    }
+}
+
 INLINE void add_rows_of(size_t hidden, size_t span, const Template *template, const uint32_t *ids,
                         size_t count, int16_t *sums) {
     const int16_t *rows = template->rows, *projection = template->projection;
     if (!projection) {
-        add_folded(hidden, span, rows, ids, NULL, count, sums);
+        if (hidden == WORDS_HIDDEN && span == WORDS_SPAN)
+            gather_rows(rows, ids, count, sums);
+        else
+            add_folded(hidden, span, rows, ids, NULL, count, sums);
         return;
     }
     uint8_t is_common[BLOCK];
@@ -66,23 +100,17 @@ INLINE void add_rows_of(size_t hidden, size_t span, const Template *template, co
                       projection + group * span, span, span);
 }
 
-/* The shape of the bundled word models, whose loops are short enough to gain from unrolling. */
-enum { WORDS_HIDDEN = 32, WORDS_SPAN = 5 * WORDS_HIDDEN };
-
-#define BY_SHAPE(function, network, ...)                                                           \
-    if (network->hidden == WORDS_HIDDEN && network->size * WORDS_HIDDEN == WORDS_SPAN)             \
-        function(WORDS_HIDDEN, WORDS_SPAN, __VA_ARGS__);                                           \
-    else                                                                                           \
-        function(network->hidden, network->size * network->hidden, __VA_ARGS__)
+INLINE void copy_bias(size_t hidden, size_t span, const int16_t *restrict bias, size_t count,
+                      int16_t *restrict sums) {
+    (void)span;
+    for (size_t position = 0; position < count; position++)
+        for (size_t at = 0; at < hidden; at += LANES)
+            FOR_EACH(lane, LANES) sums[position * hidden + at + lane] = bias[at + lane];
+}
 
 VERSIONED(set_to_bias, (const Network *network, size_t count, int16_t *restrict sums),
           (network, count, sums)) {
-    size_t hidden = network->hidden;
-    for (size_t at = 0; at < hidden; at += LANES) {
-        const int16_t *restrict bias = network->bias + at;
-        for (size_t position = 0; position < count; position++)
-            FOR_EACH(lane, LANES) sums[position * hidden + at + lane] = bias[lane];
-    }
+    BY_SHAPE(copy_bias, network, network->bias, count, sums);
 }
 
 VERSIONED(add_rows,
@@ -196,7 +224,7 @@ VERSIONED(add_matches,
 
 /* A vocabulary numbers its entries by falling frequency. To fold more of them than this many values
  * for each dimension of the vectors would cost more in cache misses than it saves in products. */
-enum { PREPARED_VALUES = 1 << 14 };
+enum { PREPARED_VALUES = 1 << 15 };
 
 bool prepare_rows(const Network *network, Template *template, size_t rows) {
     size_t hidden = network->hidden, span = network->size * hidden, width = template->width;

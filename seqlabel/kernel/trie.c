@@ -220,7 +220,9 @@ INLINE void aim(Walk *walk) {
             walk->key[index] = key_of(walk->node[index], codes[walk->start[index]]);
     for (size_t index = 0; index < count; index++)
         walk->home[index] = home_of(level, walk->node[index], walk->key[index]);
-    if (level.homes > SMALL_LEVEL) count = walk->active = keep_likely(walk, level.filter, count);
+    /* A few misses overlap anyway, and would only have to wait for the filter's. */
+    if (level.homes > SMALL_LEVEL && count > AHEAD)
+        count = walk->active = keep_likely(walk, level.filter, count);
     for (size_t index = 0; index < MIN(AHEAD, count); index++)
         PREFETCH(level.buckets + walk->home[index]);
 }
@@ -268,17 +270,36 @@ VERSIONED(walk_step, (Walk * walk), (walk)) {
     aim(walk);
 }
 
-void trie_look_up_hashes(const Trie *trie, const uint32_t *hashes, size_t count, uint32_t *values) {
-    memset(values, 0, count * sizeof *values);
-    if (trie->longest < 2) return;
-    const Level level = trie->levels[2];
-    uint32_t keys[BLOCK], homes[BLOCK];
-    for (size_t index = 0; index < count; index++) {
-        uint32_t parent = (uint32_t)MIN(hashes[index] >> 20, trie->single_count);
-        keys[index] = key_of(parent, hashes[index] & 0xFFFFF);
-        homes[index] = home_of(level, parent, keys[index]);
-        PREFETCH(level.buckets + homes[index]);
+/* The values of at most BLOCK members of two codes. */
+INLINE void look_up_pairs(const Trie *trie, const uint32_t *firsts, const uint32_t *seconds,
+                          size_t count, uint32_t *values) {
+    if (trie->longest < 2) {
+        memset(values, 0, count * sizeof *values);
+        return;
     }
+    const Level level = trie->levels[2];
+    uint32_t keys[BLOCK], homes[BLOCK], absent = (uint32_t)trie->single_count;
+    for (size_t index = 0; index < count; index++) {
+        uint32_t parent = MIN(firsts[index], absent);
+        keys[index] = key_of(parent, seconds[index]);
+        homes[index] = home_of(level, parent, keys[index]);
+    }
+    for (size_t index = 0; index < count; index++) PREFETCH(level.buckets + homes[index]);
     for (size_t index = 0; index < count; index++)
         values[index] = find_edge(level, homes[index], keys[index]).value;
+}
+
+VERSIONED(trie_look_up_bigrams,
+          (const Trie *trie, const uint32_t *codes, size_t count, uint32_t *values),
+          (trie, codes, count, values)) {
+    look_up_pairs(trie, codes, codes + 1, count, values);
+}
+
+void trie_look_up_hashes(const Trie *trie, const uint32_t *hashes, size_t count, uint32_t *values) {
+    uint32_t highs[BLOCK], lows[BLOCK];
+    for (size_t index = 0; index < count; index++) {
+        highs[index] = hashes[index] >> 20;
+        lows[index] = hashes[index] & 0xFFFFF;
+    }
+    look_up_pairs(trie, highs, lows, count, values);
 }

@@ -10,14 +10,14 @@ from seqlabel import kernel
 from seqlabel.arrays import Floats, Ints, offsets_of, ranges
 from seqlabel.features.base import Bags
 from seqlabel.features.layout import window_bags
-from seqlabel.runtime.folded import compile_network, obstacle_to_folding
+from seqlabel.runtime.folded import compile_network
 from seqlabel.runtime.folding import fold
-from seqlabel.runtime.scorer import Scorer, WindowScorer, scorer_for, unfolded_scorer
+from seqlabel.runtime.scorer import Scorer, WindowScorer
 from seqlabel.store.model_data import ModelData
 from seqlabel.text import gaps, markup
 from seqlabel.text.screen import Screen
 from seqlabel.text.units import Units, code_points
-from seqlabel.text.windows import STRUCTURE, WindowOptions, Windows
+from seqlabel.text.windows import WindowOptions, Windows
 
 TAGS = 2  # the sentence goes on, or ends
 ALLOWED_TRANSITIONS = np.ones((TAGS + 1, TAGS + 1), bool)
@@ -122,18 +122,6 @@ class WindowClassifier(Classifier):
             scores = self.scores(window_bags(bags, windows, chosen), len(chosen))
             odds[chosen] = scores[:, 1] - scores[:, 0]
         return odds
-
-
-def classifier_for(data: ModelData, options: WindowOptions, device: str | None) -> Classifier:
-    """Return the quickest way to run a model."""
-    if options.sequence:
-        return SequenceClassifier(
-            scorer_for(data, ALLOWED_TRANSITIONS, options.unit, device), options
-        )
-    if device is not None or obstacle_to_folding(data, options.unit):
-        return NetworkClassifier(unfolded_scorer(data, ALLOWED_TRANSITIONS, device), options)
-    is_compiled = kernel.native and options.unit == "token" and options.at in ("ends", STRUCTURE)
-    return (CompiledClassifier if is_compiled else NumpyClassifier)(data, options)
 
 
 def own_scores(transitions: Floats) -> Floats:

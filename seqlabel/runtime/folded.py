@@ -46,8 +46,10 @@ class FoldedScorer:
         folded = self._folded
         if not self.network or len(tags) == len(folded.output):
             return self.network
-        rows = {"output": folded.output[tags], "output_bias": folded.output_bias[tags]}
-        return compile_network(self.data, dataclasses.replace(folded, **rows))
+        own = dataclasses.replace(
+            folded, output=folded.output[tags], output_bias=folded.output_bias[tags]
+        )
+        return compile_network(self.data, own)
 
     def scores(self, units: Units) -> Floats:
         folded, lengths = self._folded, np.asarray(units.lengths, np.int64)

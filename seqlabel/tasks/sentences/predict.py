@@ -9,17 +9,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from seqlabel import kernel
 from seqlabel.arrays import Bools, Floats, Ints, offsets_of
 from seqlabel.errors import Inconsistent, OptionError
 from seqlabel.options import between
-from seqlabel.runtime.classifier import ALLOWED_TRANSITIONS, CompiledClassifier, classifier_for
+from seqlabel.runtime.classifier import (
+    ALLOWED_TRANSITIONS,
+    Classifier,
+    CompiledClassifier,
+    NetworkClassifier,
+    NumpyClassifier,
+    SequenceClassifier,
+)
+from seqlabel.runtime.folded import obstacle_to_folding
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Part, Recipe
 from seqlabel.tasks.base.predict import PredictOptions
+from seqlabel.tasks.base.scorers import scorer_for, unfolded_scorer
 from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.text.quotations import quotations
 from seqlabel.text.records import RECORD, Records, pairs_of, records_of, view
-from seqlabel.text.windows import WindowOptions
+from seqlabel.text.windows import STRUCTURE, WindowOptions
 
 LABEL = "SENTENCE"
 
@@ -148,6 +158,18 @@ def _is_quoted(text: str, gaps: Ints, block_ends: Ints) -> Bools:
 
 def _is_in_word(character: str) -> bool:
     return character.isalnum() and character < "\u3000"
+
+
+def classifier_for(data: ModelData, options: WindowOptions, device: str | None) -> Classifier:
+    """Return the quickest way to run a model."""
+    if options.sequence:
+        return SequenceClassifier(
+            scorer_for(data, ALLOWED_TRANSITIONS, options.unit, device), options
+        )
+    if device is not None or obstacle_to_folding(data, options.unit):
+        return NetworkClassifier(unfolded_scorer(data, ALLOWED_TRANSITIONS, device), options)
+    is_compiled = kernel.native and options.unit == "token" and options.at in ("ends", STRUCTURE)
+    return (CompiledClassifier if is_compiled else NumpyClassifier)(data, options)
 
 
 def logit_of(probability: float) -> float:

@@ -9,10 +9,11 @@ from seqlabel.errors import Inconsistent
 from seqlabel.options import between, check_distinct, one_of
 from seqlabel.runtime.batching import decode_in_batches
 from seqlabel.runtime.decoder import Decoder
-from seqlabel.runtime.scorer import Scorer, scorer_for
+from seqlabel.runtime.scorer import Scorer
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.predict import PredictOptions
+from seqlabel.tasks.base.scorers import scorer_for
 from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.tasks.cutting import Cutter
 from seqlabel.text.excerpt import Excerpt, excerpts

@@ -20,7 +20,8 @@ def as_text(predictor: SpanPredictor, batch: InputBatch) -> Iterator[str]:
     """Write each line with its spans in brackets. The line's own tabs stay, except in a span."""
     lines, table = [], predictor.table(batch.texts, weigh=False)
     for text, spans in zip(batch.texts, table.spans(), strict=True):
-        pieces, end = [], 0
+        pieces: list[str] = []
+        end = 0
         for span in spans:
             pieces += text[end : span.start], bracketed(span)
             end = span.end

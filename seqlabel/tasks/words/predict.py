@@ -8,10 +8,11 @@ from seqlabel.errors import OptionError
 from seqlabel.features import lexicon
 from seqlabel.runtime import batching
 from seqlabel.runtime.decoder import Decoder
-from seqlabel.runtime.scorer import Scorer, scorer_for, with_data
+from seqlabel.runtime.scorer import Scorer, with_data
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.predict import PredictOptions
+from seqlabel.tasks.base.scorers import scorer_for
 from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.tasks.words import grains
 from seqlabel.text.entry import Entry
