@@ -2,7 +2,7 @@
 #include "binding.h"
 
 enum { OTHER, HAN, LETTER, DIGIT };
-enum { SHORT = 3 };
+enum { SHORT = 3, LONGEST = 32 };
 
 /* The records so far. After a failure to grow, `records` is NULL. */
 typedef struct {
@@ -10,24 +10,26 @@ typedef struct {
     size_t count, room;
 } Found;
 
-static void append(Found *found, Record record) {
-    if (found->records && found->count == found->room) {
-        Record *grown = realloc(found->records, (found->room *= 2) * sizeof *grown);
+INLINE void append(Found *found, const Record *records, size_t count) {
+    if (found->records && found->count + count > found->room) {
+        found->room = 2 * (found->count + count);
+        Record *grown = realloc(found->records, found->room * sizeof *grown);
         if (!grown) free(found->records);
         found->records = grown;
     }
-    if (found->records) found->records[found->count++] = record;
+    if (!found->records) return;
+    memcpy(found->records + found->count, records, count * sizeof *records);
+    found->count += count;
 }
 
 /* Appends a stretch of a word, unless it is the whole word. */
-static void append_inner(Found *found, Record word, size_t start, size_t end) {
-    if ((int64_t)(end - start) < word.end - word.start)
-        append(found,
-               (Record){word.start + (int64_t)start, word.start + (int64_t)end, .score = NAN});
+INLINE void append_inner(Found *found, Record word, size_t start, size_t end) {
+    Record inner = {word.start + (int64_t)start, word.start + (int64_t)end, .score = NAN};
+    if (inner.end - inner.start < word.end - word.start) append(found, &inner, 1);
 }
 
 INLINE bool is_han(uint32_t code) {
-    return (0x3400 <= code && code <= 0x9FFF) || code == 0x3007 || code >> 17 == 1;
+    return (code - 0x3400 < 0xA000 - 0x3400) | (code == 0x3007) | (code >> 17 == 1);
 }
 
 static int class_at(Text word, size_t index) {
@@ -64,30 +66,33 @@ typedef struct {
     const Trie *trie;
     const uint32_t *table; /* [CODE_POINTS] */
     uint32_t mask;
-    uint32_t *codes; /* room for any word */
 } Dictionary;
 
-/* Returns whether the dictionary has the word itself. */
-static bool append_matches(Found *found, Text word, Record record, const Dictionary *dictionary) {
-    bool is_listed = false;
-    for (size_t index = 0; index < word.length; index++)
-        dictionary->codes[index] = dictionary->table[character_at(word, index)];
-    for (size_t block = 0; block < word.length; block += BLOCK) {
+/* Sets bit `length - 1` of `lengths[start]` for each dictionary word in `codes`. */
+static void match(Dictionary dictionary, const uint32_t *codes, size_t count, uint32_t *lengths) {
+    memset(lengths, 0, count * sizeof *lengths);
+    for (size_t block = 0; block < count; block += BLOCK) {
         Walk walk;
-        size_t rest = word.length - block;
-        walk_begin(&walk, dictionary->trie, dictionary->codes + block, MIN(BLOCK, rest), rest);
-        while (walk.active && (word.length > SHORT || walk.length < 2)) {
+        walk_begin(&walk, dictionary.trie, codes + block, MIN(BLOCK, count - block), count - block);
+        while (walk.active && walk.length < LONGEST) {
             walk_step(&walk);
-            for (size_t match = 0; match < walk.found; match++) {
-                size_t start = block + walk.found_start[match], end = start + walk.length;
-                if (!(walk.found_value[match] & dictionary->mask)) continue;
-                is_listed |= walk.length == word.length;
-                if (!is_inside_run(word, start) && !is_inside_run(word, end))
-                    append_inner(found, record, start, end);
-            }
+            for (size_t index = 0; index < walk.found; index++)
+                lengths[block + walk.found_start[index]] |=
+                    (uint32_t)((walk.found_value[index] & dictionary.mask) != 0)
+                    << (walk.length - 1);
         }
     }
-    return is_listed;
+}
+
+static void append_matches(Found *found, Text word, Record record, const uint32_t *lengths,
+                           bool is_plain) {
+    bool is_listed = word.length <= LONGEST && lengths[0] >> (word.length - 1) & 1;
+    size_t longest = MIN(word.length - 1, is_listed ? SHORT : LONGEST);
+    for (size_t length = 2; length <= longest; length++)
+        for (size_t start = 0, end = length; end <= word.length; start++, end++)
+            if (lengths[start] >> (length - 1) & 1 &&
+                (is_plain || !(is_inside_run(word, start) || is_inside_run(word, end))))
+                append_inner(found, record, start, end);
 }
 
 static int by_length_and_start(const void *left, const void *right) {
@@ -97,18 +102,12 @@ static int by_length_and_start(const void *left, const void *right) {
     return (order > 0) - (order < 0);
 }
 
-static void append_within(Found *found, Text word, Record record, const Dictionary *dictionary) {
+static void append_within(Found *found, Text word, Record record, const uint32_t *lengths) {
     size_t first = found->count;
-    if (word.length > 2 && append_matches(found, word, record, dictionary) && found->records) {
-        size_t kept = first;
-        for (size_t index = first; index < found->count; index++)
-            if (found->records[index].end - found->records[index].start <= SHORT)
-                found->records[kept++] = found->records[index];
-        found->count = kept;
-    }
-    bool is_plain = word.length <= BLOCK; /* so that the matches are all, and in order */
+    bool is_plain = true;
     for (size_t index = 0; index < word.length; index++)
         is_plain &= is_han(character_at(word, index));
+    append_matches(found, word, record, lengths, is_plain);
     if (is_plain) return;
     append_parts(found, word, record);
     if (!found->records) return;
@@ -121,24 +120,45 @@ static void append_within(Found *found, Text word, Record record, const Dictiona
     found->count = first + kept;
 }
 
-static PyObject *with_inner_words(Text text, const Record *records, size_t count,
-                                  Dictionary *dictionary) {
-    Found found = {allocate(2 * count + 1, sizeof(Record)), 0, 2 * count + 1};
-    dictionary->codes = allocate(text.length + 1, sizeof(uint32_t));
-    for (size_t index = 0; dictionary->codes && index < count; index++) {
-        Record record = records[index];
-        Text word = {(const char *)text.data + record.start * text.width, text.width,
-                     (size_t)(record.end - record.start)};
-        if (word.length > 1) append_within(&found, word, record, dictionary);
-        append(&found, record);
+INLINE Text word_of(Text text, Record record) {
+    return (Text){(const char *)text.data + record.start * text.width, text.width,
+                  (size_t)(record.end - record.start)};
+}
+
+/* Few words can hold another. They are picked out with no branch to mispredict, and matched end
+ * to end, so that their cache misses overlap. `picked` is scratch. */
+static Found with_inner_words(Text text, const Record *records, size_t count, Dictionary dictionary,
+                              size_t *picked) {
+    size_t picks = 0, total = 0, done = 0;
+    for (size_t index = 0; index < count; index++) {
+        Text word = word_of(text, records[index]);
+        bool is_plain = is_han(character_at(word, 0)) & is_han(character_at(word, word.length - 1));
+        bool is_picked = word.length > 1 + (size_t)is_plain;
+        picked[picks] = index;
+        picks += is_picked;
+        total += is_picked * word.length;
     }
-    Py_ssize_t size = (Py_ssize_t)(found.count * sizeof(Record));
-    PyObject *bytes = found.records && dictionary->codes
-                          ? PyBytes_FromStringAndSize((char *)found.records, size)
-                          : PyErr_NoMemory();
-    free(found.records);
-    free(dictionary->codes);
-    return bytes;
+    uint32_t *codes = malloc((2 * total + 1) * sizeof *codes);
+    if (!codes) return (Found){0};
+    for (size_t pick = 0; pick < picks; pick++) {
+        Text word = word_of(text, records[picked[pick]]);
+        for (size_t at = 0; at < word.length; at++)
+            codes[done++] = dictionary.table[character_at(word, at)];
+    }
+    uint32_t *lengths = codes + total;
+    match(dictionary, codes, total, lengths);
+
+    Found found = {malloc((count + total + 1) * sizeof(Record)), 0, count + total + 1};
+    done = 0;
+    for (size_t pick = 0; pick < picks; done = picked[pick++]) {
+        Record record = records[picked[pick]];
+        append(&found, records + done, picked[pick] - done);
+        append_within(&found, word_of(text, record), record, lengths);
+        lengths += record.end - record.start;
+    }
+    append(&found, records + done, count - done);
+    free(codes);
+    return found;
 }
 
 PyObject *add_inner_words(PyObject *Py_UNUSED(module), PyObject *const *arguments,
@@ -152,10 +172,18 @@ PyObject *add_inner_words(PyObject *Py_UNUSED(module), PyObject *const *argument
                              .mask = (uint32_t)PyLong_AsUnsignedLongMask(arguments[4])};
     Loans loans;
     loans.count = 0;
+    size_t *picked = NULL, shape[] = {CODE_POINTS};
     PyObject *bytes = NULL;
-    if (!PyErr_Occurred() && (dictionary.table = borrow(&loans, arguments[3], UINT32, false, 1,
-                                                        (size_t[]){CODE_POINTS})))
-        bytes = with_inner_words(text_of(arguments[0]), records, count, &dictionary);
+    if (!PyErr_Occurred() &&
+        (dictionary.table = borrow(&loans, arguments[3], UINT32, false, 1, shape)) &&
+        (picked = allocate(count + 1, sizeof *picked))) {
+        Found found = with_inner_words(text_of(arguments[0]), records, count, dictionary, picked);
+        Py_ssize_t size = (Py_ssize_t)(found.count * sizeof(Record));
+        bytes = found.records ? PyBytes_FromStringAndSize((char *)found.records, size)
+                              : PyErr_NoMemory();
+        free(found.records);
+    }
+    free(picked);
     release_buffers(&loans);
     return bytes;
 }

@@ -17,7 +17,7 @@ _DIGIT = r"(?:\d|(?<=\d)[.,．](?=\d))"
 _RUN = f"(?:{_LETTER}|{_DIGIT})+"
 _PARTS = (f"[〇{HAN}]+|{_RUN}", f"{_LETTER}{{2,}}|{_DIGIT}{{2,}}")
 
-SHORT = 3  # characters; within a dictionary word, longer ones do not count
+_SHORT, _LONGEST = 3, 32  # the longest inner word of a dictionary word, and of any other
 
 
 class InnerWords:
@@ -25,6 +25,7 @@ class InnerWords:
         """The dictionary is those `words` whose value has a bit of `mask`. They are matched on
         the text as `table` maps its characters."""
         self._words, self._table, self._mask = words, table, mask
+        self._buffer = table.data  # quicker for the kernel to borrow than the array
 
     def add(self, text: str, records: Records) -> Records:
         """Put before each record its parts and the dictionary words within it, the shortest first.
@@ -34,7 +35,7 @@ class InnerWords:
         """
         if kernel.native:
             trie = self._words.compiled
-            return kernel.native.add_inner_words(text, records, trie, self._table, self._mask)
+            return kernel.native.add_inner_words(text, records, trie, self._buffer, self._mask)
         pieces = []
         for index, (start, end) in enumerate(pairs_of(records)):
             if inner := set(self._within(text[start:end])) - {(end - start, 0)}:
@@ -50,8 +51,10 @@ class InnerWords:
         runs = re.finditer(_RUN, word)
         inside = {offset for run in runs for offset in range(run.start() + 1, run.end())}
         matches = self._words.find(text_of(self._table[code_points(word)]))
-        found = [(length, at) for at, length, value in matches if value & self._mask]
-        longest = SHORT if (len(word), 0) in found else len(word)
+        found = [
+            (size, at) for at, size, value in matches if value & self._mask and size <= _LONGEST
+        ]
+        longest = _SHORT if (len(word), 0) in found else _LONGEST
         for length, at in found:
             if 1 < length <= longest and inside.isdisjoint((at, at + length)):
                 yield length, at
