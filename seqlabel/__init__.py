@@ -30,6 +30,7 @@ __all__ = [
     "Mistake",
     "Model",
     "ModelError",
+    "NewWord",
     "OptionError",
     "OutputError",
     "Prediction",
@@ -40,6 +41,7 @@ __all__ = [
     "Vectors",
     "__version__",
     "analyze",
+    "discover",
     "distill",
     "errors_to_html",
     "evaluate",
@@ -57,6 +59,7 @@ __all__ = [
 # The public names that are not defined here, by module. Type checkers read the imports below.
 _EXPORTS = {
     "decomposition": ["radicals", "report_parts"],
+    "discovery": ["NewWord", "discover"],
     "distilling": ["distill"],
     "document": ["Document"],
     "evaluation": ["Mistake", "evaluate", "mistakes"],
@@ -75,6 +78,7 @@ _EXPORTS = {
 
 if TYPE_CHECKING:
     from seqlabel.decomposition import radicals, report_parts
+    from seqlabel.discovery import NewWord, discover
     from seqlabel.distilling import distill
     from seqlabel.document import Document
     from seqlabel.evaluation import Mistake, evaluate, mistakes
