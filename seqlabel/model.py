@@ -15,7 +15,7 @@ from seqlabel.arrays import Floats
 from seqlabel.errors import ModelError, OptionError, excerpt, suggest
 from seqlabel.paths import AnyPath
 from seqlabel.store.archive import Archive, building, checking
-from seqlabel.store.model_data import ModelData
+from seqlabel.store.model_data import LISTS, ModelData
 from seqlabel.store.recipe import Parts
 from seqlabel.tasks import task_of
 from seqlabel.tasks.base.predict import MAX_BEAM, PredictOptions
@@ -43,7 +43,7 @@ class Model:
 
     def __init__(self, data: ModelData, overrides: PredictOptions | None = None) -> None:
         self.data = data = with_segmenter(data)
-        self.overrides = overrides or PredictOptions()
+        self.overrides = (overrides or PredictOptions()).with_lists_of(data)
         self.task = task_of(data.recipe)
         self.predictor = self.task.predictor(data, self.overrides)
         self._spanning = self.predictor if isinstance(self.predictor, SpanPredictor) else None
@@ -246,9 +246,18 @@ class Model:
 
         return vectors_of_embedder(self.data, embedder)
 
-    def save(self, path: AnyPath) -> None:
-        """Write the model's file. User words and other options are not part of it."""
-        self.data.archive().write(path)
+    def save(self, path: AnyPath, *, with_lists: bool = False) -> None:
+        """Write the model's file. Options are not part of it, but lists that it came with stay.
+
+        Args:
+            with_lists: also store its user words, preferred words and abbreviations, so that
+                `load` brings them back.
+        """
+        data = self.data
+        if with_lists:
+            lists = {name: entries for name in LISTS if (entries := getattr(self.overrides, name))}
+            data = dataclasses.replace(data, lists=lists)
+        data.archive().write(path)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Model, (self.data, self.overrides)

@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 
 import seqlabel
+from seqlabel import bundled
 from seqlabel.cli import arguments
 from seqlabel.cli.plug_ins import INSTALLED
 
 
 def distill(
-    recipe: arguments.RecipeName,
     teacher: Annotated[
         list[str], typer.Option(metavar="MODEL", help="Labels the raw text. May be repeated.")
     ],
@@ -18,6 +18,15 @@ def distill(
         list[str], typer.Option(metavar="FILE", help="A paragraph a line. May be repeated.")
     ],
     output: Annotated[str, typer.Option("--output", "-o", metavar="MODEL", help="The student.")],
+    recipe: Annotated[
+        str | None,
+        typer.Argument(
+            help="The student's, such as words-fast. Default: adapt --init, or the teacher.",
+            autocompletion=lambda: sorted(bundled.recipes()),
+        ),
+    ] = None,
+    user_words: arguments.UserWords = None,
+    preferred_words: arguments.PreferredWords = None,
     train: arguments.Corpora = None,
     dev: arguments.Dev = None,
     labelled: Annotated[
@@ -50,4 +59,6 @@ def distill(
         device=device,
         progress=True,
         data_terms=arguments.data_terms_of(data_terms),
+        user_words=user_words,
+        preferred_words=preferred_words,
     )

@@ -38,9 +38,10 @@ def info(
             return
     else:
         model = load(name, parts=INSTALLED)
-        facts = {"use": model.terms, "runs": model.predictor.describe_path()} | (
-            model.card if as_json else _abridged(model.card)
-        )
+        facts = {"use": model.terms, "runs": model.predictor.describe_path()}
+        if lists := model.data.lists:
+            facts["lists"] = {option: len(entries) for option, entries in lists.items()}
+        facts |= model.card if as_json else _abridged(model.card)
     print(json.dumps(facts, ensure_ascii=False) if as_json else "\n".join(outline(facts)))
 
 

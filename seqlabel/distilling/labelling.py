@@ -17,7 +17,7 @@ from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import name_of, read_lines
 from seqlabel.errors import InputError, OptionError, OutputError
 from seqlabel.model import Model
-from seqlabel.paths import AnyPath
+from seqlabel.paths import AnyPath, GrainPath
 from seqlabel.store.atomic import replacing, reporting
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks import TASKS, task_of
@@ -59,8 +59,15 @@ class Labelling:
     """The corpus that teachers write from raw text, with the bookmark that resumes it."""
 
     def __init__(
-        self, teachers: Sequence[Model], raw: Sequence[AnyPath], encoding: str | None, path: AnyPath
+        self,
+        teachers: Sequence[Model],
+        raw: Sequence[AnyPath],
+        encoding: str | None,
+        path: AnyPath,
+        grain: str = "",
     ) -> None:
+        """`grain` is the student's grain that the corpus teaches, if it has several."""
+        self._grain = grain
         self._teachers, self._raw, self._encoding = teachers, raw, encoding
         self.files = self._path, self._bookmark_path = Path(path), Path(f"{path}.bookmark")
         self.cards = list(map(_card_of, teachers))
@@ -93,7 +100,8 @@ class Labelling:
                 advance(len(part))
         if mark.left_out:
             progress.note(f"left out {mark.left_out:,} texts, for which there was no one answer")
-        return task_of(recipe).examples.read(self._path, spec.format, "utf-8", {})
+        path = GrainPath(self._grain, self._path) if self._grain else self._path
+        return task_of(recipe).examples.read(path, spec.format, "utf-8", {})
 
     def _spec(self, task: str) -> DistillSpec:
         if not (spec := TASKS[task].examples.distill):

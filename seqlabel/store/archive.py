@@ -21,7 +21,8 @@ from seqlabel.errors import Inconsistent, ModelError, OptionError
 from seqlabel.paths import AnyPath
 from seqlabel.store.atomic import replacing
 
-FORMATS = {"model": 1, "checkpoint": 1, "vector file": 1}
+# The latest format of each kind. A model has format 2 only if it holds word lists.
+FORMATS = {"model": 2, "checkpoint": 1, "vector file": 1}
 
 _KEY = "seqlabel"
 
@@ -31,12 +32,13 @@ class Archive:
     kind: str
     header: dict[str, Any]
     arrays: Arrays
+    format: int = 1
 
     @property
     def checksum(self) -> str:
         names = sorted(self.arrays)
         layout = [(name, self.arrays[name].dtype.name, self.arrays[name].shape) for name in names]
-        described = [self.kind, FORMATS[self.kind], self.header, layout]
+        described = [self.kind, self.format, self.header, layout]
         digest = hashlib.sha256(json.dumps(described).encode())
         for name in names:
             digest.update(np.ascontiguousarray(self.arrays[name]).data)
@@ -45,7 +47,7 @@ class Archive:
     def write(self, path: AnyPath) -> None:
         envelope = {
             "kind": self.kind,
-            "format": FORMATS[self.kind],
+            "format": self.format,
             "sha256": self.checksum,
             "header": self.header,
         }
@@ -67,8 +69,8 @@ class Archive:
                 raise ModelError(f"{name}: it is a {found} file. Expected a {kind}: name another.")
             check_format(path, kind, envelope["format"], FORMATS[kind])
             arrays = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
-            archive = cls(kind, envelope["header"], arrays)
-            if (envelope["format"], envelope["sha256"]) != (FORMATS[kind], archive.checksum):
+            archive = cls(kind, envelope["header"], arrays, envelope["format"])
+            if envelope["sha256"] != archive.checksum:
                 raise Inconsistent("its checksum does not match")
         return archive
 

@@ -1,5 +1,6 @@
 """What a model file holds."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,8 +15,13 @@ from seqlabel.features.views import Segmenter, Views
 from seqlabel.store.archive import Archive
 from seqlabel.store.recipe import Parts, Recipe
 from seqlabel.terms import sources_of
+from seqlabel.text.entry import Entry
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.units import Units
+
+LISTS = ("user_words", "preferred_words", "abbreviations")  # the options that a file may hold
+
+Lists = Mapping[str, tuple[Entry, ...]]
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,7 @@ class ModelData:
     segment: Segmenter | None = None  # not stored: `tasks.segmenters` supplies it
     pieces: bytes = b""  # the sentencepiece model of the language that is translated into
     tables: Arrays = field(default_factory=dict)  # what the task has learnt besides the network
+    lists: Lists = field(default_factory=dict)  # the defaults of some of the options in LISTS
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ModelData.of, (self.archive(), self.recipe.plug_ins)
@@ -85,6 +92,8 @@ class ModelData:
         arrays["vocabulary"] = np.frombuffer(self.vocabulary, np.uint8)
         if self.pieces:
             arrays["pieces"] = np.frombuffer(self.pieces, np.uint8)
+        if self.lists:
+            arrays["lists"] = np.frombuffer(json.dumps(dict(self.lists)).encode(), np.uint8)
         header: dict[str, Any] = {"recipe": self.recipe.table(), "card": self.card}
         if self.recipe.plug_ins:
             header["plug_ins"] = list(self.recipe.plug_ins)
@@ -92,7 +101,8 @@ class ModelData:
             inner = self.segmenter.archive()
             header["segmenter"] = inner.header
             arrays |= nest("segmenter", inner.arrays)
-        return Archive("model", header, arrays)
+        has_lists = any(name.removeprefix("segmenter.") == "lists" for name in arrays)
+        return Archive("model", header, arrays, 2 if has_lists else 1)
 
     @classmethod
     def of(cls, archive: Archive, parts: Parts) -> "ModelData":
@@ -111,7 +121,7 @@ class ModelData:
         if "segmenter" in archive.header:
             inner = Archive("model", archive.header["segmenter"], unnest("segmenter", arrays))
             segmenter, prefixes = cls.of(inner, {}), (*prefixes, "segmenter.")
-        named = ("vocabulary", *["pieces"] * ("pieces" in recipe.task.options))
+        named = ("vocabulary", "lists", *["pieces"] * ("pieces" in recipe.task.options))
         if strays := [
             name for name in arrays if name not in named and not name.startswith(prefixes)
         ]:
@@ -126,5 +136,19 @@ class ModelData:
         normaliser = Normaliser.restore(unnest("normaliser", arrays))
         sources_of(card := {**archive.header["card"]})  # checks them
         pieces = arrays["pieces"].tobytes() if "pieces" in named else b""
-        rest = segmenter, None, pieces, unnest("tables", arrays)
+        lists = _lists_of(json.loads(arrays["lists"].tobytes())) if "lists" in arrays else {}
+        rest = segmenter, None, pieces, unnest("tables", arrays), lists
         return cls(recipe, normaliser, features, weights, vocabulary, card, *rest)
+
+
+def _lists_of(stored: Mapping[str, Any]) -> Lists:
+    lists = {name: tuple(Entry(*row) for row in rows) for name, rows in stored.items()}
+    for name, entries in lists.items():
+        if name not in LISTS or not all(map(_is_sound, entries)):
+            raise Inconsistent(f"its list {name} is no word list")
+    return lists
+
+
+def _is_sound(entry: Entry) -> bool:
+    has_types = all(map(isinstance, entry, (str, int | None, str | None)))
+    return has_types and entry.word == entry.word.strip() != ""

@@ -1,5 +1,6 @@
 """What a caller chooses for a run, besides its recipe and its data."""
 
+import dataclasses
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from seqlabel.errors import OptionError
 from seqlabel.model import Model, loaded
 from seqlabel.paths import AnyPath
 from seqlabel.store.atomic import check_outputs
-from seqlabel.store.model_data import ModelData
+from seqlabel.store.model_data import Lists, ModelData
 from seqlabel.store.pictures import check_drawable
 from seqlabel.store.recipe import Parts, Recipe, read_data_terms
 from seqlabel.training import preparing
@@ -71,7 +72,9 @@ class RunSetup:
         data_terms: str | Mapping[Any, Any] | None,
         parts: Parts | None,
         read: Callable[[Recipe], TrainingData],
+        lists: Lists | None = None,
     ) -> Model:
+        """Train a model, which keeps the word `lists`, and any others of the starting model."""
         declared = read_data_terms(data_terms or {})
         prepared, data = preparing.prepare(self.recipe, settings or {}, parts, self.base, read)
         given = InitialParts.read(prepared, self.base)
@@ -84,7 +87,12 @@ class RunSetup:
         declared = {**prepared.card.data_terms, **declared}
         sources = list_sources([*data.inputs, *inputs], declared, prepared.card.terms)
         run = Run(prepared, given, sources, self.outputs, self.processes, self.progress)
-        return run.train(data, self.resume)
+        model = run.train(data, self.resume)
+        if lists := {**(self.base.lists if self.base else {}), **(lists or {})}:
+            model = Model(dataclasses.replace(model.data, lists=lists))
+            if self.outputs.model:
+                model.save(self.outputs.model)
+        return model
 
 
 def _paths(items: Sequence[object]) -> list[AnyPath]:

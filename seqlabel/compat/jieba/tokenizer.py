@@ -254,8 +254,9 @@ def _predictor_of(model: Model, main: Iterable[Entry]) -> WordPredictor:
     """Return the model at jieba's grain, preferring the words of a main dictionary."""
     plain = model.predictor
     assert isinstance(plain, WordPredictor)
+    preferred = [each for each in main if each.frequency and len(each.word) > 1]
     overrides = PredictOptions(
-        preferred_words=tuple(each for each in main if each.frequency and each.word[1:]) or None,
+        preferred_words=(*preferred, *(model.overrides.preferred_words or ())) or None,
         grain=_GRAIN if _GRAIN in plain.options.grains else None,
     )
     return WordPredictor(model.data, overrides, plain.scorer)

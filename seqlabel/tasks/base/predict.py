@@ -39,6 +39,13 @@ class PredictOptions:
     grain: str | None = None
     patterns: tuple[re.Pattern[str], ...] | None = None
 
+    def with_lists_of(self, data: ModelData) -> "PredictOptions":
+        """Return these options, with a model's stored word lists in place of those not given."""
+        stored: dict[str, Any] = {
+            name: each for name, each in data.lists.items() if getattr(self, name) is None
+        }
+        return dataclasses.replace(self, **stored) if stored else self
+
 
 class Predictor(ABC):
     """Answers a task with a trained network. The class says what the task's recipes hold."""

@@ -39,7 +39,7 @@ class WordPredictor(SpanPredictor):
         self, data: ModelData, overrides: PredictOptions, scorer: Scorer | None = None
     ) -> None:
         """Given the `scorer` of the same model with other words, only the words take any time."""
-        super().__init__(data, overrides)
+        super().__init__(data, overrides := overrides.with_lists_of(data))
         passes = self.options.passes(overrides.grain)
         # The network has learnt nothing about words with spaces or symbols, so those are forced.
         forced = {entry.word for entry in overrides.user_words or ()}
