@@ -50,12 +50,12 @@ class Model:
 
     def split(self, text: str) -> list[str]:
         """The text of each span."""
-        task = self._spanning or self._finder  # a call costs as much as a short text
+        task = self._finder if self._spanning is None else self._spanning  # a call takes too long
         return task.split(text if type(text) is str else _checked(text))
 
     def spans(self, text: str) -> list[Span]:
         """The spans of `text`, in order, with offsets and probabilities."""
-        task = self._spanning or self._finder
+        task = self._finder if self._spanning is None else self._spanning
         return task.spans(text if type(text) is str else _checked(text))
 
     def table(self, texts: Iterable[str], *, probabilities: bool = True) -> "SpanTable":

@@ -1,10 +1,11 @@
 /* The constrained decoder: from the scores and the marks of a row's units to its spans. */
 #include <math.h>
+#include <string.h>
 #if defined(__SSE2__)
 #include <emmintrin.h>
 #endif
 
-#include "flags.h"
+#include "kernel.h"
 
 enum { EDGE = TAGS };
 
@@ -130,11 +131,14 @@ bool keep_finer_words(const Decoder *decoder, Row row, double *scores) {
     return true;
 }
 
-/* Lists the units at which no segment goes on, and then the row's end. Returns how many units. */
-static size_t list_cuts(const uint8_t *restrict kinds, const int32_t *restrict path, size_t length,
-                        uint8_t *restrict is_cut, uint32_t *restrict cuts) {
-    for (size_t unit = 0; unit < length; unit++) is_cut[unit] = kinds[path[unit]] != GOES_ON;
-    size_t count = list_flagged(is_cut, length, true, cuts);
+/* Lists the units at which no segment goes on, and then the row's end. Returns how many units.
+ * Listing them first spares a branch for each unit that no processor can predict. */
+static size_t list_cuts(const uint8_t *kinds, const int32_t *path, size_t length, uint32_t *cuts) {
+    size_t count = 0;
+    for (size_t unit = 0; unit < length; unit++) {
+        cuts[count] = (uint32_t)unit;
+        count += kinds[path[unit]] != GOES_ON;
+    }
     cuts[count] = (uint32_t)length;
     return count;
 }
@@ -145,7 +149,7 @@ DecodeStatus decode_row(const Decoder *decoder, Row row, double *scores, bool ha
     size_t doubles = 3 * cells + tags * tags + (has_edges ? cells * (tags + 1) : 0);
     Scratch scratch;
     double *work =
-        scratch_take(&scratch, doubles * sizeof *work + (length + 1) * (2 * sizeof(int32_t) + 1));
+        scratch_take(&scratch, doubles * sizeof *work + (length + 1) * 2 * sizeof(int32_t));
     if (!work) return OUT_OF_MEMORY;
     int32_t *path = (int32_t *)(work + doubles);
     uint32_t *cuts = (uint32_t *)(path + length);
@@ -162,7 +166,7 @@ DecodeStatus decode_row(const Decoder *decoder, Row row, double *scores, bool ha
 
     const uint8_t *kinds = decoder->kinds;
     const int32_t *labels = decoder->labels;
-    size_t count = list_cuts(kinds, path, length, (uint8_t *)(cuts + length + 1), cuts), found = 0;
+    size_t count = list_cuts(kinds, path, length, cuts), found = 0;
     Record *spans = *records;
     for (size_t index = 0; index < count; index++) {
         size_t first = cuts[index], stop = cuts[index + 1];

@@ -37,12 +37,12 @@ INLINE size_t gather_characters(Call *call, int width, size_t position, size_t e
     do { /* a run of characters between white space at a time */
         const uint8_t *space = memchr(marks + position, SPACE, end - position);
         size_t size = (space ? (size_t)(space - marks) : end) - position;
-        for (size_t at = 0; at < size; at++) codes[length + at] = character_at(text, position + at);
-        for (size_t at = 0; at < size; at++) row.starts[length + at] = (int64_t)(position + at);
-        for (size_t at = 0; at < size; at++) row.ends[length + at] = (int64_t)(position + at + 1);
-        for (size_t at = 0; at < size; at++)
-            row.marks[length + at] = MIN(marks[position + at], CUT);
-        length += size;
+        for (size_t at = position; at < position + size; at++, length++) {
+            codes[length] = character_at(text, at);
+            row.starts[length] = (int64_t)at;
+            row.ends[length] = (int64_t)at + 1;
+            row.marks[length] = MIN(marks[at], CUT);
+        }
         position += size + 1;
     } while (position < end && !call->self->spaces_end_rows);
     call->row.length = length;

@@ -157,7 +157,7 @@ class Kernel(Protocol):
         """See `text.records.fill_gaps`."""
 
     def add_inner_words(
-        self, text: str, records: bytes, words: Trie, table: memoryview, mask: int, /
+        self, text: str, records: bytes, words: object, table: memoryview, mask: int, /
     ) -> bytes:
         """See `text.inner.InnerWords`. `table` is uint32 [code point]."""
 

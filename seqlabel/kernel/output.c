@@ -39,10 +39,15 @@ __attribute__((target("avx2"))) INLINE void output_in_avx2(const Network *networ
 
 __attribute__((target("avx2"))) static void
 output_in_fours(const Network *network, const int16_t *sums, size_t count, double *scores) {
-    if (network->hidden == LANES && network->tags == TAGS) /* words, with their loops unrolled */
-        output_in_avx2(network, LANES, TAGS, sums, count, scores);
+    size_t hidden = network->hidden, tags = network->tags;
+    if (hidden == 32) /* the usual widths have their loops unrolled */
+        output_in_avx2(network, 32, tags, sums, count, scores);
+    else if (hidden == 64)
+        output_in_avx2(network, 64, tags, sums, count, scores);
+    else if (hidden == 128)
+        output_in_avx2(network, 128, tags, sums, count, scores);
     else
-        output_in_avx2(network, network->hidden, network->tags, sums, count, scores);
+        output_in_avx2(network, hidden, tags, sums, count, scores);
 }
 #endif
 

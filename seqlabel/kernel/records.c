@@ -1,6 +1,5 @@
 /* Makes strings and spans of records. Allocating them costs as much as the network does. */
 #include "binding.h"
-#include "flags.h"
 
 #include <structmember.h>
 
@@ -56,12 +55,11 @@ PyObject *strings(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ss
     PyObject *list = PyList_New((Py_ssize_t)count);
     for (size_t block = 0; list && block < count; block += BLOCK) {
         /* Taking the single characters first spares a branch that no processor can predict. */
-        size_t size = MIN(BLOCK, count - block);
-        uint8_t is_single[BLOCK];
-        uint32_t order[BLOCK];
-        for (size_t index = 0; index < size; index++)
-            is_single[index] = records[block + index].end - records[block + index].start == 1;
-        list_flagged(is_single, size, false, order + list_flagged(is_single, size, true, order));
+        size_t order[BLOCK], size = MIN(BLOCK, count - block), front = 0;
+        for (size_t index = 0; index < size; index++) {
+            order[front] = order[size - 1 - (index - front)] = index;
+            front += records[block + index].end - records[block + index].start == 1;
+        }
         for (size_t place = 0; list && place < size; place++) {
             Record record = records[block + order[place]];
             PyObject *word =

@@ -2,7 +2,6 @@
  * way, but folding has left room for its final value. */
 #include <string.h>
 
-#include "flags.h"
 #include "versions.h"
 
 /* The shape of the bundled word models, whose loops are short enough to gain from unrolling. */
@@ -87,11 +86,13 @@ INLINE void add_rows_of(size_t hidden, size_t span, const Template *template, co
             add_folded(hidden, span, rows, ids, NULL, count, sums);
         return;
     }
-    uint8_t is_common[BLOCK];
     uint32_t common[BLOCK], rare[BLOCK], prepared = (uint32_t)template->prepared_count;
-    for (size_t unit = 0; unit < count; unit++) is_common[unit] = ids[unit] < prepared;
-    size_t commons = list_flagged(is_common, count, true, common), width = template->width;
-    size_t rares = list_flagged(is_common, count, false, rare);
+    size_t commons = 0, width = template->width;
+    for (size_t unit = 0; unit < count; unit++) {
+        common[commons] = rare[unit - commons] = (uint32_t)unit;
+        commons += ids[unit] < prepared;
+    }
+    size_t rares = count - commons;
     for (size_t index = 0; index < rares; index++) PREFETCH(rows + ids[rare[index]] * width);
     add_folded(hidden, span, template->prepared, ids, common, commons, sums);
     for (size_t group = 0; group < width; group += GROUP)

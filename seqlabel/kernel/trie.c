@@ -17,13 +17,11 @@
 #include <emmintrin.h>
 #endif
 
-#include "flags.h"
 #include "versions.h"
 
 enum { MAX_NODES = 1 << 26, HUGE_PAGE = 1 << 21 };
 enum { CODE_BITS = 21, PARENT_BITS = 32 - CODE_BITS, SPACING = 16 };
-enum { SMALL_LEVEL = 1 << 10 }; /* buckets, which are read with no look at the filter */
-enum { AHEAD = 24 };            /* a processor drops the prefetches that it has no room for */
+enum { AHEAD = 24 }; /* a processor drops the prefetches that it has no room for */
 
 INLINE uint32_t key_of(uint32_t parent, uint32_t code) { return (parent << CODE_BITS) + code + 1; }
 
@@ -190,18 +188,17 @@ void trie_free(Trie *trie) {
 
 /* Ends the walks whose next edge the filter rules out, and returns how many are left. */
 INLINE size_t keep_likely(Walk *walk, const uint32_t *filter, size_t count) {
-    uint32_t words[BLOCK], chosen[BLOCK];
-    uint8_t is_likely[BLOCK];
-    for (size_t index = 0; index < count; index++) words[index] = filter[walk->home[index]];
+    uint32_t unseen[BLOCK];
     for (size_t index = 0; index < count; index++)
-        is_likely[index] = !(bits_of(walk->key[index]) & ~words[index]);
-    count = list_flagged(is_likely, count, true, chosen);
+        unseen[index] = bits_of(walk->key[index]) & ~filter[walk->home[index]];
+    size_t kept = 0;
     for (size_t index = 0; index < count; index++) {
-        walk->start[index] = walk->start[chosen[index]];
-        walk->key[index] = walk->key[chosen[index]];
-        walk->home[index] = walk->home[chosen[index]];
+        walk->start[kept] = walk->start[index];
+        walk->key[kept] = walk->key[index];
+        walk->home[kept] = walk->home[index];
+        kept += !unseen[index];
     }
-    return count;
+    return kept;
 }
 
 /* Works out where the next edge of each walk would lie, and starts to fetch the first few. */
@@ -212,17 +209,19 @@ INLINE void aim(Walk *walk) {
     if (!count) return;
     const uint32_t *codes = walk->codes + walk->length; /* [start]: the character to follow */
     const Level level = walk->trie->levels[walk->length + 1];
-    if (walk->length == 1) /* every position has a walk, so these loops can be vectorised */
-        for (size_t index = 0; index < count; index++)
-            walk->key[index] = key_of(walk->node[index], codes[index]);
-    else
-        for (size_t index = 0; index < count; index++)
-            walk->key[index] = key_of(walk->node[index], codes[walk->start[index]]);
-    for (size_t index = 0; index < count; index++)
+    if (count <= AHEAD) { /* these few misses overlap, and would only wait for the filter's */
+        for (size_t index = 0; index < count; index++) {
+            uint32_t key = walk->key[index] = key_of(walk->node[index], codes[walk->start[index]]);
+            PREFETCH(level.buckets + (walk->home[index] = home_of(level, walk->node[index], key)));
+        }
+        return;
+    }
+    for (size_t index = 0; index < count; index++) walk->key[index] = codes[walk->start[index]];
+    for (size_t index = 0; index < count; index++) {
+        walk->key[index] = key_of(walk->node[index], walk->key[index]);
         walk->home[index] = home_of(level, walk->node[index], walk->key[index]);
-    /* A few misses overlap anyway, and would only have to wait for the filter's. */
-    if (level.homes > SMALL_LEVEL && count > AHEAD)
-        count = walk->active = keep_likely(walk, level.filter, count);
+    }
+    count = walk->active = keep_likely(walk, level.filter, count);
     for (size_t index = 0; index < MIN(AHEAD, count); index++)
         PREFETCH(level.buckets + walk->home[index]);
 }
@@ -243,30 +242,21 @@ VERSIONED(walk_begin,
     aim(walk);
 }
 
+/* Each result is written whether it is kept or not, so that no branch depends on the text. */
 VERSIONED(walk_step, (Walk * walk), (walk)) {
     const Level level = walk->trie->levels[++walk->length];
-    size_t count = walk->active;
-    uint32_t values[BLOCK], chosen[BLOCK];
-    uint8_t exists[BLOCK], has_value[BLOCK];
+    size_t count = walk->active, found = 0, active = 0;
     for (size_t index = 0; index < count; index++) {
         if (index + AHEAD < count) PREFETCH(level.buckets + walk->home[index + AHEAD]);
         Edge edge = find_edge(level, walk->home[index], walk->key[index]);
-        walk->node[index] = edge.slot;
-        values[index] = edge.value;
-        exists[index] = (uint8_t)edge.exists;
+        walk->found_start[found] = walk->start[active] = walk->start[index];
+        walk->found_value[found] = edge.value;
+        walk->node[active] = edge.slot;
+        found += edge.value != 0;
+        active += edge.exists;
     }
-    for (size_t index = 0; index < count; index++) has_value[index] = values[index] != 0;
-    size_t found = walk->found = list_flagged(has_value, count, true, chosen);
-    for (size_t match = 0; match < found; match++) {
-        walk->found_start[match] = walk->start[chosen[match]];
-        walk->found_value[match] = values[chosen[match]];
-    }
-    bool is_deepest = walk->length == walk->trie->longest;
-    size_t active = walk->active = is_deepest ? 0 : list_flagged(exists, count, true, chosen);
-    for (size_t index = 0; index < active; index++) {
-        walk->start[index] = walk->start[chosen[index]];
-        walk->node[index] = walk->node[chosen[index]];
-    }
+    walk->found = found;
+    walk->active = active;
     aim(walk);
 }
 

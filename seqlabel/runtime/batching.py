@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from seqlabel.runtime.decoder import Decoder
 from seqlabel.text.marks import SPACE
-from seqlabel.text.records import RECORD, Records, in_batches, pairs_of, records_of, shifted, view
+from seqlabel.text.records import RECORD, Records, in_batches, pairs_of, record_of, shifted, view
 from seqlabel.text.rows import Rows
 
 STRETCH, MARGIN = 1 << 12, 1 << 8  # characters
@@ -40,7 +40,7 @@ def _decode_in_stretches(
     done = context = start
     while done < end:
         limit, stop = _stretch_from(rows, done, end, decoder.spaces_end_rows)
-        spans = view(decoder.decode(rows.within(records_of(context, stop)), weigh))
+        spans = view(decoder.decode(rows.within(record_of(context, stop)), weigh))
         is_new = spans["end"] > done if decoder.tagset.covers else spans["start"] >= done
         spans = spans[is_new & (spans["start"] < limit)]
         spans["start"][:1] = spans["start"][:1].clip(min=done)  # had the paths not met

@@ -20,7 +20,7 @@ from seqlabel.tasks.words.predict import WordPredictor
 from seqlabel.text import marks as marking
 from seqlabel.text.batch import joined
 from seqlabel.text.excerpt import Excerpt
-from seqlabel.text.records import Records, pairs_of, records_of, records_of_pairs, view
+from seqlabel.text.records import Records, pairs_of, record_of, records_of, records_of_pairs, view
 from seqlabel.text.rows import Rows
 
 Pairs = Sequence[tuple[int, int]]  # starts and ends
@@ -66,7 +66,7 @@ class Cutter:
         if not (self._by_line or self.is_tokenised):
             return splitter(self._split_lines).records(text, bounds)
         if not _BREAK.search(text):
-            return bounds or records_of(0, len(text))
+            return bounds or record_of(0, len(text))
         texts = pairs_of(bounds) if bounds else [(0, len(text))]
         if self.is_tokenised:
             return records_of_pairs(

@@ -7,6 +7,7 @@ Python objects are made of them last.
 import dataclasses
 import math
 import re
+import struct
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -44,6 +45,11 @@ def records_of(
     return array.tobytes()
 
 
+def record_of(start: int, end: int) -> Records:
+    """Pack one start and one end, in a tenth of the time that NumPy takes."""
+    return struct.pack("=qqiid", start, end, 0, 0, math.nan)
+
+
 def records_of_pairs(pairs: Iterable[tuple[int, int]]) -> Records:
     """Pack pairs of a start and an end into records."""
     return records_of(*np.fromiter(pairs, (np.int64, 2)).T)
@@ -78,7 +84,7 @@ def in_batches(records: Records, size: int) -> Iterator[tuple[int, Records]]:
 
 def fill_gaps(text: str, records: Records) -> Records:
     """Add a record for each character, or CRLF, that lies between records which are in order."""
-    if kernel.native:
+    if kernel.native is not None:
         return kernel.native.fill_gaps(text, records)
     edges = [0, *(edge for pair in pairs_of(records) for edge in pair), len(text)]
     character = re.compile(r"\r\n|.", re.DOTALL)
@@ -89,14 +95,14 @@ def fill_gaps(text: str, records: Records) -> Records:
 
 def strings_of(text: str, records: Records) -> list[str]:
     """Return the text of each record."""
-    if kernel.native:
+    if kernel.native is not None:
         return kernel.native.strings(text, records)
     return [text[start:end] for start, end in pairs_of(records)]
 
 
 def spans_of(text: str, records: Records, labels: tuple[str, ...]) -> list[Span]:
     """Return a `Span` for each record. Its constructor would take longer than most networks do."""
-    if kernel.native:
+    if kernel.native is not None:
         return kernel.native.spans(text, records, labels, _SLOTS)
     return [
         Span(start, end, text[start:end], labels[label], None if math.isnan(score) else score)
@@ -106,6 +112,6 @@ def spans_of(text: str, records: Records, labels: tuple[str, ...]) -> list[Span]
 
 def relabelled(spans: Iterable[Span], label: str) -> list[Span]:
     """Return spans with another label and no score, which share their offsets and their text."""
-    if kernel.native:
+    if kernel.native is not None:
         return kernel.native.relabel(tuple(spans), label, _SLOTS)
     return [Span(span.start, span.end, span.text, label, None) for span in spans]

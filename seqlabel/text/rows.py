@@ -11,7 +11,7 @@ import numpy as np
 from seqlabel.arrays import Ints, offsets_of, ranges
 from seqlabel.text import marks as marking
 from seqlabel.text.normalise import Normaliser
-from seqlabel.text.records import Records, records_of, view
+from seqlabel.text.records import Records, record_of, view
 from seqlabel.text.units import Units, code_points
 
 NO_PREDICATE = -1
@@ -44,7 +44,7 @@ class Rows:
 
     @property
     def row_bounds(self) -> Records:
-        return records_of(0, len(self.text)) if self.bounds is None else self.bounds
+        return record_of(0, len(self.text)) if self.bounds is None else self.bounds
 
     def within(self, bounds: Records, predicates: Ints | None = None) -> "Rows":
         """Return other rows of the same text."""

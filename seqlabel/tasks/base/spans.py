@@ -58,10 +58,7 @@ class SpanPredictor(Predictor):
         return strings
 
     def spans(self, text: str) -> list[Span]:
-        spans: list[Span] = []
-        for part in self.find(text, None, True):
-            spans += spans_of(text, part, self.labels)
-        return spans
+        return spans_of(text, self.records(text, None, True), self.labels)
 
     def table(self, texts: Sequence[str], weigh: bool) -> "SpanTable":
         from seqlabel.runtime.table import SpanTable

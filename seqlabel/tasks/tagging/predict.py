@@ -1,6 +1,6 @@
 """What the tasks of labelled spans share. Each unit gets a tag, and the tags spell the spans."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -16,7 +16,7 @@ from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.base.scorers import scorer_for
 from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.tasks.cutting import Cutter
-from seqlabel.text.excerpt import Excerpt, excerpts
+from seqlabel.text.excerpt import EXCERPT, Excerpt, excerpts, has_lines
 from seqlabel.text.records import Records
 from seqlabel.text.rows import Rows
 from seqlabel.text.tags import Segment, Tagset, bio_of, over_units
@@ -81,13 +81,15 @@ class TaggingPredictor(SpanPredictor):
         """Return the scorer to decode with, which rules out what the task itself forbids."""
         return scorer
 
-    def find(self, text: str, bounds: Records | None, weigh: bool) -> Iterator[Records]:
-        for excerpt in self.excerpts(text, bounds):
-            yield from map(excerpt.restore, self.find_in(self.cutter.rows(excerpt), weigh))
-
-    def excerpts(self, text: str, bounds: Records | None = None) -> Iterable[Excerpt]:
-        """Cut a text, or a batch of texts, into excerpts that hold whole rows."""
-        return excerpts(text, self.cutter.row_bounds(text, bounds), self.joins_lines)
+    def find(self, text: str, bounds: Records | None, weigh: bool) -> Iterable[Records]:
+        rows = self.cutter.row_bounds(text, bounds)
+        if len(text) <= EXCERPT and not has_lines(text):  # there is nothing to cut out or to join
+            return self.find_in(self.cutter.rows(Excerpt(text, rows, False)), weigh)
+        return (
+            each.restore(part)
+            for each in excerpts(text, rows, self.joins_lines)
+            for part in self.find_in(self.cutter.rows(each), weigh)
+        )
 
     def find_in(self, rows: Rows, weigh: bool) -> Iterable[Records]:
         """Return the task's answer for some rows, in parts."""

@@ -10,7 +10,7 @@ from seqlabel.corpus.writing import as_field, on_one_line
 from seqlabel.tasks.base.render import InputBatch, InputLine, as_jsonl, line_by_line
 from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.tasks.tagging.predict import TaggingPredictor
-from seqlabel.text.excerpt import unwrapped
+from seqlabel.text.excerpt import excerpts, unwrapped
 from seqlabel.text.records import records_of, spans_of, view
 from seqlabel.text.span import Span
 from seqlabel.text.tags import Segment, bio_of, over_units
@@ -39,7 +39,7 @@ def units_and_spans(
     predictor: TaggingPredictor, text: str
 ) -> Iterator[tuple[list[Span], list[Span]]]:
     """Yield the units of each row that has any, and the spans that the model finds in it."""
-    for excerpt in predictor.excerpts(text):
+    for excerpt in excerpts(text, predictor.cutter.row_bounds(text, None), predictor.joins_lines):
         rows = predictor.cutter.rows(excerpt)
         layout = rows.layout()
         units = spans_of(rows.text, records_of(layout.starts, layout.ends), ("",))

@@ -19,7 +19,7 @@ from seqlabel.text.entry import Entry
 from seqlabel.text.excerpt import Excerpt, has_lines
 from seqlabel.text.forced import ForcedWords, force_matches
 from seqlabel.text.protect import protect
-from seqlabel.text.records import Records, pairs_of, records_of, strings_of, view
+from seqlabel.text.records import Records, pairs_of, record_of, strings_of, view
 from seqlabel.text.rows import Rows
 from seqlabel.text.tags import Tagset
 from seqlabel.text.technical import mark_technical
@@ -73,17 +73,18 @@ class WordPredictor(SpanPredictor):
         return grains.allowed_transitions(cls.options_of(recipe).count)
 
     def split(self, text: str) -> list[str]:
-        shortcut = self._shortcut
-        if shortcut and len(text) <= batching.STRETCH and (words := shortcut(text, False)):
-            return strings_of(text, words)
+        if self._shortcut is not None and len(text) <= batching.STRETCH:
+            return strings_of(text, self._shortcut(text, False) or super().records(text))
         return super().split(text)
 
+    def records(self, text: str, bounds: Records | None = None, weigh: bool = False) -> Records:
+        if self._shortcut is not None and len(text) <= batching.STRETCH:
+            return self._shortcut(text, weigh) or super().records(text, bounds, weigh)
+        return super().records(text, bounds, weigh)
+
     def find(self, text: str, bounds: Records | None, weigh: bool) -> Iterable[Records]:
-        shortcut = self._shortcut
-        if shortcut and len(text) <= batching.STRETCH and (words := shortcut(text, weigh)):
-            return (words,)
         if self._joins_lines and has_lines(text):
-            excerpt = Excerpt(text, records_of(0, len(text)), join_lines=True)
+            excerpt = Excerpt(text, record_of(0, len(text)), join_lines=True)
             return map(excerpt.restore, self.find_in(excerpt, weigh))
         return self._decode(Rows(text, self._settle(text, protect(text), bounds)), weigh)
 
