@@ -15,7 +15,7 @@ Bools = NDArray[np.bool_]
 Arrays = Mapping[str, NDArray[Any]]
 
 
-def offsets_of(lengths: Ints) -> Ints:
+def offsets_of(lengths: Ints | Bools) -> Ints:
     """Return the start of each of some consecutive stretches, and then the end of the last."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])

@@ -51,7 +51,7 @@ class Batch:
 
     def keys(self, starts: Ints, ends: Ints) -> Ints:
         """Return the hash of each stretch of the text."""
-        return (self._sums[ends] - self._sums[starts]) * self._inverses[starts]  # type: ignore[no-any-return]
+        return (self._sums[ends] - self._sums[starts]) * self._inverses[starts]
 
     def occurrences(self) -> Occurrences:
         """Return the runs of Han characters and Latin letters, by key and then by offset."""

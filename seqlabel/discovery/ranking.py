@@ -102,7 +102,7 @@ class Ranking:
         is_new &= self._listed.look_up_codes(codes, lengths) == 0
         for lexicon in self._lexicons:
             is_new &= lexicon.look_up_codes(self._model.data.normaliser.table[codes], lengths) == 0
-        return is_new  # type: ignore[no-any-return]
+        return is_new
 
     def _figures(self, batch: Batch, keys: Ints, starts: Ints, ends: Ints) -> list[Floats]:
         """Return the count, the cohesion, the freedom and the belief of candidates."""

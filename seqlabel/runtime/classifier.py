@@ -91,9 +91,8 @@ class SequenceClassifier(Classifier):
             odds.append(scores[:, 1] - scores[:, 0])
         lasts = windows.nexts - 1  # the unit before each gap
         owners = np.searchsorted(runs, lasts, side="right") - 1
-        return np.concatenate(odds)[(offsets_of(lengths)[:-1] - starts)[owners] + lasts].astype(
-            float
-        )
+        places = (offsets_of(lengths)[:-1] - starts)[owners] + lasts
+        return np.concatenate(odds).take(places).astype(np.float64)
 
 
 def _taken(units: Units, starts: Ints, lengths: Ints) -> Units:

@@ -121,6 +121,5 @@ def _is_among(kinds: Ints, members: bytes) -> Bools:
 
 def _packed(*parts: Ints) -> Ints:
     """Return numbers with each part as one of their bytes."""
-    return np.bitwise_or.reduce(
-        [each.astype(np.uint64) << np.uint64(8 * at) for at, each in enumerate(parts)]
-    )  # type: ignore[no-any-return]
+    shifted = [each.astype(np.uint64) << np.uint64(8 * at) for at, each in enumerate(parts)]
+    return np.bitwise_or.reduce(shifted)  # type: ignore[no-any-return]

@@ -88,7 +88,8 @@ class _Usage:
 
 def _label(paragraph: Paragraph, usage: _Usage) -> Paragraph:
     """Label the gaps within each block of a raw paragraph. Most paragraphs are one block."""
-    text, ends, unsure = paragraph.text, list(paragraph.ends), []
+    text, ends = paragraph.text, list(paragraph.ends)
+    unsure: list[int] = []
     for start, end in itertools.pairwise([0, *paragraph.ends, len(text)]):
         block = text[start:end].lstrip()
         for gap, is_end in _verdicts(block, usage):

@@ -83,7 +83,8 @@ class SearchWords:
 def _sorted_once(words: NDArray[Any]) -> NDArray[Any]:
     """Return the words by start and end, and of those with the same offsets only the first."""
     words = words[np.lexsort((words["end"], words["start"]))]
-    return words[np.append(True, (np.diff(words["start"]) != 0) | (np.diff(words["end"]) != 0))]
+    differs = (np.diff(words["start"]) != 0) | (np.diff(words["end"]) != 0)
+    return words.compress(np.append(True, differs))
 
 
 def _in_step(grains: Sequence[Iterable[Records]]) -> Iterator[tuple[Records, int, int]]:
