@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from seqlabel.compat.jieba.dictionary import Dictionary, Pair
 from seqlabel.tasks.words.predict import WordPredictor
+from seqlabel.text.entry import Entry
 from seqlabel.text.excerpt import Excerpt
 from seqlabel.text.marks import JOIN, isolate
 from seqlabel.text.records import Records, pairs_of, records_of
@@ -18,6 +19,11 @@ _CONTEXT = 6  # characters on either side of a word, over which the best path is
 class Segmenter:
     def __init__(self, predictor: WordPredictor, dictionary: Dictionary) -> None:
         self.predictor, self.dictionary = predictor, dictionary
+        self.shortcut = None if dictionary.added.by_word else predictor.shortcut
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        self.shortcut = None  # which knows nothing of added words
+        self.dictionary.add(entries)
 
     def records(self, text: str) -> Records:
         """Return the words of a text, without its white space."""

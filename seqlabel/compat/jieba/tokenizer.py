@@ -7,12 +7,14 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from seqlabel import kernel
 from seqlabel.compat.jieba.dictionary import Dictionary
 from seqlabel.compat.jieba.entries import Entries
 from seqlabel.compat.jieba.segmenter import Segmenter
 from seqlabel.compat.jieba.stock import OPEN_MODEL, JiebaStock, UserStock
 from seqlabel.model import Model, load_of, shared
 from seqlabel.paths import AnyPath
+from seqlabel.runtime.batching import STRETCH
 from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.words.predict import WordPredictor
 from seqlabel.text.entry import Entry
@@ -108,15 +110,23 @@ class Tokenizer:
 
     def lcut(self, *args: Any, **kwargs: Any) -> list[str]:
         """`cut`, as a list."""
-        if len(args) == 1 and not kwargs and type(text := args[0]) is str and len(text) <= _BLOCK:
-            return strings_of(text, self._tokens(text, True))  # generators cost as much as a title
-        return list(self.cut(*args, **kwargs))
+        if len(args) != 1 or kwargs or type(text := args[0]) is not str or len(text) > STRETCH:
+            return list(self.cut(*args, **kwargs))
+        # On a title, each call in Python takes a few percent of the time.
+        shortcut, native = (self._loaded or self._load()).shortcut, kernel.native
+        if shortcut and native and (words := shortcut(text, False)):
+            return native.strings(text, native.fill_gaps(text, words))
+        return strings_of(text, self._tokens(text, True))
 
     def lcut_for_search(self, *args: Any, **kwargs: Any) -> list[str]:
         """`cut_for_search`, as a list."""
-        if len(args) == 1 and not kwargs and type(text := args[0]) is str and len(text) <= _BLOCK:
-            return strings_of(text, self._search_tokens(text, True))
-        return list(self.cut_for_search(*args, **kwargs))
+        if len(args) != 1 or kwargs or type(text := args[0]) is not str or len(text) > STRETCH:
+            return list(self.cut_for_search(*args, **kwargs))
+        segmenter, native = self._loaded or self._load(), kernel.native
+        if (shortcut := segmenter.shortcut) and native and (words := shortcut(text, False)):
+            inner_words = segmenter.dictionary.stock.inner_words
+            return native.strings(text, inner_words.add(text, native.fill_gaps(text, words)))
+        return strings_of(text, self._search_tokens(text, True))
 
     def tokenize(
         self, unicode_sentence: str, mode: str = "default", HMM: bool = True
@@ -171,7 +181,7 @@ class Tokenizer:
 
     def _add(self, entries: Sequence[Entry]) -> None:
         with self.lock:
-            self._load().dictionary.add(entries)
+            self._load().add(entries)
             for word, frequency, tag in entries:
                 if tag:
                     self.user_word_tag_tab[word] = tag
@@ -197,9 +207,7 @@ class Tokenizer:
 
     def _tokens(self, text: str, keeps_new_words: bool) -> Records:
         """Return the words, and as in jieba each CRLF and each other character of white space."""
-        segmenter = self._loaded or self._load()
-        cutter = segmenter if self._added.by_word else segmenter.predictor
-        tokens = fill_gaps(text, cutter.records(text))
+        tokens = fill_gaps(text, self._load().records(text))
         if keeps_new_words and not self._splits:
             return tokens
         words = strings_of(simplified(text), tokens)
@@ -211,11 +219,7 @@ class Tokenizer:
         )
 
     def _search_tokens(self, text: str, keeps_new_words: bool) -> Records:
-        dictionary = (self._loaded or self._load()).dictionary
-        tokens = self._tokens(text, keeps_new_words)
-        if self._added.by_word:
-            return dictionary.with_inner_words(text, tokens)
-        return dictionary.stock.inner_words.add(text, tokens)
+        return self._load().dictionary.with_inner_words(text, self._tokens(text, keeps_new_words))
 
     def _pieces(self, word: str, keeps_new_words: bool) -> Sequence[str]:
         dictionary = self._load().dictionary

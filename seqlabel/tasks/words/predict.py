@@ -66,20 +66,20 @@ class WordPredictor(SpanPredictor):
 
             self._search = SearchWords(data, self._decoders)
         is_plain = not (self._forced or self._patterns or self._joins_lines or self._search)
-        self._shortcut = self._decoders[0].shortcut(self.options.technical) if is_plain else None
+        self.shortcut = self._decoders[0].shortcut(self.options.technical) if is_plain else None
 
     @classmethod
     def allowed_transitions(cls, recipe: Recipe) -> Bools:
         return grains.allowed_transitions(cls.options_of(recipe).count)
 
     def split(self, text: str) -> list[str]:
-        if self._shortcut is not None and len(text) <= batching.STRETCH:
-            return strings_of(text, self._shortcut(text, False) or super().records(text))
+        if self.shortcut is not None and len(text) <= batching.STRETCH:
+            return strings_of(text, self.shortcut(text, False) or super().records(text))
         return super().split(text)
 
     def records(self, text: str, bounds: Records | None = None, weigh: bool = False) -> Records:
-        if self._shortcut is not None and len(text) <= batching.STRETCH:
-            return self._shortcut(text, weigh) or super().records(text, bounds, weigh)
+        if self.shortcut is not None and len(text) <= batching.STRETCH:
+            return self.shortcut(text, weigh) or super().records(text, bounds, weigh)
         return super().records(text, bounds, weigh)
 
     def find(self, text: str, bounds: Records | None, weigh: bool) -> Iterable[Records]:
