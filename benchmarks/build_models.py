@@ -54,12 +54,6 @@ MODELS = {
 }
 # How each word model is trained, and the corpus that it is tested on.
 SEGMENTERS = {"zh-words": (pku_model, "pku"), "zh-words-open": (open_model, "gsdsimp")}
-# The recipe, and the test set.
-SPLITTERS = {
-    "sentences": ("sentences-fast", "wsj"),
-    "sentences-open": ("sentences-fast", "wsj"),
-    "sentences-speech": ("sentences-speech", "gum"),
-}
 
 
 class Tagger(NamedTuple):
@@ -194,12 +188,21 @@ def build_segmenter(name: str, folder: Path) -> None:
 
 
 def build_splitter(name: str, folder: Path) -> None:
-    (recipe, test), (train, dev) = SPLITTERS[name], sentence_training.files(name, folder)
-    settings = card_of(MODELS[name])
-    if recipe == "sentences-fast":
-        settings |= pretrained(recipe, "en", ["token"])
-    model = trained(name, recipe, folder, train=train, dev=dev, settings=settings)
-    save(name, model, seqlabel.evaluate(model, data.gold(test, "test")))
+    train, dev = sentence_training.files(name, folder)
+    settings = card_of(MODELS[name]) | pretrained("sentences-fast", "en", ["token"])
+    model = trained(name, "sentences-fast", folder, train=train, dev=dev, settings=settings)
+    save(name, model, seqlabel.evaluate(model, data.gold("wsj", "test")))
+
+
+def build_speech(name: str, folder: Path) -> None:
+    """Train for two epochs on short pieces of text, and then for one on long pieces."""
+    train, dev = sentence_training.files(name, folder)
+    first = {"training.epochs": 2, "training.max_length": 64}
+    start = trained(name, name, folder, train=train, dev=dev, settings=first)
+    train, dev = sentence_training.files(f"{name}-tuning", folder)
+    settings = card_of(MODELS[name]) | {"training.epochs": 1, "embedders.token.dropout": 0.06}
+    model = trained(name, name, folder, train=train, dev=dev, init=start, settings=settings)
+    save(name, model, seqlabel.evaluate(model, data.gold("gum", "test")))
 
 
 def card_of(description: str) -> dict[str, Any]:
@@ -222,7 +225,8 @@ def save(name: str, model: seqlabel.Model, scores: dict[str, float]) -> None:
 
 BUILDERS = {
     **dict.fromkeys(SEGMENTERS, build_segmenter),
-    **dict.fromkeys(SPLITTERS, build_splitter),
+    **dict.fromkeys(["sentences", "sentences-open"], build_splitter),
+    "sentences-speech": build_speech,
     **dict.fromkeys(TAGGERS, build_tagger),
 }
 

@@ -115,7 +115,13 @@ def _rst_blocks(text: str) -> Iterator[Block]:
             yield from placed("line", node.rawsource, node.line)
         elif isinstance(node, nodes.paragraph) and not isinstance(node.parent, nodes.entry):
             is_item = isinstance(node.parent, nodes.list_item) and node.parent[0] is node
-            yield from placed("item" if is_item else "paragraph", node.rawsource, node.line)
+            for kind, first, last in placed(
+                "item" if is_item else "paragraph", node.rawsource, node.line
+            ):
+                is_under_marker = is_item and re.fullmatch(
+                    r"\s*\(?\w{1,2}[.)]\s*", lines[first - 1]
+                )
+                yield Block(kind, first - bool(is_under_marker), last)
     for number, line in enumerate(lines):
         if re.match(r"\s*(\.\. .*(::|: http)|[+|].*[+|]$)", line):  # directives, links, grid tables
             yield Block("line", number, number + 1)

@@ -61,12 +61,20 @@ SPEECH_RAW = {
     "zh-raw-open/news": 1,
     "zh-raw-open/wikipedia": 0.4,
 }
+# The model of speech goes on for an epoch on this, in which the gold weighs more.
+TUNING_RAW = {name: 0.3 * share for name, share in SPEECH_RAW.items()}
+TUNING_RAW |= {
+    "en-raw-open/business-calls": 0.6,
+    "zh-raw/wikipedia": 1,
+    "zh-raw-open/wikipedia": 0.2,
+}
 _DEV = {*GOLD, *OPEN_GOLD} - {"europarl"}  # whose labels are another splitter's
 _SPEECH_DEV = {"gum-open", "gsdsimp"}
 DATA = {
     "sentences": (GOLD, RAW),
     "sentences-open": (OPEN_GOLD, OPEN_RAW),
     "sentences-speech": (SPEECH_GOLD, SPEECH_RAW),
+    "sentences-speech-tuning": (SPEECH_GOLD, TUNING_RAW),
 }
 
 
@@ -78,12 +86,12 @@ def files(model: str, folder: Path, scale: float = 1.0) -> tuple[list[Path], lis
         for name, times in gold.items()
     ]
     train += [_write_raw(folder, name, share * scale) for name, share in raw.items()]
-    if model != "sentences-speech":
+    if gold is not SPEECH_GOLD:
         train.append(documents.write_corpus(folder / "documents.jsonl", "train", 0.7 * scale))
     dev = [
         _write_gold(folder / f"{name}-dev.txt", gold_paragraphs(name, "dev"))
         for name in gold
-        if name in (_SPEECH_DEV if model == "sentences-speech" else _DEV)
+        if name in (_SPEECH_DEV if gold is SPEECH_GOLD else _DEV)
     ]
     return train, dev
 

@@ -83,7 +83,12 @@ def _pieces(lines: Iterable[str]) -> Iterator[str]:
 
 
 def _safest_cut(text: str, model: Model) -> int:
-    """A late boundary between long sentences, which no other gap's window reaches over; or 0."""
-    pairs = itertools.pairwise(model.spans(text)[-100:-1])
-    best = max(pairs, key=lambda pair: min(len(span.text) for span in pair), default=None)
-    return best[1].start if best else 0
+    """Return a late boundary at which a cut changes none of the text's sentences, or 0."""
+    spans = model.spans(text)[-100:]
+    late, whole = spans[0].start if spans else 0, [span.text for span in spans]
+    pairs = itertools.pairwise(range(5, len(spans) - 10))
+    for _, at in sorted(pairs, key=lambda pair: -min(len(whole[each]) for each in pair)):
+        cut = spans[at].start
+        if model.split(text[late:cut])[-5:] + model.split(text[cut:]) == whole[at - 5 :]:
+            return cut
+    return 0

@@ -19,6 +19,7 @@ from tests.strategies import prose, structured
 
 # Model-written and model-labelled. No model is trained on them.
 CASES = (Path(__file__).parents[1] / "data/sentences.jsonl").read_text(encoding="utf-8")
+REPORTED = (Path(__file__).parents[1] / "data/reported-sentences.jsonl").read_text(encoding="utf-8")
 
 OLDER = seqlabel.load(FROZEN / "sentences-1.safetensors")  # which looks only after end marks
 
@@ -49,10 +50,41 @@ def train(path, settings=(), recipe="sentences-fast", **arguments):
     return seqlabel.train(recipe, train=path, settings=settings, device="cpu", **arguments)
 
 
-def test_the_hard_cases():
-    cases = [json.loads(line) for line in CASES.splitlines()]
-    wrong = [case for case in cases if seqlabel.sentences(case["text"]) != case["sentences"]]
-    assert len(wrong) <= 0.05 * len(cases), wrong
+@pytest.mark.parametrize("name", ["sentences", "sentences-open"])
+@pytest.mark.parametrize(
+    ("lines", "share"), [(CASES, 0.05), (REPORTED, 0.1)], ids=["hard", "reported"]
+)
+def test_the_hard_cases(name, lines, share):
+    split, cases = seqlabel.load(name).split, [json.loads(line) for line in lines.splitlines()]
+    wrong = [case for case in cases if split(case["text"]) != case["sentences"]]
+    assert len(wrong) <= share * len(cases), wrong
+
+
+@pytest.mark.parametrize("name", ["sentences", "sentences-open"])
+def test_a_document_is_cut_by_its_structure(engine, name):
+    pieces = [
+        "Care of Planes\n==============",
+        "\nA plane that is put away wet will rust within a week, and so the sole\nneeds oil.",
+        " Ask at New\nHaven Tools for the right kind.",
+        "\n## What you need",
+        "\n- a rag",
+        "\n- camellia oil, or any other that does not\n  turn sticky",
+        "\n```sh\noil --sole. Then\n\nwipe\n```",
+        "\n| part | oil |",
+        "\n|---|---|",
+        "\n| sole | yes |",
+        "\n\n27. Storage of Blades.",
+        " Call os.Exit or use ASP.NET here.",
+        "\n\n刨子用完以后应当擦干净，再涂上一层薄\n薄的油。",
+    ]
+    assert seqlabel.load(name).split("".join(pieces)) == [each.strip() for each in pieces]
+
+
+def test_a_marker_stays_with_its_item(model):
+    for number in range(1, 100):
+        assert len(model.split(f"{number}. Payment of Fees.")) == 1
+        lines = [f"{number}. Payment of Fees.", f"{number + 1}. The Term of this Lease."]
+        assert model.split("\n".join(lines)) == lines
 
 
 def test_no_text_is_lost_or_changed(engine):
@@ -115,9 +147,9 @@ def test_without_structure_a_line_end_is_white_space(text):
 
 
 def test_lines_can_be_split(engine):
-    model, text = seqlabel.load("sentences"), "Results\nIt rained. We left\n\nthe end"
-    assert model.split(text) == ["Results\nIt rained.", "We left", "the end"]
-    assert model.with_options(split_lines=True).split(text)[:2] == ["Results", "It rained."]
+    model, text = seqlabel.load("sentences"), "It rained on the\nhills. We left\n\nthe end"
+    assert model.split(text) == ["It rained on the\nhills.", "We left", "the end"]
+    assert model.with_options(split_lines=True).split(text)[:2] == ["It rained on the", "hills."]
 
 
 @pytest.mark.parametrize("stray", ['"', "(", "“", "）"])

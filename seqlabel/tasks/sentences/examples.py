@@ -29,7 +29,7 @@ from seqlabel.text.normalise import Normaliser
 from seqlabel.text.screen import Screen
 from seqlabel.text.windows import Windows
 
-_BEYOND = 3.0  # the network also trains on the gaps that the screen settles by less than this logit
+_BEYOND = 3.3  # the network also trains on the gaps that the screen settles by less than this logit
 _MIN_SAMPLE = 20_000  # gaps
 
 
