@@ -45,8 +45,9 @@ static int class_at(Text word, size_t index) {
     return is_amid ? DIGIT : OTHER;
 }
 
-static bool is_inside_run(Text word, size_t gap) {
-    return class_at(word, gap - 1) >= LETTER && class_at(word, gap) >= LETTER;
+INLINE bool is_inside_run(Text text, size_t gap) {
+    return gap && !is_han(character_at(text, gap - 1)) && class_at(text, gap - 1) >= LETTER &&
+           class_at(text, gap) >= LETTER;
 }
 
 static void append_parts(Found *found, Text word, Record record) {
@@ -70,7 +71,6 @@ typedef struct {
 
 /* Sets bit `length - 1` of `lengths[start]` for each dictionary word in `codes`. */
 static void match(Dictionary dictionary, const uint32_t *codes, size_t count, uint32_t *lengths) {
-    memset(lengths, 0, count * sizeof *lengths);
     for (size_t block = 0; block < count; block += BLOCK) {
         Walk walk;
         walk_begin(&walk, dictionary.trie, codes + block, MIN(BLOCK, count - block), count - block);
@@ -84,15 +84,23 @@ static void match(Dictionary dictionary, const uint32_t *codes, size_t count, ui
     }
 }
 
-static void append_matches(Found *found, Text word, Record record, const uint32_t *lengths,
-                           bool is_plain) {
-    bool is_listed = word.length <= LONGEST && lengths[0] >> (word.length - 1) & 1;
-    size_t longest = MIN(word.length - 1, is_listed ? SHORT : LONGEST);
-    for (size_t length = 2; length <= longest; length++)
-        for (size_t start = 0, end = length; end <= word.length; start++, end++)
-            if (lengths[start] >> (length - 1) & 1 &&
-                (is_plain || !(is_inside_run(word, start) || is_inside_run(word, end))))
-                append_inner(found, record, start, end);
+/* Appends the dictionary words that begin in a word. `lengths` begins with the word's. */
+static void append_matches(Found *found, Text text, Record record, const uint32_t *lengths) {
+    size_t first = (size_t)record.start, size = (size_t)record.end - first;
+    bool is_listed = size <= LONGEST && lengths[0] >> (size - 1) & 1;
+    size_t longest = MIN(size - 1, is_listed ? SHORT : LONGEST);
+    uint32_t any = 0;
+    for (size_t at = 0; at < size; at++) any |= lengths[at];
+    for (size_t length = 2; (any >>= 1); length++)
+        for (size_t at = 0; at < size; at++) {
+            bool counts = at + length > size ? length >= SHORT : length <= longest;
+            if (counts & lengths[at] >> (length - 1) && !is_inside_run(text, first + at) &&
+                !is_inside_run(text, first + at + length))
+                append(
+                    found,
+                    &(Record){(int64_t)(first + at), (int64_t)(first + at + length), .score = NAN},
+                    1);
+        }
 }
 
 static int by_length_and_start(const void *left, const void *right) {
@@ -102,12 +110,14 @@ static int by_length_and_start(const void *left, const void *right) {
     return (order > 0) - (order < 0);
 }
 
-static void append_within(Found *found, Text word, Record record, const uint32_t *lengths) {
+static void append_within(Found *found, Text text, Record record, const uint32_t *lengths) {
+    Text word = {(const char *)text.data + record.start * text.width, text.width,
+                 (size_t)(record.end - record.start)};
     size_t first = found->count;
     bool is_plain = true;
     for (size_t index = 0; index < word.length; index++)
         is_plain &= is_han(character_at(word, index));
-    append_matches(found, word, record, lengths, is_plain);
+    append_matches(found, text, record, lengths);
     if (is_plain) return;
     append_parts(found, word, record);
     if (!found->records) return;
@@ -120,41 +130,34 @@ static void append_within(Found *found, Text word, Record record, const uint32_t
     found->count = first + kept;
 }
 
-INLINE Text word_of(Text text, Record record) {
-    return (Text){(const char *)text.data + record.start * text.width, text.width,
-                  (size_t)(record.end - record.start)};
-}
-
-/* Few words can hold another. They are picked out with no branch to mispredict, and matched end
- * to end, so that their cache misses overlap. `picked` is scratch. */
+/* Few words have anything to add. They are picked out first, with no branch to mispredict.
+ * `picked` is scratch. */
 static Found with_inner_words(Text text, const Record *records, size_t count, Dictionary dictionary,
                               size_t *picked) {
-    size_t picks = 0, total = 0, done = 0;
+    size_t low = text.length, high = 0, picks = 0, done = 0;
     for (size_t index = 0; index < count; index++) {
-        Text word = word_of(text, records[index]);
-        bool is_plain = is_han(character_at(word, 0)) & is_han(character_at(word, word.length - 1));
-        bool is_picked = word.length > 1 + (size_t)is_plain;
-        picked[picks] = index;
-        picks += is_picked;
-        total += is_picked * word.length;
+        low = MIN(low, (size_t)records[index].start);
+        high = Py_MAX(high, (size_t)records[index].end);
     }
-    uint32_t *codes = malloc((2 * total + 1) * sizeof *codes);
+    size_t size = count ? high - low : 0;
+    uint32_t *codes = calloc(2 * size + 1, sizeof *codes);
     if (!codes) return (Found){0};
-    for (size_t pick = 0; pick < picks; pick++) {
-        Text word = word_of(text, records[picked[pick]]);
-        for (size_t at = 0; at < word.length; at++)
-            codes[done++] = dictionary.table[character_at(word, at)];
-    }
-    uint32_t *lengths = codes + total;
-    match(dictionary, codes, total, lengths);
+    uint32_t *lengths = codes + size;
+    for (size_t at = 0; at < size; at++) codes[at] = dictionary.table[character_at(text, low + at)];
+    if (dictionary.mask) match(dictionary, codes, size, lengths);
 
-    Found found = {malloc((count + total + 1) * sizeof(Record)), 0, count + total + 1};
-    done = 0;
+    for (size_t index = 0; index < count; index++) {
+        size_t first = (size_t)records[index].start, last = (size_t)records[index].end - 1;
+        bool is_plain = is_han(character_at(text, first)) & is_han(character_at(text, last));
+        uint32_t longer = (lengths[first - low] | lengths[last - low]) >> (SHORT - 1);
+        picked[picks] = index;
+        picks += (last - first > (size_t)is_plain) | (longer != 0);
+    }
+    Found found = {malloc((count + size + 1) * sizeof(Record)), 0, count + size + 1};
     for (size_t pick = 0; pick < picks; done = picked[pick++]) {
         Record record = records[picked[pick]];
         append(&found, records + done, picked[pick] - done);
-        append_within(&found, word_of(text, record), record, lengths);
-        lengths += record.end - record.start;
+        append_within(&found, text, record, lengths + ((size_t)record.start - low));
     }
     append(&found, records + done, count - done);
     free(codes);

@@ -1,7 +1,7 @@
-"""The shorter words within a word, by which a search index should also find it."""
+"""The words within a word, or across its end, by which a search index should also find it."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
 
 from seqlabel import kernel
 from seqlabel.arrays import Ints
@@ -17,7 +17,7 @@ _DIGIT = r"(?:\d|(?<=\d)[.,．](?=\d))"
 _RUN = f"(?:{_LETTER}|{_DIGIT})+"
 _PARTS = (f"[〇{HAN}]+|{_RUN}", f"{_LETTER}{{2,}}|{_DIGIT}{{2,}}")
 
-_SHORT, _LONGEST = 3, 32  # the longest inner word of a dictionary word, and of any other
+SHORT, _LONGEST = 3, 32  # the longest inner word of a dictionary word, and of any other
 
 
 class InnerWords:
@@ -28,33 +28,43 @@ class InnerWords:
         self._buffer = table.data  # quicker for the kernel to borrow than the array
 
     def add(self, text: str, records: Records) -> Records:
-        """Put before each record its parts and the dictionary words within it, the shortest first.
+        """Put before each record its parts and the dictionary words that begin in it, the shortest
+        first.
 
-        A dictionary word counts if it has two characters or more, and splits no run of letters
-        and digits.
+        A dictionary word splits no run of letters and digits. If it goes on into a later record, as
+        糖尿病 does in 糖尿 病史, it needs three characters: two often spell a word by chance.
         """
         if kernel.native:
             trie = self._words.compiled
             return kernel.native.add_inner_words(text, records, trie, self._buffer, self._mask)
-        pieces = []
-        for index, (start, end) in enumerate(pairs_of(records)):
-            if inner := set(self._within(text[start:end])) - {(end - start, 0)}:
-                spans = ((start + at, start + at + length) for length, at in sorted(inner))
-                pieces.append(records_of_pairs(spans))
+        pairs, pieces = pairs_of(records), []
+        runs = re.finditer(_RUN, text)
+        inside = {offset for run in runs for offset in range(run.start() + 1, run.end())}
+        lengths = self._lengths(text, pairs)
+        for index, (start, end) in enumerate(pairs):
+            parts = (each for pattern in _PARTS for each in re.finditer(pattern, text[start:end]))
+            found = {(len(part[0]), start + part.start()) for part in parts}
+            longest = SHORT if end - start in lengths[start] else _LONGEST
+            found |= {
+                (length, at)
+                for at in range(start, end)
+                for length in lengths[at]
+                if (length >= SHORT if at + length > end else length <= longest)
+                and inside.isdisjoint((at, at + length))
+            }
+            if found := found - {(end - start, start)}:
+                pieces.append(records_of_pairs((at, at + length) for length, at in sorted(found)))
             pieces.append(records[index * RECORD.itemsize : (index + 1) * RECORD.itemsize])
         return b"".join(pieces)
 
-    def _within(self, word: str) -> Iterator[tuple[int, int]]:
-        """Yield the length and the offset of each inner word."""
-        for pattern in _PARTS:
-            yield from ((len(part[0]), part.start()) for part in re.finditer(pattern, word))
-        runs = re.finditer(_RUN, word)
-        inside = {offset for run in runs for offset in range(run.start() + 1, run.end())}
-        matches = self._words.find(text_of(self._table[code_points(word)]))
-        found = [
-            (size, at) for at, size, value in matches if value & self._mask and size <= _LONGEST
-        ]
-        longest = _SHORT if (len(word), 0) in found else _LONGEST
-        for length, at in found:
-            if 1 < length <= longest and inside.isdisjoint((at, at + length)):
-                yield length, at
+    def _lengths(self, text: str, pairs: list[tuple[int, int]]) -> defaultdict[int, list[int]]:
+        """Return, by offset, the lengths of the dictionary words in the stretch that words span."""
+        lengths = defaultdict[int, list[int]](list)
+        if pairs and self._mask:
+            low, high = min(pairs)[0], max(end for _, end in pairs)
+            for at, length, value in self._words.find(
+                text_of(self._table[code_points(text[low:high])])
+            ):
+                if value & self._mask and 1 < length <= _LONGEST:
+                    lengths[low + at].append(length)
+        return lengths

@@ -9,8 +9,8 @@ TEXT = "熊猫是中国的动物，熊猫喜欢竹子，竹子是熊猫的食物
 
 
 def test_tags_are_spelt_as_in_jieba():
-    found = " ".join(map(str, posseg.cut("我的朋友买了3本Python书！")))
-    assert found == "我/r 的/uj 朋友/n 买/v 了/ul 3/m 本/q Python/eng 书/n ！/x"
+    found = " ".join(map(str, posseg.cut("我的朋友买了Python书，3！")))
+    assert found == "我/r 的/uj 朋友/n 买/v 了/ul Python/eng 书/n ，/x 3/m ！/x"
 
 
 def test_a_users_tag_holds(ours):

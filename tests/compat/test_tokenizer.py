@@ -65,9 +65,12 @@ def test_full_and_search_modes_follow_the_users_words(ours):
 
 
 def test_search_mode_gives_the_parts_of_compounds(ours, engine):
-    ours.add_word("糖尿病史")
     found = ours.lcut_for_search("2024年GPT-4o问COVID-19和糖尿病史")
     assert {"2024", "GPT", "COVID", "糖尿病"} <= set(found)
+    ours.add_word("躺平")
+    assert ours.lcut_for_search("2024年GPT-4o问COVID-19和糖尿病史") == found
+    ours.del_word("糖尿病")
+    assert "糖尿病" not in ours.lcut_for_search("糖尿病史")
 
 
 @pytest.mark.parametrize("model", ["zh-words-open", "zh-words"])

@@ -50,6 +50,11 @@ def test_inner_words_come_before_their_word(engine, word, inner):
     assert with_inner_words(["有", word, "病史"]) == ["有", *inner.split(), word, "病史"]
 
 
+def test_a_word_of_three_characters_may_run_on_into_the_next(engine):
+    found = with_inner_words(["糖尿", "病", "史"])
+    assert found == ["糖尿病", "糖尿病史", "糖尿", "病", "史"]
+
+
 PIECES = st.sampled_from([*WORDS, *"ab1２.,．-_〇²é𠀀👍", "糖尿病" * 90])
 
 

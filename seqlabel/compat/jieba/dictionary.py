@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from seqlabel.compat.jieba.entries import Entries
 from seqlabel.compat.jieba.stock import Stock
 from seqlabel.text.entry import Entry
+from seqlabel.text.inner import SHORT
 from seqlabel.text.marks import JOIN
 from seqlabel.text.protect import protect
 from seqlabel.text.records import Records, pairs_of, records_of_pairs
@@ -68,7 +69,7 @@ class Dictionary:
                 covered = max(covered, end)
 
     def with_inner_words(self, text: str, words: Records) -> Records:
-        """jieba's search mode: before each word, the shorter ones within it. `words` cover the
+        """jieba's search mode: before each word, the others that begin in it. `words` cover the
         text."""
         every = self.stock.inner_words.add(text, words)
         if not (found := self.added.find(text)):
@@ -82,13 +83,17 @@ class Dictionary:
         marks = protect(text) + b"\0"
         for start, end, entry in found:
             first, last = owner(start)
-            if end > last or not 1 < end - start < last - first:
+            if (start, end) == (first, last) or end - start < (SHORT if end > last else 2):
                 continue
             if entry.frequency == 0:
                 spans.discard((start, end))
             elif JOIN not in (marks[start], marks[end]):
                 spans.add((start, end))
-        return records_of_pairs(sorted(spans, key=lambda at: (owner(at[0]), at[1] - at[0], at[0])))
+
+        def place(span: Pair) -> tuple[Pair, bool, int, int]:
+            return (word := owner(span[0])), span == word, span[1] - span[0], span[0]
+
+        return records_of_pairs(sorted(spans, key=place))
 
     @property
     def _total(self) -> int:
