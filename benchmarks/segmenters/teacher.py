@@ -18,9 +18,9 @@ from seqlabel.arrays import Bools, Floats, Ints, offsets_of, ranges
 from seqlabel.features.base import Bags, TrainingText
 from seqlabel.features.lexicon import Lexicon, LexiconOptions
 from seqlabel.features.ngram import Ngram, NgramOptions
-from seqlabel.text import scheme
 from seqlabel.text.marks import CUT, JOIN
 from seqlabel.text.normalise import Normaliser
+from seqlabel.text.tags import WORD_TAGS
 from seqlabel.text.units import CODE_POINTS, code_points
 
 _SLOTS = 12  # a word's length (2, 3, 4, more) by a character's place in it (first, inside, last)
@@ -66,7 +66,7 @@ class Teacher:
         ]
         self._features = [feature for feature, _ in fitted]
         self._network = _Network([feature.size for feature in self._features], len(corpora))
-        tags = scheme.gold_tags(np.where(starts, CUT, JOIN)).argmax(1)
+        tags = WORD_TAGS.gold_tags(np.where(starts, CUT, JOIN)).argmax(1)
         self._train(_inputs(texts, [bags for _, bags in fitted]), tags, heads, epochs)
 
     @torch.inference_mode()
@@ -79,7 +79,7 @@ class Teacher:
             places = np.arange(start - _REACH, min(start + _PART, len(units)) + _REACH)
             parts.append(self._network(inputs, places[None] % len(units))[0].softmax(2).numpy())
         tags = np.concatenate(parts)
-        opens, closes = tags[..., scheme.OPENS].sum(2), tags[..., scheme.CLOSES].sum(2)
+        opens, closes = tags[..., WORD_TAGS.opens].sum(2), tags[..., WORD_TAGS.closes].sum(2)
         return np.where(inputs.is_first[:, None], 1, (opens + np.roll(closes, 1, 0)) / 2)
 
     def _train(self, inputs: Inputs, tags: Ints, heads: Ints, epochs: int) -> None:
@@ -119,7 +119,7 @@ class _Network(nn.Module):
             nn.init.normal_(table.weight, std=0.1)
         self.first = nn.Linear(3 * (96 + 48 + 16 * len(sizes)), _HIDDEN)
         self.second = nn.Linear(3 * _HIDDEN, _HIDDEN)
-        self.output = nn.Linear(_HIDDEN, heads * scheme.TAGS)
+        self.output = nn.Linear(_HIDDEN, heads * len(WORD_TAGS))
 
     def forward(self, inputs: Inputs, places: Ints) -> Tensor:
         """Return [piece, character, head, tag] for all but _REACH characters at a piece's ends."""
@@ -141,7 +141,7 @@ class _Network(nn.Module):
         hidden = self._thinned(torch.cat(parts, 1)).view(*places.shape, -1)
         hidden = self._thinned(self.first(_triples(hidden)).relu())
         hidden = hidden[:, 1:-1] + self.second(_triples(hidden)).relu()
-        return self.output(hidden).unflatten(2, (-1, scheme.TAGS))
+        return self.output(hidden).unflatten(2, (-1, len(WORD_TAGS)))
 
     def _thinned(self, vectors: Tensor) -> Tensor:
         return vectors * ((torch.rand(vectors.shape) >= 0.25) / 0.75) if self.training else vectors

@@ -10,8 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from seqlabel.arrays import Bools, Ints
-from seqlabel.text.marks import CUT, FREE, JOIN
+from seqlabel.arrays import Bools
 
 _TAG = r"(?s)(?:(O)|([BIESMLU])(?:[-_](.+))?)"
 _SYNONYMS = {"M": "I", "L": "E", "U": "S"}  # of BMES and BILOU
@@ -44,28 +43,3 @@ def allowed_transitions(tags: Sequence[str], scheme: str | None = None) -> Bools
     is_open, goes_on = np.isin(places, ["B", "I"])[:, None], np.isin(places, ["I", "E"])
     may_leave = ~is_open if has_ends or scheme == "BIOES" else True
     return np.where(goes_on, is_open & (labels[:, None] == labels), may_leave)
-
-
-TAGS = 4
-S, B, I, E = range(TAGS)  # noqa: E741
-
-OPENS = np.array([True, True, False, False])
-CLOSES = np.array([True, False, False, True])
-ALLOWED_TRANSITIONS = allowed_transitions("SBIE")
-
-
-def allowed_tags(marks: Ints) -> Bools:
-    """[unit, tag]: the S/B/I/E tags that each unit's own mark leaves open."""
-    return _by_mark(OPENS)[marks]
-
-
-def gold_tags(marks: Ints) -> Bools:
-    """[unit, tag]: those that its mark and the next leave open. Each sequence starts with CUT."""
-    by_next: Bools = _by_mark(CLOSES)[np.append(marks[1:], CUT)]
-    return allowed_tags(marks) & by_next
-
-
-def _by_mark(at_cut: Bools) -> Bools:
-    table = np.empty((3, TAGS), bool)
-    table[FREE], table[JOIN], table[CUT] = True, ~at_cut, at_cut
-    return table

@@ -62,6 +62,13 @@ class Tagset:
         """Return [unit, tag]: the tags that the marks leave open. Each row starts with CUT."""
         return self.allowed_by_marks[marks, np.roll(marks, -1)]
 
+    def gold_tags(self, marks: Ints) -> Bools:
+        """Return [unit, tag]: the tags that fit gold marks, for segments that cover the units. A
+        unit has one tag, or more where its mark or the next is FREE."""
+        following = np.roll(marks, -1)[:, None]
+        fits: Bools = np.where(self.closes, following != JOIN, following != CUT)
+        return self.allowed_tags(marks) & fits
+
     def tags_of(self, segments: Iterable[Segment], length: int) -> list[int]:
         """The segments do not overlap."""
         tags = [0] * length
@@ -73,6 +80,10 @@ class Tagset:
                 places = "S" if size == 1 else "B" + "I" * (size - 2) + "E"
             tags[start:end] = (self.numbers[place, label] for place in places)
         return tags
+
+
+# A word is a Single character, or Begin, any number of Inside, and End. The kernel has this order.
+WORD_TAGS = Tagset(["WORD"], "SBIE")
 
 
 def bio_of(segments: Iterable[Segment], length: int) -> list[str]:

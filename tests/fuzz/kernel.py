@@ -7,9 +7,9 @@ import numpy as np
 
 from seqlabel.kernel import native
 from seqlabel.runtime.folded import HASHED, LAYOUT, LEXICON, NGRAM, PREFIX, RAW_LEXICON, SHAPE
-from seqlabel.tasks.words.predict import TAGSET
 from seqlabel.text import gaps, markup, protect
 from seqlabel.text.records import fill_gaps, records_of, relabelled, spans_of, strings_of
+from seqlabel.text.tags import WORD_TAGS
 from seqlabel.text.trie import Trie
 from seqlabel.text.units import CODE_POINTS, code_points
 from tests.fuzz.draw import Draw
@@ -94,7 +94,7 @@ class Arguments(Draw):
     def decode(self, scores, tags, text, marks, tokens):
         transitions = self.of([self.floats(tags + 1, tags + 1), np.zeros((tags + 1, tags + 1))])
         if tags == 4 and self.below(2):
-            transitions = np.where(TAGSET.allowed_transitions, 0, -np.inf)
+            transitions = np.where(WORD_TAGS.allowed_transitions, 0, -np.inf)
         kinds = self.ints(np.uint8, tags, low=self.below(2), high=self.of([2, 4]))
         labels = self.ints(np.int32, tags, low=0, high=2)
         decoder = native.Decoder(transitions, self.floats(9, tags), kinds, labels, self.below(2))

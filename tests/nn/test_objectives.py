@@ -6,7 +6,9 @@ import pytest
 import torch
 
 from seqlabel.nn.objectives import OBJECTIVES, restricted
-from seqlabel.text.scheme import ALLOWED_TRANSITIONS, B, S
+from seqlabel.text.tags import WORD_TAGS
+
+ALLOWED_TRANSITIONS, (S, B) = WORD_TAGS.allowed_transitions, range(2)
 
 GOLD = {"full": ["B I E S", "S", "S B E"], "partial": ["SB IE SBIE SE", "S", "SB SBIE SE"]}
 

@@ -12,7 +12,6 @@ from seqlabel.corpus.segmented import Sentence
 from seqlabel.runtime import batching
 from seqlabel.store.recipe import read_recipe
 from seqlabel.tasks.words.examples import WordExamples
-from seqlabel.text.scheme import B, E, I, S
 from tests import toy
 from tests.strategies import texts
 
@@ -102,6 +101,6 @@ def test_in_training_the_gold_wins_over_a_protected_run():
     recipe, random = read_recipe("words-fast"), np.random.default_rng(0)
     gold = WordExamples.label(recipe, [Sentence("12 abc", "1 2 abc", 1)], None, random, None)
     assert gold.text.units.lengths.tolist() == [2, 3]
-    assert gold.gold.tolist() == np.eye(4, dtype=bool)[[S, S, B, I, E]].tolist()
+    assert gold.gold.tolist() == [[tag == own for tag in "SBIE"] for own in "SSBIE"]
     assert gold.allowed[1].all()
-    assert gold.allowed[3].nonzero()[0].tolist() == [I, E]
+    assert gold.allowed[3].tolist() == [tag in "IE" for tag in "SBIE"]

@@ -6,6 +6,7 @@ import pytest
 
 from seqlabel.text import scheme
 from seqlabel.text.marks import CUT, FREE, JOIN
+from seqlabel.text.tags import WORD_TAGS
 
 BIOES = r"(O |S-\w |B-(\w) (I-\2 )*E-\2 )+"
 
@@ -38,6 +39,6 @@ def test_what_is_no_scheme_is_refused(tags, name):
 
 
 def test_gold_tags_are_all_that_fit_the_marks_on_both_sides():
-    gold = scheme.gold_tags(np.array([CUT, JOIN, CUT, CUT, FREE, FREE, JOIN]))
+    gold = WORD_TAGS.gold_tags(np.array([CUT, JOIN, CUT, CUT, FREE, FREE, JOIN]))
     names = ["".join(np.array(list("SBIE"))[row]) for row in gold]
     assert names == ["B", "E", "S", "SB", "SBIE", "BI", "E"]

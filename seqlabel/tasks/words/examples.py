@@ -22,9 +22,9 @@ from seqlabel.tasks.base.gold import TaggedUnits
 from seqlabel.tasks.base.voting import in_sentences
 from seqlabel.tasks.words.predict import WordPredictor
 from seqlabel.tasks.words.swapped_marks import swap_punctuation
-from seqlabel.text import scheme
 from seqlabel.text.marks import FREE
 from seqlabel.text.normalise import Normaliser
+from seqlabel.text.tags import WORD_TAGS
 
 
 def _voted_words(teachers: Sequence[WordPredictor], runs: list[str]) -> Iterator[str]:
@@ -127,8 +127,8 @@ class WordExamples(Examples):
 
         return TaggedUnits(
             TrainingText(units, gold.starts, gold.is_sure, is_seen, normaliser, grains=grains),
-            in_own_grain(scheme.gold_tags(gold.gold_marks)),
-            in_own_grain(scheme.allowed_tags(np.where(gold.conflicts, FREE, gold.marks))),
+            in_own_grain(WORD_TAGS.gold_tags(gold.gold_marks)),
+            in_own_grain(WORD_TAGS.allowed_tags(np.where(gold.conflicts, FREE, gold.marks))),
         )
 
     @staticmethod

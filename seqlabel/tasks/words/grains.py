@@ -12,7 +12,7 @@ import numpy as np
 from seqlabel.arrays import Bools
 from seqlabel.errors import OptionError, suggest
 from seqlabel.paths import GRAIN_NAME
-from seqlabel.text import scheme
+from seqlabel.text.tags import WORD_TAGS
 
 SEARCH = "search"  # the grain that every model has, and that no corpus teaches
 MAX_GRAINS = 8
@@ -52,8 +52,8 @@ class WordOptions:
 
 def allowed_transitions(grains: int) -> Bools:
     """Return [previous tag, tag] for the tags of all the grains, and last the sequence's edge."""
-    allowed = np.zeros((grains * scheme.TAGS + 1,) * 2, bool)
+    allowed = np.zeros((grains * len(WORD_TAGS) + 1,) * 2, bool)
     for grain in range(grains):
-        tags = [*range(grain * scheme.TAGS, (grain + 1) * scheme.TAGS), -1]
-        allowed[np.ix_(tags, tags)] = scheme.ALLOWED_TRANSITIONS
+        tags = [*range(grain * len(WORD_TAGS), (grain + 1) * len(WORD_TAGS)), -1]
+        allowed[np.ix_(tags, tags)] = WORD_TAGS.allowed_transitions
     return allowed

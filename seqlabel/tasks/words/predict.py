@@ -21,11 +21,10 @@ from seqlabel.text.forced import ForcedWords, force_matches
 from seqlabel.text.protect import protect
 from seqlabel.text.records import Records, pairs_of, record_of, strings_of, view
 from seqlabel.text.rows import Rows
-from seqlabel.text.tags import Tagset
+from seqlabel.text.tags import WORD_TAGS
 from seqlabel.text.technical import mark_technical
 
-LABEL = "WORD"
-TAGSET = Tagset([LABEL], "SBIE")
+(LABEL,) = WORD_TAGS.labels
 
 
 class WordPredictor(SpanPredictor):
@@ -33,7 +32,7 @@ class WordPredictor(SpanPredictor):
     overridable = ("user_words", "preferred_words", "patterns", "grain", "join_lines")
     command = "words"
     joiner = ""
-    labels = TAGSET.labels
+    labels = WORD_TAGS.labels
 
     def __init__(
         self, data: ModelData, overrides: PredictOptions, scorer: Scorer | None = None
@@ -59,7 +58,7 @@ class WordPredictor(SpanPredictor):
             if scorer
             else scorer_for(data, self.allowed_transitions(data.recipe), "char", overrides.device)
         )
-        self._decoders = [Decoder(self.scorer, TAGSET, True, each) for each in passes]
+        self._decoders = [Decoder(self.scorer, WORD_TAGS, True, each) for each in passes]
         self._search = None
         if overrides.grain == grains.SEARCH:
             from seqlabel.tasks.words.search import SearchWords
