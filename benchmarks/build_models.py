@@ -218,6 +218,7 @@ def save(name: str, model: seqlabel.Model, scores: dict[str, float]) -> None:
         if "sources" in options:
             options["sources"] = [Path(source).name for source in options["sources"]]
     card = {**model_data.card, "scores": model_data.card["scores"] | {"test": scores}}
+    card.pop("continued_from", None)  # SOURCES has those of every stage
     final = dataclasses.replace(model_data, recipe=Recipe.of(table), card=card)
     stamped(final.archive(), SOURCES[name]).write(FOLDER / f"{name}.safetensors")
     print(f"{name}: test F1 {scores['f1']:.2f}")

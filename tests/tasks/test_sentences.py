@@ -87,6 +87,25 @@ def test_a_marker_stays_with_its_item(model):
         assert model.split("\n".join(lines)) == lines
 
 
+def test_the_bundled_model_of_speech(engine):
+    model = seqlabel.load("sentences-speech")
+    english = [
+        "we moved here about ten years ago",
+        "it was a very small town in those days",
+        "do you remember that",
+    ]
+    assert model.split(" ".join(english)) == english
+    assert [each.lower() for each in model.split("\n".join(english).upper())] == english
+    chinese = ["这座桥建于明代全长三百米", "他毕业后回到家乡当了一名教师"]
+    assert model.split("".join(chinese)) == chinese
+
+    @given(prose)
+    def check(text):
+        assert "".join("".join(model.split(text)).split()) == "".join(text.split())
+
+    check()
+
+
 def test_no_text_is_lost_or_changed(engine):
     model = seqlabel.load("sentences")
 
