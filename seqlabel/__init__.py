@@ -33,7 +33,9 @@ __all__ = [
     "NewWord",
     "OptionError",
     "OutputError",
+    "Passage",
     "Prediction",
+    "SentenceStream",
     "SeqlabelError",
     "Span",
     "SpanTable",
@@ -48,6 +50,7 @@ __all__ = [
     "load",
     "load_vectors",
     "mistakes",
+    "passages",
     "pretrain",
     "radicals",
     "report_parts",
@@ -58,6 +61,7 @@ __all__ = [
 
 # The public names that are not defined here, by module. Type checkers read the imports below.
 _EXPORTS = {
+    "chunking": ["Passage", "passages"],
     "decomposition": ["radicals", "report_parts"],
     "discovery": ["NewWord", "discover"],
     "distilling": ["distill"],
@@ -69,6 +73,7 @@ _EXPORTS = {
     "runtime.table": ["SpanTable"],
     "tasks.classification": ["Prediction"],
     "tasks.ranking": ["Candidate"],
+    "tasks.sentences.stream": ["SentenceStream"],
     "text.span": ["Frame", "Span"],
     "training": ["train"],
     "vectors.files": ["load_vectors"],
@@ -77,6 +82,7 @@ _EXPORTS = {
 }
 
 if TYPE_CHECKING:
+    from seqlabel.chunking import Passage, passages
     from seqlabel.decomposition import radicals, report_parts
     from seqlabel.discovery import NewWord, discover
     from seqlabel.distilling import distill
@@ -88,6 +94,7 @@ if TYPE_CHECKING:
     from seqlabel.runtime.table import SpanTable
     from seqlabel.tasks.classification import Prediction
     from seqlabel.tasks.ranking import Candidate
+    from seqlabel.tasks.sentences.stream import SentenceStream
     from seqlabel.text.span import Frame, Span
     from seqlabel.training import train
     from seqlabel.vectors.files import load_vectors

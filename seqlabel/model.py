@@ -30,6 +30,7 @@ from seqlabel.text.span import Frame, Span
 
 if TYPE_CHECKING:
     from seqlabel.runtime.table import SpanTable
+    from seqlabel.tasks.sentences.stream import SentenceStream
     from seqlabel.vectors.vectors import Vectors
 
 
@@ -167,6 +168,30 @@ class Model:
         else:
             return map(task.spans, map(_checked, texts))
         return (spans for table in tables for spans in table.spans())
+
+    def stream(self, pieces: Iterable[str]) -> Iterator[Span]:
+        """Yield the sentences of a text that arrives in pieces, each as soon as no more text can
+        change it. They are the `spans` of the whole text, however that is cut up."""
+        stream = self.open_stream()
+
+        def sentences() -> Iterator[Span]:
+            for piece in [pieces] if isinstance(pieces, str) else pieces:
+                yield from stream.push(piece)
+            yield from stream.close()
+
+        return sentences()
+
+    def open_stream(self) -> "SentenceStream":
+        """Return the form of `stream` to which each piece is pushed, as async code needs."""
+        from seqlabel.tasks.sentences.predict import SentencePredictor
+        from seqlabel.tasks.sentences.stream import SentenceStream
+
+        if not isinstance(self.predictor, SentencePredictor):
+            raise OptionError(
+                f"{self!r} cannot stream; expected a model of sentences. Stream with "
+                f"load('sentences'), and give each sentence to this model's {self.predictor.call}."
+            )
+        return SentenceStream(self.predictor)
 
     def with_options(
         self,

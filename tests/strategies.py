@@ -29,3 +29,12 @@ def made_of(pieces):
 texts = made_of(PIECES)
 structured = made_of(PROSE_PIECES + MARKUP_PIECES)
 prose = made_of(PROSE_PIECES) | st.text(".?! \n\"'[]):-a1,", max_size=30)
+
+DOCUMENT_PIECES = [
+    *PROSE_PIECES,
+    *["```", "~~~", "\n```\n", "\n# ", "\n- ", "\n| ", "\n1. "],
+    *["\n---\n", "\n===\n", "-|-", "\u2029"],
+    *["[ab. c", "Dr. Hill ", "e.g. ", "下雨了。", "我们在北京", "👩\u200d💻", "🇧🇷", " " * 9],
+    *["the ", "It was ", "We left it ", "today. ", "\n"] * 4,
+]
+documents = st.lists(made_of(DOCUMENT_PIECES), max_size=4).map("".join)

@@ -10,8 +10,8 @@ from seqlabel.console import as_program
 from seqlabel.version import __version__
 
 # Each is a module with a function of its name, or with an `app` of further commands.
-COMMANDS = """words sentences tag classify rank encode translate view discover train distill
-evaluate check pretrain radicals info data vectors"""
+COMMANDS = """words sentences passages tag classify rank encode translate view discover train
+distill evaluate check pretrain radicals info data vectors"""
 
 
 def _show_version(is_wanted: bool) -> None:

@@ -40,10 +40,6 @@ def read_line_batches(
     exact: bool = False,
 ) -> Iterator[list[str]]:
     """Yield the lines of `read_lines` in lists: at a time, those that have arrived together."""
-    name = name_of(path)
-    remedy = "Save the file as UTF-8" + (
-        f", or name its encoding with {option}." if option else "."
-    )
     number = 1
     try:
         for lines in _split(_decode(chunks_of(path), encoding, exact)):
@@ -53,7 +49,20 @@ def read_line_batches(
             number += len(lines)
             yield lines
     except Unreadable as error:
-        raise InputError(f"{name}, line {number}: {error} {error.remedy or remedy}") from None
+        raise _located(error, path, number, option) from None
+
+
+def read_text(path: AnyPath, encoding: str | None = None) -> Iterator[str]:
+    """Yield the text of a file in pieces, with its line ends as they are and no byte order mark."""
+    number, size, last = 1, 0, ""  # the line, its characters so far, and the character before
+    try:
+        for piece in filter(None, _decode(chunks_of(path), encoding, exact=False)):
+            yield piece if last else piece.removeprefix("\ufeff")
+            number += piece.count("\n") + piece.count("\r") - (last + piece).count("\r\n")
+            line_start, last = max(piece.rfind("\n"), piece.rfind("\r")) + 1, piece[-1]
+            _check_length(size := len(piece) - line_start + (0 if line_start else size))
+    except Unreadable as error:
+        raise _located(error, path, number, "--encoding") from None
 
 
 def read_chunks(path: AnyPath) -> Iterator[bytes]:
@@ -68,6 +77,18 @@ def encoding_of(path: AnyPath) -> str:
     """Return the encoding in which `read_lines` reads a file. This uses up a pipe."""
     chunks = itertools.dropwhile(_is_ascii, read_chunks(path))
     return _detected(first, chunks)[0] if (first := next(chunks, None)) else "ascii"
+
+
+def _located(error: Unreadable, path: AnyPath, number: int, option: str | None) -> InputError:
+    remedy = "Save the file as UTF-8" + (
+        f", or name its encoding with {option}." if option else "."
+    )
+    return InputError(f"{name_of(path)}, line {number}: {error} {error.remedy or remedy}")
+
+
+def _check_length(size: int) -> None:
+    if size > MAX_LINE:
+        raise Unreadable(f"the line is over {MAX_LINE:,} characters long.", "Break it up.")
 
 
 def _decode(chunks: Iterator[bytes], encoding: str | None, exact: bool) -> Iterator[str]:
@@ -142,7 +163,6 @@ def _split(pieces: Iterable[str]) -> Iterator[list[str]]:
             yield complete
         pending.append(rest)
         size += len(rest)
-        if size > MAX_LINE:
-            raise Unreadable(f"the line is over {MAX_LINE:,} characters long.", "Break it up.")
+        _check_length(size)
     if size:
         yield ["".join(pending)]

@@ -15,11 +15,11 @@ BREAKS = (
 
 def json_of(value: object) -> str:
     """Return JSON on one line, even for programs that split at Unicode's line separators."""
-    text = json.dumps(value, ensure_ascii=False, default=_fields)
+    text = json.dumps(value, ensure_ascii=False, default=json_fields)
     return text.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
 
 
-def _fields(item: Span | Frame) -> dict[str, Any]:
+def json_fields(item: Span | Frame) -> dict[str, Any]:
     if isinstance(item, Frame):
         return {"predicate": item.predicate, "arguments": item.arguments}
     score = item.score and round(item.score, 4)

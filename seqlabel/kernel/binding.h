@@ -21,6 +21,8 @@ PyObject *relabel(PyObject *module, PyObject *const *arguments, Py_ssize_t count
 PyObject *spans(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 extern PyTypeObject DenseLayerType;
 PyObject *pool(PyObject *module, PyObject *arguments);
+PyObject *outline(PyObject *module, PyObject *arguments);
+PyObject *pack_passages(PyObject *module, PyObject *arguments);
 PyObject *word2vec(PyObject *module, PyObject *arguments);
 
 enum { LONG_TEXT = 128 }; /* for less, handing over the GIL costs more than it gains */

@@ -1,6 +1,6 @@
 """The types of what `module.c` offers. Arrays are C-contiguous; their element types are noted."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from seqlabel.arrays import Floats, Ints
@@ -160,6 +160,25 @@ class Kernel(Protocol):
         self, text: str, records: bytes, words: object, table: memoryview, mask: int, /
     ) -> bytes:
         """See `text.inner.InnerWords`. `table` is uint32 [code point]."""
+
+    def outline(self, text: str, sketches: bytes, /) -> bytes:
+        """Return `text.outline.outline` as records, whose labels are the kinds."""
+
+    def pack_passages(
+        self,
+        text: str,
+        sketches: bytes,
+        size: int,
+        overlap: int,
+        min_logit: float,
+        gaps: Callable[[str], bytes],
+        cut_within: Callable[[int, int, int, int], tuple[int, int]],
+        enter: Callable[[str], tuple[str, ...]],
+        shape: tuple[type, tuple[str, ...], str],
+        /,
+    ) -> list[Any]:
+        """Return the passages of `chunking.packer.Packer`, by characters. `shape` has their class,
+        the names of its fields, and their label."""
 
     def word2vec(
         self,

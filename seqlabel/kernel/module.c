@@ -27,6 +27,8 @@ static PyMethodDef functions[] = {
     {"add_inner_words", FAST_CALL(add_inner_words), METH_FASTCALL, NULL},
     {"fill_gaps", FAST_CALL(fill_gaps), METH_FASTCALL, NULL},
     {"mark", mark, METH_VARARGS, NULL},
+    {"outline", outline, METH_VARARGS, NULL},
+    {"pack_passages", pack_passages, METH_VARARGS, NULL},
     {"pool", pool, METH_VARARGS, NULL},
     {"mark_technical", FAST_CALL(technical), METH_FASTCALL, NULL},
     {"relabel", FAST_CALL(relabel), METH_FASTCALL, NULL},

@@ -25,7 +25,7 @@ ALLOWED_TRANSITIONS = np.ones((TAGS + 1, TAGS + 1), bool)
 RUN = 128  # units that a sequence network scores at a time, counted from a paragraph's start
 
 _BATCH = 1 << 14  # units
-_PIECE = np.dtype([("start", np.int64), ("end", np.int64), ("odds", np.float64)])
+PIECE = np.dtype([("start", np.int64), ("end", np.int64), ("odds", np.float64)])
 
 
 class Classifier(ABC):
@@ -39,11 +39,14 @@ class Classifier(ABC):
     def _logits(self, windows: Windows) -> Floats:
         """Return the network's log-odds of an end at each gap."""
 
+    def kinds_of(self, text: str) -> bytes:
+        """Return the byte for each character in which the model's blocks are found."""
+        codes = code_points(text)
+        return markup.sketch_of(codes) if self.options.has_structure else gaps.classes_of(codes)
+
     def boundary_logits(self, text: str, split_lines: bool = False) -> tuple[Ints, Floats]:
         """Return the gaps, and the log-odds of an end at each: infinite where a block ends."""
-        codes = code_points(text)
-        kinds = markup.sketch_of(codes) if self.options.has_structure else gaps.classes_of(codes)
-        blocks = list(markup.blocks(kinds, split_lines))
+        blocks = list(markup.blocks(self.kinds_of(text), split_lines))
         places = np.array([block.end for block in blocks], np.int64)
         odds = np.full(len(blocks), np.inf)
         if prose := [block for block in blocks if not block.is_code]:
@@ -170,5 +173,5 @@ class CompiledClassifier(NumpyClassifier):
         )
 
     def boundary_logits(self, text: str, split_lines: bool = False) -> tuple[Ints, Floats]:
-        pieces = np.frombuffer(self.splitter.pieces(text, split_lines, -np.inf), _PIECE)
+        pieces = np.frombuffer(self.splitter.pieces(text, split_lines, -np.inf), PIECE)
         return pieces["end"], pieces["odds"]

@@ -12,7 +12,7 @@ from seqlabel.text.markup import MAX_LINE, Line, Marker, line_of
 
 FACTS = 11  # of a gap
 
-_RECENT = 64  # characters that are searched for an end mark, a capital or a closing bracket
+RECENT = 64  # characters that are searched for an end mark, a capital or a closing bracket
 
 _UNMARKED = re.compile(
     rb"""[\ rn.?!>] (?:
@@ -78,7 +78,7 @@ def open_bracket(sketch: bytes, gap: int) -> int:
 def facts_of(sketch: bytes, gap: int) -> list[int]:
     """Describe a gap's line, the text before it and, at a line end, the lines on either side."""
     line, following = line_to(sketch, gap), next_line(sketch, gap)
-    space, recent = _space_after(sketch, gap), sketch[max(gap - _RECENT, 0) : gap]
+    space, recent = _space_after(sketch, gap), sketch[max(gap - RECENT, 0) : gap]
     spacing = 3 + space.startswith(b"  ") if following else min(len(space), 2)
     unmarked = len(recent) - 1 - max(recent.rfind(mark, 0, -3) for mark in b".?!")
     opening = _OPENINGS.find(sketch[line.body : gap].lstrip()[:1] or b" ")
@@ -133,7 +133,7 @@ def _bracketing(sketch: bytes, gap: int) -> int:
     """Tell whether a bracket is open, whether it is round, and whether it closes soon."""
     if (opened := open_bracket(sketch, gap)) < 0:
         return 0
-    later = _BRACKET.search(sketch, gap, gap + _RECENT)
+    later = _BRACKET.search(sketch, gap, gap + RECENT)
     return 1 + (sketch[opened] == ord("(")) + 2 * bool(later and later[0] in b")]")
 
 

@@ -15,8 +15,7 @@ import enum
 import functools
 import re
 import string
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -80,6 +79,8 @@ _NOT_SPACE = re.compile(rb"[^ rnp]")
 _LINE_END = re.compile(rb"[rnp]")
 _BLOCK_END = re.compile(rb"(?:rn|r(?!n)|n) *[rnp]|p|(?P<fence>[rn] *(?=```|~~~))")
 _OPENING_FENCE = re.compile(rb"(`{3,6})[^`rnp]*(?=[rn])|(~{3,6})[^~rnp]*(?=[rn])")
+_UNFINISHED_FENCE = re.compile(rb"(?:``?|~~?|`{3,6}[^`rnp]*|~{3,6}[^~rnp]*)$")
+_LATER_FENCE = re.compile(rb"[rn] *(?=[`~])")
 _INDENT = re.compile(rb"[ >]*")
 _MARKER = re.compile(
     rb"""(?P<RULE> (?P<symbol>[-=~*_\#^+`]) (?P=symbol)+ $ )
@@ -140,43 +141,61 @@ def blocks(sketch: bytes, split_lines: bool = False) -> Iterator[Block]:
         yield Block(start, start + len(sketch[start:end].rstrip(b" rn")), False)
 
 
-def code_joined(lines: Iterable[str]) -> Iterator[str]:
-    """Yield lines, but those of a fenced code block as one, so that its blank lines end nothing."""
-    source, ahead, is_under_text = iter(lines), deque[str](), False
-    while (line := ahead.popleft() if ahead else next(source, None)) is not None:
-        held = [line]
-        if line.lstrip().startswith(("```", "~~~")) and (fence := _fence_of(line)):
-            size = len(line)
-            while (
-                size < MAX_CODE
-                and (later := ahead.popleft() if ahead else next(source, None)) is not None
-            ):
-                held.append(later)
-                size += 1 + len(later)
-                if later.lstrip().startswith(fence):
-                    break
-            if not _code_end(sketch_of("\n".join(held).lstrip()), 0, is_under_text):
-                ahead.extendleft(reversed(held[1:]))
-                held = [line]
-        is_under_text = len(held) == 1 and bool(line.strip())
-        yield "\n".join(held)
+def finished_blocks(
+    sketch: bytes, split_lines: bool, is_whole: bool
+) -> tuple[list[Block], tuple[int, int]]:
+    """Return the blocks that no further text can change, and the bounds of what is known of the
+    paragraph after them. That runs to the text's end, or to a fence that may yet prove to be code.
+    """
+    found, end = list(blocks(sketch, split_lines)), len(sketch)
+    if is_whole:
+        return found, (end, end)
+    if not split_lines and (b"`" in sketch or b"~" in sketch):
+        fences = (fence for block in found for fence in _open_fences(sketch, block))
+        if (end := next(fences, end)) < len(sketch):
+            found = list(blocks(sketch[:end]))
+    ending = _LINE_END if split_lines else _BLOCK_END
+    if found and not found[-1].is_code and not ending.search(sketch, found[-1].end, end):
+        return found[:-1], (found[-1].start, end)
+    return found, (end, end)
 
 
-def _fence_of(line: str) -> str:
-    opening = _OPENING_FENCE.match(sketch_of(line.lstrip() + "\n"))
-    return (opening[1] or opening[2]).decode() if opening else ""
+def with_margins(sketch: bytes, start: int, end: int) -> tuple[int, int]:
+    """Widen a stretch by the spaces on either side of it, up to a limit that no real line has."""
+    before = sketch[max(start - MAX_CODE, 0) : start] if sketch[start - 1 : start] == b" " else b""
+    return start - len(before) + len(before.rstrip(b" ")), _skip(_SPACES, sketch, end, len(sketch))
+
+
+def _open_fences(sketch: bytes, block: Block) -> Iterator[int]:
+    """Yield the start of each fence of a block of which further text will tell if it opens code."""
+    earliest = len(sketch) - MAX_CODE + 1
+    if block.is_code:
+        if block.start >= earliest and _SPACES.fullmatch(sketch, block.end):
+            yield block.start
+        return
+    later = (each.end() for each in _LATER_FENCE.finditer(sketch, block.start, block.end))
+    for start in (each for each in (block.start, *later) if each >= earliest):
+        opening = _opening(sketch, start, is_under_text=start > block.start)
+        if (opening and not _closing(sketch, opening)) or _UNFINISHED_FENCE.match(sketch, start):
+            yield start
 
 
 def _code_end(sketch: bytes, start: int, is_under_text: bool) -> int:
     """Return the end of the fence that closes the one at `start`, or 0 if there is no such pair."""
-    if not (opening := _OPENING_FENCE.match(sketch, start)):
-        return 0
-    fence = opening[1] or opening[2]
-    if is_under_text and opening[0].rstrip() == opening[2]:
-        return 0  # bare tildes underline a heading
-    pattern = re.compile(rb"[rn] *(%b+)(?P<alone> *(?:[rnp]|$))?" % fence)
-    closing = pattern.search(sketch, opening.end(), start + MAX_CODE)
+    closing = (opening := _opening(sketch, start, is_under_text)) and _closing(sketch, opening)
     return closing.end(1) if closing and closing["alone"] is not None else 0
+
+
+def _opening(sketch: bytes, start: int, is_under_text: bool) -> re.Match[bytes] | None:
+    opening = _OPENING_FENCE.match(sketch, start)
+    is_underline = is_under_text and opening and opening[0].rstrip() == opening[2]  # bare tildes
+    return None if is_underline else opening
+
+
+def _closing(sketch: bytes, opening: re.Match[bytes]) -> re.Match[bytes] | None:
+    """Find the next line that begins with the same fence. It closes the code if that is all."""
+    pattern = re.compile(rb"[rn] *(%b+)(?P<alone> *(?:[rnp]|$))?" % (opening[1] or opening[2]))
+    return pattern.search(sketch, opening.end(), opening.start() + MAX_CODE)
 
 
 def line_of(sketch: bytes, start: int, end: int) -> Line:

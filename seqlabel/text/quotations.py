@@ -12,9 +12,12 @@ _MARKS = re.escape("".join([*_CLOSERS, *_CLOSERS.values(), "\"'"]))
 _MARK = re.compile(rf"(?!{_APOSTROPHE})(?:(?P<opening>{_OPENING})|[{_MARKS}])")
 
 
-def quotations(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def quotations(
+    text: str, start: int, end: int, with_open: bool = False
+) -> Iterator[tuple[int, int]]:
     """Yield the offsets of each opening quote or bracket of `text[start:end]` and of the one that
-    closes it. A mark with no partner is passed over."""
+    closes it. A mark with no partner is passed over, unless further text could close it and
+    `with_open` is true: then it is paired with `end`."""
     opened: dict[str, list[int]] = {}  # offsets, by the mark that would close them
     for found in _MARK.finditer(text, start, end):
         mark, offset = found[0], found.start()
@@ -27,3 +30,6 @@ def quotations(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
             opened.setdefault(_CLOSERS[mark], []).append(offset)
         elif found["opening"]:
             opened[mark] = [offset]
+    if with_open:
+        offsets = (offset for waiting in opened.values() for offset in waiting)
+        yield from ((offset, end) for offset in offsets if end - offset <= MAX_QUOTATION + 1)

@@ -17,7 +17,7 @@ from seqlabel.text.markup import sketch_of
 _BITS = (13, 13, 13, 16, 16)  # of the hashes of each field
 _STARTS = offsets_of(1 << np.array(_BITS))
 _SCALE = 8  # steps of a weight to a unit of log-odds
-_WORD = 8  # characters that are hashed at most
+WORD = 8  # characters that are hashed at most
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _ROUNDS = 12
 _PENALTY = 2.0  # on the square of a weight
@@ -59,7 +59,7 @@ class Screen:
 def keys_of(codes: Ints, bounds: Ints, gaps: Ints) -> Ints:
     """[field, gap]: the places of the weights of gaps. The text is laid out as `Windows` has it."""
     sketch = sketch_of(codes)
-    kinds = np.frombuffer(sketch + bytes(_WORD), np.uint8).copy()
+    kinds = np.frombuffer(sketch + bytes(WORD), np.uint8).copy()
     kinds[bounds[1:] - 1] = 0
     is_space = _is_among(kinds, b" rn")
     words = np.append(np.flatnonzero(is_space[:-1] & ~is_space[1:]) + 1, 0)
@@ -68,9 +68,9 @@ def keys_of(codes: Ints, bounds: Ints, gaps: Ints) -> Ints:
     is_line = np.searchsorted(line_ends, nexts) > np.searchsorted(line_ends, gaps)
     spacing = (nexts > gaps).astype(np.uint64) + is_line
 
-    narrow = np.append(np.minimum(codes, 0xFF).astype(np.uint8), np.zeros(_WORD, np.uint8))
-    before, length = _word(narrow[gaps[:, None] - 1 - np.arange(_WORD)], b"!")
-    after, _ = _word(narrow[nexts[:, None] + np.arange(_WORD)], b"A")
+    narrow = np.append(np.minimum(codes, 0xFF).astype(np.uint8), np.zeros(WORD, np.uint8))
+    before, length = _word(narrow[gaps[:, None] - 1 - np.arange(WORD)], b"!")
+    after, _ = _word(narrow[nexts[:, None] + np.arange(WORD)], b"A")
     first, last = kinds[gaps - length], kinds[gaps - 1]
     inner = kinds[gaps - 2]
     opens_line = _is_among(kinds[gaps - length - 1], b"rn\0")

@@ -5,6 +5,7 @@ import pytest
 
 import seqlabel
 from seqlabel.cli import sentences
+from seqlabel.corpus import chunks
 from seqlabel.corpus.passages import paragraphs_of, read_passages
 from tests import toy
 from tests.cli.running import run
@@ -45,16 +46,37 @@ def test_jsonl_and_conll(write):
     ]
 
 
-def test_an_endless_paragraph_goes_on_in_parts(monkeypatch):
+def test_jsonl_gives_offsets_into_each_file(write):
+    texts = ["  One.  \r\n\r\nIt rained\r\nall day. We left.\r\n", "😀 Hi.\r\r\ufeff下雨了。走吧。"]
+    paths = [write(b"\xef\xbb\xbf" + texts[0].encode(), "a.txt"), write(texts[1], "b.txt")]
+    records = list(map(json.loads, run("sentences", *paths, "--format", "jsonl").splitlines()))
+    assert records[0]["text"] == "  One.  "
+    assert [record["file"] for record in records] == [str(paths[0])] * 2 + [str(paths[1])] * 2
+    cited = [
+        texts[record["file"].endswith("b.txt")][span["file_start"] : span["file_end"]]
+        for record in records
+        for span in record["spans"]
+    ]
+    assert cited[:3] == ["One.", "It rained\r\nall day.", "We left."]
+    assert cited[-2:] == ["下雨了。", "走吧。"]
+
+
+def test_the_command_gives_the_librarys_answer(write, monkeypatch, capfd):
+    """Also for code with blank lines, and for an endless paragraph, which goes on in parts."""
     monkeypatch.setattr(sentences, "LONG", 2000)
-    model = seqlabel.load("sentences")
-    lines = " ".join(map(" ".join, toy.paragraphs(300, seed=0))).split()
-    parts = list(sentences.parts([*lines, ""], model))
-    assert max(map(len, parts)) < 5000 < sum(map(len, parts)) / 5
-    assert [part.opens_paragraph for part in parts[:2]] == [True, False]
-    assert [each for part in parts for each in model.split(part.text)] == model.split(
-        "\n".join(lines)
-    )
+    monkeypatch.setattr(chunks, "CHUNK", 500)
+    endless = "\r\n".join(map(" ".join, toy.paragraphs(300, seed=0)))
+    text = f"Run it:\n```\na = 1. B\n\nb = 2\n```\n{endless}\n\n```\nnever closed.\n\nThe end."
+    sentences.sentences([str(write(text))], format="jsonl")
+    records = list(map(json.loads, capfd.readouterr().out.splitlines()))
+    assert max(len(record["text"]) for record in records) < 5000 < len(text) / 5
+    found = [(s["file_start"], s["file_end"]) for record in records for s in record["spans"]]
+    assert found == [(span.start, span.end) for span in seqlabel.load("sentences").spans(text)]
+
+
+def test_a_bad_byte_is_reported_with_its_line(write):
+    path = write(b"One.\r\nTwo.\rThree \xff.")
+    assert "line 3: found bytes" in run("sentences", path, "--encoding", "utf-8", status=1)
 
 
 def test_jobs_keep_the_order(write):

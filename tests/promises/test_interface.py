@@ -23,7 +23,8 @@ from seqlabel.store.recipe import Card, Recipe, Training
 from seqlabel.tasks import TASKS
 
 MODULES = ["seqlabel", "seqlabel.chain", "seqlabel.features", "seqlabel.nn"]
-NOT_CONSTRUCTED = {"Model", "Symbols", "SymbolOptions", "Objective"}  # but by the library
+# Only the library constructs these.
+NOT_CONSTRUCTED = {"Model", "SentenceStream", "Symbols", "SymbolOptions", "Objective"}
 # The docs describe only some members of these.
 MEMBERS = {
     "Chain": ["score"],

@@ -11,7 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import seqlabel
-from seqlabel.cli import sentences
 from seqlabel.runtime import batching
 from seqlabel.tasks.base import spans
 from seqlabel.text import excerpt
@@ -112,15 +111,3 @@ def test_words_do_not_depend_on_where_a_stream_is_cut(zh_words, monkeypatch, tex
         patch.setattr(batching, "STRETCH", stretch)
         patch.setattr(batching, "MARGIN", 48)
         assert zh_words.split(text) == expected
-
-
-@settings(max_examples=30)
-@given(st.integers(0, 999), st.integers(1000, 3000), st.sampled_from(" \n"))
-def test_sentences_do_not_depend_on_where_a_stream_is_cut(monkeypatch, seed, long, space):
-    model = seqlabel.load(FROZEN / "sentences-1.safetensors")
-    lines = " ".join(map(" ".join, toy.paragraphs(40, seed))).replace(" ", space).split("\n")
-    monkeypatch.setattr(sentences, "LONG", long)
-    parts = list(sentences.parts([*lines, ""], model))
-    assert len(parts) > 1
-    found = [each for part in parts for each in model.split(part.text)]
-    assert found == model.split("\n".join(lines))

@@ -52,11 +52,12 @@ def test_fences_are_those_of_commonmark(parts):
 
 
 @given(st.lists(st.sampled_from(["text", "", "```py", "```", " ````", "~~~", "~~~c", "``` `"])))
-def test_lines_are_joined_where_a_block_is_code(lines):
-    code = [each.removeprefix("code ") for each in blocks("\n".join(lines)) if each[:5] == "code "]
-    joined = list(markup.code_joined(lines))
-    assert "\n".join(joined) == "\n".join(lines)
-    assert [each.strip() for each in joined if "\n" in each] == code
+def test_a_finished_block_stays_as_it_is(lines):
+    sketch = sketch_of("\n".join(lines))
+    whole = list(markup.blocks(sketch))
+    for end in range(len(sketch) + 1):
+        finished, _ = markup.finished_blocks(sketch[:end], False, is_whole=False)
+        assert finished == whole[: len(finished)]
 
 
 def test_a_fence_that_stays_open_too_long_is_text():

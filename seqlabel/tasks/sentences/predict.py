@@ -15,6 +15,7 @@ from seqlabel.errors import Inconsistent, OptionError
 from seqlabel.options import between
 from seqlabel.runtime.classifier import (
     ALLOWED_TRANSITIONS,
+    PIECE,
     Classifier,
     CompiledClassifier,
     NetworkClassifier,
@@ -55,19 +56,19 @@ class SentencePredictor(SpanPredictor):
         if self.complete(data.recipe).encoder != data.recipe.encoder:
             raise Inconsistent("its windows do not fit its network")
         self.classifier = classifier_for(data, self.options, overrides.device)
-        self._keep_quotes = bool(overrides.keep_quotes)
-        self._split_lines = bool(overrides.split_lines)
+        self.keep_quotes = bool(overrides.keep_quotes)
+        self.split_lines = bool(overrides.split_lines)
         self.threshold = (
             self.options.threshold if overrides.threshold is None else overrides.threshold
         )
         self.min_logit = logit_of(self.threshold)
-        self._abbreviations = {
+        self.abbreviations = {
             spelling.rstrip(".") + "."
             for word, *_ in overrides.abbreviations or ()
             for spelling in (word, word[0].upper() + word[1:])
         }
         self._splitter = None
-        is_filtered = self._abbreviations or self._keep_quotes
+        is_filtered = self.abbreviations or self.keep_quotes
         if isinstance(self.classifier, CompiledClassifier) and not is_filtered:
             self._splitter = self.classifier.splitter
 
@@ -91,7 +92,7 @@ class SentencePredictor(SpanPredictor):
 
     def split(self, text: str) -> list[str]:
         if self._splitter:
-            return self._splitter.split(text, self._split_lines, self.min_logit)
+            return self._splitter.split(text, self.split_lines, self.min_logit)
         return super().split(text)
 
     def find(self, text: str, bounds: Records | None, weigh: bool) -> Iterable[Records]:
@@ -106,20 +107,28 @@ class SentencePredictor(SpanPredictor):
 
     def _sentences(self, text: str, weigh: bool) -> Records:
         if self._splitter and self.classifier.has_probabilities:
-            return self._splitter.records(text, self._split_lines, self.min_logit)
+            return self._splitter.records(text, self.split_lines, self.min_logit)
         gaps, odds = self.boundary_logits(text)
         ends, odds = gaps[odds >= self.min_logit].tolist(), odds[odds >= self.min_logit]
-        starts = [b - len(text[a:b].lstrip()) for a, b in itertools.pairwise([0, *ends])]
+        starts = _starts(text, ends)
         is_weighed = weigh and self.classifier.has_probabilities
         return records_of(starts, ends, scores=sigmoid(odds) if is_weighed else math.nan)
 
+    def pieces(self, min_logit: float, text: str) -> bytes:
+        """Divide a text by another threshold. Each `PIECE` has the logit of the gap at its end."""
+        if self._splitter:
+            return self._splitter.pieces(text, self.split_lines, min_logit)
+        gaps, odds = self.boundary_logits(text)
+        ends, odds = gaps[odds >= min_logit].tolist(), odds[odds >= min_logit].tolist()
+        return np.array([*zip(_starts(text, ends), ends, odds, strict=True)], PIECE).tobytes()
+
     def boundary_logits(self, text: str) -> tuple[Ints, Floats]:
         """Return the gaps that the options allow, and their logits: infinite where a block ends."""
-        gaps, odds = self.classifier.boundary_logits(text, self._split_lines)
-        if self._keep_quotes:
+        gaps, odds = self.classifier.boundary_logits(text, self.split_lines)
+        if self.keep_quotes:
             is_kept = ~_is_quoted(text, gaps, gaps[odds == np.inf])
             gaps, odds = gaps[is_kept], odds[is_kept]
-        if not self._abbreviations:
+        if not self.abbreviations:
             return gaps, odds
         is_kept = np.array([not self._abbreviates(text, gap) for gap in gaps.tolist()], bool)
         is_kept |= odds == np.inf
@@ -127,13 +136,13 @@ class SentencePredictor(SpanPredictor):
 
     def _abbreviates(self, text: str, end: int) -> bool:
         return any(
-            text[start:end] in self._abbreviations and not _is_in_word(text[start - 1 : start])
+            text[start:end] in self.abbreviations and not _is_in_word(text[start - 1 : start])
             for start in (end - length for length in self._lengths if length <= end)
         )
 
     @functools.cached_property
     def _lengths(self) -> set[int]:
-        return set(map(len, self._abbreviations))
+        return set(map(len, self.abbreviations))
 
     def inner_logits(self, paragraphs: Sequence[str]) -> Iterator[tuple[Ints, Floats]]:
         """Yield the inner gaps of each paragraph with their logits. Paragraphs share batches."""
@@ -146,6 +155,11 @@ class SentencePredictor(SpanPredictor):
             firsts, lasts = np.searchsorted(gaps, [starts[:-1], starts[1:] - 2])
             for start, first, last in zip(starts, firsts, lasts, strict=False):
                 yield gaps[first:last] - start, odds[first:last]
+
+
+def _starts(text: str, ends: list[int]) -> list[int]:
+    """Return the start of each sentence, given the ends."""
+    return [b - len(text[a:b].lstrip()) for a, b in itertools.pairwise([0, *ends])]
 
 
 def _is_quoted(text: str, gaps: Ints, block_ends: Ints) -> Bools:

@@ -1,0 +1,30 @@
+/* What outline.c offers to packer.c. */
+#ifndef SEQLABEL_OUTLINE_H
+#define SEQLABEL_OUTLINE_H
+
+#include <stdlib.h>
+
+#include "sketch.h"
+
+typedef enum { PARAGRAPH_ELEMENT, CODE_ELEMENT, TABLE_ELEMENT, HEADING_ELEMENT } ElementKind;
+
+/* An element of an outline, or a sentence or line of one. It has no outer white space. */
+typedef struct {
+    size_t start, end;
+    int kind;
+} Piece;
+
+/* It starts as zeros, and its items are to be freed. */
+typedef struct {
+    Piece *items;
+    size_t count, capacity;
+} Pieces;
+
+/* These two return false if memory runs out. */
+bool add_piece(Pieces *pieces, Piece piece);
+bool find_outline(const Paragraph *whole, Pieces *elements);
+
+/* The bounds of the first line from `index` on that is not blank: empty if there is none. */
+Line line_after(const Paragraph *block, size_t index);
+
+#endif
