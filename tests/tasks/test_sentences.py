@@ -210,30 +210,17 @@ def test_a_wrong_option_is_refused(name, options, message):
         seqlabel.load(name).with_options(**options)
 
 
-@pytest.mark.parametrize(
-    "piece",
-    [
-        ".",
-        "a. ",
-        "a.",
-        ".[",
-        '。"',
-        ".) ",
-        " ",
-        "\n",
-        "! [1]",
-        "😀 ",
-        "```a\n",
-        "\n~~~",
-        "A\n",
-        "( A",
-        "1.",
-    ],
-)
+@pytest.mark.parametrize("piece", [".", "a. ", "a.", ".[", '。"', ".) ", " ", "\n", "! [1]", "😀 "])
 def test_a_long_run_of_near_misses_is_split(engine, piece):
     """At this length, quadratic time would never finish."""
     text = "A" + piece * (200_000 // len(piece))
     assert "".join("".join(seqlabel.load("sentences").split(text)).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize("piece", ["```a\n", "\n~~~", "A\n", "( A", "1.", "aa.Aa", "><a"])
+def test_a_long_run_of_markup_is_split(native, model, piece):
+    text = "A" + piece * (400_000 // len(piece))
+    assert "".join("".join(model.split(text)).split()) == "".join(text.split())
 
 
 @pytest.mark.parametrize("recipe", ["sentences-lstm", "sentences-bilstm"])
