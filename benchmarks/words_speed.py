@@ -98,9 +98,10 @@ def memory() -> None:
         path = Path(folder, "text")
         path.write_text("\n\n".join(texts()["paragraphs"])[: 10**6], encoding="utf-8")
         text = f"open({str(path)!a}, encoding='utf-8').read()"
-        cost = measure.python("-c", f"import seqlabel; seqlabel.analyze({text}, roles=False)")
-    measure.heading("`analyze`, no roles", "seconds", "MB at the peak")
-    measure.row("a million characters", cost.seconds, f"{cost.megabytes:.0f}")
+        program = f"import seqlabel; seqlabel.analyze({text}, roles=False)"
+        measure.heading("`analyze` of a million characters, no roles", "MB at the peak")
+        for name, more in {"the call": "", "and reading `words`": ".words"}.items():
+            measure.row(name, f"{measure.python('-c', program + more).megabytes:.0f}")
 
 
 def commands() -> None:

@@ -4,12 +4,13 @@ import bisect
 import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from seqlabel.corpus.writing import conllu_heading, conllu_row, json_of
 from seqlabel.text.excerpt import unwrapped
+from seqlabel.text.records import relabelled
 from seqlabel.text.span import Frame, Span
-from seqlabel.text.tags import Segment, bio_of, over_units
+from seqlabel.text.tags import WORD_TAGS, Segment, bio_of, over_units
 from seqlabel.text.upos import upos_of
 
 T = TypeVar("T")
@@ -26,6 +27,15 @@ class Document:
     pos: list[Span]
     entities: list[Span]
     roles: list[Frame]
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            """Make the words of `document_of` from `pos`, when they are first read."""
+            if name != "words":
+                raise AttributeError(f"'Document' object has no attribute {name!r}")
+            object.__setattr__(self, "words", relabelled(self.pos, *WORD_TAGS.labels))
+            return self.words
 
     def to_json(self) -> str:
         """One line, without its end. The keys are the attributes' names."""
@@ -78,6 +88,15 @@ class Document:
             xpos = "_" if upos == word.label else word.label
             yield conllu_row(number, word.text, following, upos, xpos, misc)
         yield "\n"
+
+
+def document_of(
+    text: str, sentences: list[Span], pos: list[Span], entities: list[Span], roles: list[Frame]
+) -> Document:
+    """Return a document whose words are those of `pos`, and take no memory until they are read."""
+    document = Document(text, sentences, [], pos, entities, roles)
+    object.__delattr__(document, "words")
+    return document
 
 
 def _start(span: Span) -> int:

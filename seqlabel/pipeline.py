@@ -2,16 +2,15 @@
 
 import operator
 
-from seqlabel.document import Document
+from seqlabel.document import Document, document_of
 from seqlabel.model import shared
 from seqlabel.options import look_up
 from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.tasks.roles.predict import frames_of
 from seqlabel.tasks.tagging.predict import TaggingPredictor
-from seqlabel.tasks.words.predict import LABEL
 from seqlabel.text.excerpt import Excerpt, excerpts
 from seqlabel.text.language import language_of
-from seqlabel.text.records import RECORD, Records, relabelled, spans_of
+from seqlabel.text.records import RECORD, Records, spans_of
 from seqlabel.text.span import Frame, Span
 
 LANGUAGES = {"zh": "Chinese", "en": "English"}
@@ -55,7 +54,7 @@ def analyze(
         pos.sort(key=operator.attrgetter("start"))
         entities.sort(key=operator.attrgetter("start"))
         frames.sort(key=operator.attrgetter("predicate.start"))
-    return Document(text, sentences, relabelled(pos, LABEL), pos, entities, frames)
+    return document_of(text, sentences, pos, entities, frames)
 
 
 def _spans(name: str, text: str, excerpt: Excerpt) -> list[Span]:

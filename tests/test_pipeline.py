@@ -1,6 +1,9 @@
 """`analyze` and the bundled taggers."""
 
+import copy
+import dataclasses
 import json
+import pickle
 import subprocess
 import sys
 
@@ -73,6 +76,13 @@ def test_a_blank_line_or_split_lines_ends_a_name():
 def test_info_says_which_models_are_off_the_fast_path(native):
     assert shared("zh-pos").predictor.describe_path() == "folded, on the compiled kernel"
     assert "off the fast path, as its encoder is bilstm" in run("info", "en-roles")
+
+
+def test_a_document_is_whole_however_it_is_copied():
+    words = seqlabel.analyze(TEXT).words
+    for copied in (lambda d: pickle.loads(pickle.dumps(d)), copy.copy, dataclasses.replace):
+        assert copied(seqlabel.analyze(TEXT, roles=False)).words == words
+    assert {word.label for word in words} == {"WORD"}
 
 
 def test_the_example_finds_names():

@@ -25,24 +25,35 @@ const Record *records_in_text(PyObject *const *arguments, size_t *count) {
  * does for Latin-1; the GIL guards the table. */
 static PyObject *singles[0x10000];
 
+/* Most of the others have two characters. The latest of those are kept, by a hash of the two. */
+enum { PAIR_BITS = 14 };
+static struct {
+    uint32_t codes;
+    PyObject *string;
+} pairs[1 << PAIR_BITS];
+
+INLINE PyObject *pair_of(uint32_t first, uint32_t second) {
+    uint32_t codes = first << 16 | second;
+    size_t slot = codes * UINT32_C(0x9E3779B1) >> (32 - PAIR_BITS);
+    if (pairs[slot].codes != codes) {
+        PyObject *word = PyUnicode_New(2, 0xFFFF);
+        if (!word) return NULL;
+        PyUnicode_2BYTE_DATA(word)[0] = (Py_UCS2)first;
+        PyUnicode_2BYTE_DATA(word)[1] = (Py_UCS2)second;
+        Py_XSETREF(pairs[slot].string, word);
+        pairs[slot].codes = codes;
+    }
+    return Py_NewRef(pairs[slot].string);
+}
+
 INLINE PyObject *substring(PyObject *string, Text text, size_t start, size_t end) {
-    uint32_t first = character_at(text, start);
+    uint32_t first = character_at(text, start), last = character_at(text, end - 1);
     if (end - start == 1 && first < Py_ARRAY_LENGTH(singles)) {
         if (!singles[first]) singles[first] = PyUnicode_FromOrdinal((int)first);
         return Py_XNewRef(singles[first]);
     }
-    if (text.width != 2 || first <= 0xFF || end - start > 4)
-        return PyUnicode_Substring(string, (Py_ssize_t)start, (Py_ssize_t)end);
-
-    /* The first character shows that the word needs two bytes each, so no scan is needed. */
-    PyObject *word = PyUnicode_New((Py_ssize_t)(end - start), 0xFFFF);
-    if (!word) return NULL;
-    Py_UCS2 *target = PyUnicode_2BYTE_DATA(word);
-    const Py_UCS2 *source = (const Py_UCS2 *)text.data + start;
-    size_t length = end - start; /* the two ends of a word are all of it, up to four characters */
-    memcpy(target, source, 2 * sizeof *source);
-    memcpy(target + length - 2, source + length - 2, 2 * sizeof *source);
-    return word;
+    if (end - start == 2 && first > 0xFF && (first | last) <= 0xFFFF) return pair_of(first, last);
+    return PyUnicode_Substring(string, (Py_ssize_t)start, (Py_ssize_t)end);
 }
 
 PyObject *strings(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t given) {

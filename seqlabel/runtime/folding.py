@@ -12,6 +12,7 @@ lexicon's long words may cover a unit, so there is room for only a few, and the 
 others in 32 bits.
 """
 
+import mmap
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -26,6 +27,7 @@ from seqlabel.store.model_data import ModelData
 
 _LANES, _GROUP = 32, 4  # the kernel's
 _INT16 = 32767
+_BLOCK = 1 << 8  # rows that are rounded at a time
 
 # The rows of a large vocabulary, such as bigrams, would be slow to make and miss the cache. They
 # stay narrow, and are multiplied by W when they are used: the narrower, the sooner that pays.
@@ -93,7 +95,9 @@ def fold(data: ModelData, tags: int) -> Folded:
     parts = {}
     shares = np.split(layer, np.cumsum(widths)[:-1])
     for index, (name, feature) in enumerate(data.features.items()):
-        vectors = data.weight(f"embedders.{index}.vectors", feature.size, widths[index])
+        vectors = data.weight(
+            f"embedders.{index}.vectors", feature.size, widths[index], dtype=np.float32
+        )
         parts[name] = _Embedder(feature, vectors, shares[index])
     reach = np.abs(bias) + sum(part.reach.reshape(size, -1).sum(axis=0) for part in parts.values())
     floors = [part.least_reach.reshape(size, -1).max(axis=0) for part in parts.values()]
@@ -106,7 +110,7 @@ def fold(data: ModelData, tags: int) -> Folded:
     return Folded(
         size,
         {name: part.table(np.tile(hidden_scales, size)) for name, part in parts.items()},
-        _rounded(bias, hidden_scales),
+        _rounded(bias[None], hidden_scales)[0],
         _rounded(output, output_scale),
         data.weight("output.bias", tags),
         1 / output_scale,
@@ -122,7 +126,7 @@ class _Embedder:
     """
 
     def __init__(self, feature: Feature, vectors: Floats, layer: Floats) -> None:
-        self.vectors, self.layer = vectors.astype(np.float32), layer.astype(np.float32)
+        self.vectors, self.layer = vectors, layer.astype(np.float32)
         self.rows: Floats | None = None
         is_lexicon = isinstance(feature, Lexicon)
         if not is_lexicon and len(vectors) * layer.shape[1] > _MAX_FOLDED * len(layer):
@@ -130,7 +134,10 @@ class _Embedder:
             self.reach = longest * np.linalg.norm(layer, axis=0)
             self.least_reach = 2 * np.abs(vectors).max() * np.abs(layer).max(axis=0)
             return
-        self.rows = np.einsum("iw,ws->is", self.vectors, self.layer)  # BLAS would start threads
+        # Mapped, as malloc would keep the memory once the table is made.
+        memory = mmap.mmap(-1, 4 * len(vectors) * layer.shape[1])
+        self.rows = np.ndarray((len(vectors), layer.shape[1]), np.float32, memory)
+        np.einsum("iw,ws->is", self.vectors, self.layer, out=self.rows)  # BLAS would start threads
         if isinstance(feature, Lexicon):
             self.rows[feature.ids_of_grade_zero] = 0  # the kernel adds them for absent words
             self.reach = sum(map(_reach_of_words, np.split(self.rows, feature.first_ids[1:])))
@@ -163,6 +170,6 @@ def _scale(limit: float, largest: Floats) -> Floats:
 
 def _rounded(values: Floats, scale: Floats | float) -> Ints:
     rounded = aligned_zeros(values.shape, np.int16)
-    scaled = values * scale
-    rounded[...] = np.rint(scaled, out=scaled)
+    for start in range(0, len(values), _BLOCK):
+        rounded[start : start + _BLOCK] = np.rint(values[start : start + _BLOCK] * scale)
     return rounded

@@ -41,14 +41,14 @@ class ModelData:
     def __reduce__(self) -> tuple[Any, ...]:
         return ModelData.of, (self.archive(), self.recipe.plug_ins)
 
-    def weight(self, name: str, *shape: int) -> Floats:
+    def weight(self, name: str, *shape: int, dtype: type = np.float64) -> Floats:
         """Return an array of weights, which must have the shape that the recipe calls for."""
         if name not in self.weights:
             raise Inconsistent(f"it lacks the weights {name}")
         weight = self.weights[name]
         if weight.shape != shape:
             raise Inconsistent(f"the weights {name} have the shape {weight.shape}, not {shape}")
-        return weight.astype(np.float64)
+        return weight.astype(dtype)
 
     def bags(self, units: Units) -> dict[str, Bags]:
         views = Views(units, self.segment)

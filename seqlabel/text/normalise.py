@@ -4,6 +4,7 @@ A model stores its own table: a later Unicode version or Python changes none of 
 """
 
 import unicodedata
+import weakref
 from collections.abc import Iterator
 
 import numpy as np
@@ -27,6 +28,9 @@ _VARIANTS = "瞭了 藉借 覆复 彷仿 伕夫 甦苏 揹背 薰熏 暱昵 妳�
 _HAN_NAMES = ("CJK", "IDEOGRAPHIC")
 # The planes that hold scripts and symbols, and the tag characters. The others are Han or empty.
 _SCANNED = (range(0x3400), range(0xA000, 0x20000), range(0xE0000, 0xE01F0))
+
+# A table takes 4 MB, and most models have the same one.
+_TABLES: "weakref.WeakValueDictionary[bytes, Ints]" = weakref.WeakValueDictionary()
 
 
 class Normaliser:
@@ -121,8 +125,11 @@ class Normaliser:
         limits = np.append(starts[1:], CODE_POINTS)
         if np.any(starts + lengths > limits) or np.any(targets >= CODE_POINTS):
             raise ValueError("the normaliser's runs overlap or leave Unicode")
-        table = np.arange(CODE_POINTS, dtype=np.uint32)
-        table[ranges(starts, lengths)] = np.repeat(targets, lengths)
+        key = b"".join(array.tobytes() for array in (starts, lengths, targets))
+        if (table := _TABLES.get(key)) is None:
+            table = np.arange(CODE_POINTS, dtype=np.uint32)
+            table[ranges(starts, lengths)] = np.repeat(targets, lengths)
+            _TABLES[key] = table
         return cls(table)
 
 
