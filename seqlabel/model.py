@@ -6,7 +6,7 @@ import functools
 import operator
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any, overload
 
@@ -163,8 +163,8 @@ class Model:
             from seqlabel.parallel import in_processes
 
             tables = in_processes(self.table, map(_checked, texts), jobs)
-        elif isinstance(texts, Sized):
-            tables = map(self.table, text_batches(map(_checked, texts), BATCH))
+        elif isinstance(texts, Collection) and all(isinstance(text, str) for text in texts):
+            tables = map(self.table, text_batches(texts, BATCH))
         else:
             return map(task.spans, map(_checked, texts))
         return (spans for table in tables for spans in table.spans())

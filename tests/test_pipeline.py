@@ -66,6 +66,15 @@ def test_a_wrapped_line_breaks_no_name(place):
     assert unwrapped == labelled(seqlabel.analyze(whole).pos)
 
 
+def test_a_line_end_parts_listed_names_but_no_name():
+    listed = ["北京大学", "清华大学", "复旦大学"]
+    assert shared("zh-entities").split("\n".join(listed)) == listed
+    assert [each.text for each in seqlabel.analyze("\n".join(listed)).entities] == listed
+    document = seqlabel.analyze("Barack\nObama visited Paris. He left.")
+    assert [each.text for each in document.entities] == ["Barack\nObama", "Paris"]
+    assert [each.start for each in document.sentences] == [0, 28]
+
+
 def test_a_blank_line_or_split_lines_ends_a_name():
     model = shared("zh-entities")
     assert "\n" not in "".join(model.split("他访问了北京\n\n大学"))

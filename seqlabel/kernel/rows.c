@@ -225,7 +225,7 @@ VERSIONED(add_matches,
 
 /* A vocabulary numbers its entries by falling frequency. To fold more of them than this many values
  * for each dimension of the vectors would cost more in cache misses than it saves in products. */
-enum { PREPARED_VALUES = 1 << 15 };
+enum { PREPARED_VALUES = 1 << 14 };
 
 bool prepare_rows(const Network *network, Template *template, size_t rows) {
     size_t hidden = network->hidden, span = network->size * hidden, width = template->width;

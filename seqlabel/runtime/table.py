@@ -54,10 +54,12 @@ class SpanTable:
         except ImportError as error:
             raise MissingExtraError.of("pandas", "tables") from error
         labels = pandas.Categorical.from_codes(self.label, list(self.labels))
-        return pandas.DataFrame(self._columns(label=labels))
+        columns = self._columns(label=labels)  # pandas' own type of strings refuses a surrogate
+        return pandas.DataFrame(columns | {"text": pandas.Series(columns["text"], dtype=object)})
 
     def to_arrow(self) -> "pyarrow.Table":
-        """Return an Arrow table with the columns of `to_pandas`. A missing score is null."""
+        """Return an Arrow table with the columns of `to_pandas`. A missing score is null.
+        A lone surrogate, which Arrow cannot hold, is written with a backslash."""
         try:
             import pyarrow
         except ImportError as error:
@@ -66,7 +68,8 @@ class SpanTable:
             label=pyarrow.DictionaryArray.from_arrays(self.label, self.labels),
             score=pyarrow.array(self.score, mask=np.isnan(self.score)),
         )
-        return pyarrow.table(columns | {"text": pyarrow.array(columns["text"], pyarrow.string())})
+        encoded = [text.encode(errors="backslashreplace") for text in columns["text"]]
+        return pyarrow.table(columns | {"text": pyarrow.array(encoded, pyarrow.string())})
 
     def _columns(self, **replaced: Any) -> dict[str, Any]:
         text = list(itertools.chain.from_iterable(self.strings()))

@@ -26,7 +26,9 @@ from seqlabel.text.rows import Rows
 Pairs = Sequence[tuple[int, int]]  # starts and ends
 
 _SPLITTER = "sentences-open"  # whose terms bind no one's model
-_SURE = 3.0  # a logit, for a probability of 0.95
+# The least logits at which a gap with no end mark ends a row. A model that goes by line needs less,
+# as it would otherwise run a list of names together.
+_SURE, _SURE_OF_A_LINE = 3.0, 1.5
 _BREAKS = "\n\r\v\f\x1c-\x1e\x85\u2028\u2029"  # as `str.splitlines` has them
 _BREAK, _LINE = re.compile(f"[{_BREAKS}]"), re.compile(f"[^{_BREAKS}]+")
 
@@ -72,7 +74,7 @@ class Cutter:
             return records_of_pairs(
                 line.span() for each in texts for line in _LINE.finditer(text, *each)
             )
-        sentences = view(splitter(self._split_lines).records(text, bounds))
+        sentences = view(splitter(self._split_lines, _SURE_OF_A_LINE).records(text, bounds))
         edges = [*(each.start() for each in _BREAK.finditer(text)), *(end for _, end in texts)]
         edges_before = np.searchsorted(np.sort(edges), [sentences["start"], sentences["end"]])
         is_first = edges_before[0] > np.append(-1, edges_before[1, :-1])[: len(sentences)]
@@ -127,11 +129,11 @@ def bundled_data(name: str) -> ModelData:
 
 
 @functools.cache
-def splitter(split_lines: bool) -> SentencePredictor:
+def splitter(split_lines: bool, least_unmarked: float = _SURE) -> SentencePredictor:
     """Return the splitter of rows. A cut within a name loses the name, while two sentences in one
     row lose little, so where there is no end mark it cuts only if it is sure."""
     data = bundled_data(_SPLITTER)
-    task = Part("sentences", {**data.recipe.task.options, "min_unmarked": _SURE})
+    task = Part("sentences", {**data.recipe.task.options, "min_unmarked": least_unmarked})
     wary = dataclasses.replace(data, recipe=dataclasses.replace(data.recipe, task=task))
     return SentencePredictor(wary, PredictOptions(split_lines=split_lines))
 

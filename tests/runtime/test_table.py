@@ -35,6 +35,27 @@ def test_what_is_no_list_of_texts_is_refused(zh_words):
         zh_words.table(["我们", math.nan])
 
 
+def test_a_lone_surrogate_loses_no_table(zh_words):
+    table = zh_words.table(["a \ud800"])
+    assert table.to_pandas()["text"].tolist() == ["a", "\ud800"]
+    assert table.to_arrow()["text"].to_pylist() == ["a", "\\ud800"]
+
+
+def test_pipe_answers_the_texts_before_a_bad_one(zh_words):
+    answers = zh_words.pipe(["我们", None])
+    assert next(answers) == zh_words.spans("我们")
+    with pytest.raises(TypeError, match="not NoneType"):
+        next(answers)
+
+
+def test_no_pattern_matches_across_the_texts_of_a_batch(zh_words):
+    model, texts = (
+        zh_words.with_options(join_lines=True, patterns=[r"\d+\s*元"]),
+        ["价\n是5", "元旦"],
+    )
+    assert list(model.pipe(texts)) == list(map(model.spans, texts))
+
+
 def test_labels_are_named():
     table = seqlabel.load("zh-entities").table(["李明访问了北京大学。"])
     assert [table.labels[label] for label in table.label] == ["PER", "ORG"]

@@ -18,15 +18,33 @@ from seqlabel.text.tags import Segment, bio_of, over_units
 
 def as_text(predictor: SpanPredictor, batch: InputBatch) -> Iterator[str]:
     """Write each line with its spans in brackets. The line's own tabs stay, except in a span."""
-    lines, table = [], predictor.table(batch.texts, weigh=False)
-    for text, spans in zip(batch.texts, table.spans(), strict=True):
-        pieces: list[str] = []
-        end = 0
-        for span in spans:
-            pieces += text[end : span.start], bracketed(span)
-            end = span.end
-        lines.append(unwrapped("".join([*pieces, text[end:]])).replace("\n", " ") + "\n")
-    yield "".join(lines)
+    if len(batch.texts) == 1:  # which may be long
+        (text,) = batch.texts
+        yield from _with_brackets(text, itertools.chain.from_iterable(predictor.spans_lazily(text)))
+    else:
+        lines = map(_with_brackets, batch.texts, predictor.table(batch.texts, weigh=False).spans())
+        yield "".join(itertools.chain.from_iterable(lines))
+
+
+def _with_brackets(text: str, spans: Iterable[Span]) -> Iterator[str]:
+    end = 0
+    for span in spans:
+        yield _between(text, end, span.start) + bracketed(span)
+        end = span.end
+    yield _between(text, end, len(text)) + "\n"
+
+
+def _between(text: str, start: int, end: int) -> str:
+    """Return some text with its lines joined. The characters beside it tell what is a wrap."""
+    if "\n" not in (piece := text[start:end]):
+        return piece
+    before, after = text[start - 1 : start], text[end : end + 1]
+    return (
+        unwrapped(before + piece + after)
+        .removeprefix(before)
+        .removesuffix(after)
+        .replace("\n", " ")
+    )
 
 
 def as_conll(predictor: TaggingPredictor, line: InputLine) -> Iterator[str]:

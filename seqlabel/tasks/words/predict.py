@@ -83,7 +83,7 @@ class WordPredictor(SpanPredictor):
 
     def find(self, text: str, bounds: Records | None, weigh: bool) -> Iterable[Records]:
         if self._joins_lines and has_lines(text):
-            excerpt = Excerpt(text, record_of(0, len(text)), join_lines=True)
+            excerpt = Excerpt(text, bounds or record_of(0, len(text)), join_lines=True)
             return map(excerpt.restore, self.find_in(excerpt, weigh))
         return self._decode(Rows(text, self._settle(text, protect(text), bounds)), weigh)
 
