@@ -7,7 +7,7 @@ The first layer is linear in the embeddings:
 so `W[k] e[i]` can be worked out ahead of time, and prediction becomes a sum of table rows. An
 id's row holds what it adds to each of the `size` positions that see it, the earliest first.
 
-Each hidden unit gets the largest scale at which its sum cannot leave 16 bits. Any number of a
+The sums are scaled so that they cannot leave 16 bits. Any number of a
 lexicon's long words may cover a unit, so there is room for only a few, and the kernel adds the
 others in 32 bits.
 """
@@ -100,8 +100,11 @@ def fold(data: ModelData, tags: int) -> Folded:
         )
         parts[name] = _Embedder(feature, vectors, shares[index])
     reach = np.abs(bias) + sum(part.reach.reshape(size, -1).sum(axis=0) for part in parts.values())
-    floors = [part.least_reach.reshape(size, -1).max(axis=0) for part in parts.values()]
-    hidden_scales = _scale(0.99 * _INT16, np.max([reach, *floors], axis=0))
+    # A lexicon needs so much room that one scale for all would be too coarse. Other networks keep
+    # to one, as finer rounding would change the near ties of stored models and gain nothing.
+    if not any(isinstance(feature, Lexicon) for feature in data.features.values()):
+        reach[:] = reach.max()
+    hidden_scales = _scale(0.99 * _INT16, reach)
 
     # No sum of products with these can overflow 32 bits.
     output = np.pad(data.weight("output.weight", tags, hidden), ((0, 0), (0, padding)))
@@ -122,7 +125,6 @@ class _Embedder:
 
     Attributes:
         reach: [size * hidden], a bound on the size of what one unit adds to the 16-bit sums.
-        least_reach: the same shape; the reach that the scale must allow for the table to fit.
     """
 
     def __init__(self, feature: Feature, vectors: Floats, layer: Floats) -> None:
@@ -131,8 +133,8 @@ class _Embedder:
         is_lexicon = isinstance(feature, Lexicon)
         if not is_lexicon and len(vectors) * layer.shape[1] > _MAX_FOLDED * len(layer):
             longest = np.sqrt(np.einsum("iw,iw->i", vectors, vectors).max())
-            self.reach = longest * np.linalg.norm(layer, axis=0)
-            self.least_reach = 2 * np.abs(vectors).max() * np.abs(layer).max(axis=0)
+            # Twice the bound, so that the projection fits 16 bits too.
+            self.reach = 2 * longest * np.linalg.norm(layer, axis=0)
             return
         # Mapped, as malloc would keep the memory once the table is made.
         memory = mmap.mmap(-1, 4 * len(vectors) * layer.shape[1])
@@ -143,7 +145,6 @@ class _Embedder:
             self.reach = sum(map(_reach_of_words, np.split(self.rows, feature.first_ids[1:])))
         else:
             self.reach = np.maximum(self.rows.max(axis=0), -self.rows.min(axis=0))
-        self.least_reach = self.reach
 
     def table(self, scales: Floats) -> FoldedTable:
         if self.rows is not None:
