@@ -20,6 +20,7 @@ _NEVER = 1 + (len(_SHARES) + 1) * (len(_COUNTS) + 1)
 TRAINING_GRADES = _NEVER + 4  # for each label that is told apart
 # A user's preferred word counts as one that training saw once, and as a word.
 PREFERRED = 1 + len(_SHARES) * (len(_COUNTS) + 1)
+OFTEN_A_WORD = PREFERRED + len(_COUNTS)
 
 # A dictionary word: its kind, by five bands of frequency. Standards differ by kind: one splits
 # personal names and keeps idioms, another keeps names of organisations whole.
@@ -39,6 +40,16 @@ def training_grades(as_word: Ints, as_phrase: Ints, as_string: Ints, is_listed: 
 
 def is_training_word(grades: Ints) -> Bools:
     return (grades > 0) & (grades < _NEVER)
+
+
+def is_phrase(grades: Ints) -> Bools:
+    """Return whether the training text had each string mostly as several whole words."""
+    return (grades == _NEVER + 2) | (grades == _NEVER + 3)
+
+
+def is_common(grades: Ints) -> Bools:
+    """Return whether each of a dictionary's grades lies in one of its two highest bands."""
+    return (grades > 0) & ((grades - 1) % (len(_FREQUENCIES) + 1) >= len(_FREQUENCIES) - 1)
 
 
 def dictionary_grade(entry: Entry) -> int:

@@ -177,11 +177,28 @@ class Lexicon(Feature):
         units = normaliser.units(code_points("".join(listed)), lengths)
         known = self.words.look_up_codes(units.normalised, lengths)
         values = np.zeros(len(listed), np.int64)
+        is_overruled = self._are_cut_terms(known)
         for index, source in enumerate(self.options.sources):
             grade = grades.PREFERRED if is_training(source) else np.fromiter(listed.values(), int)
-            values |= np.where(known >> 8 * index & 0xFF, 0, grade) << 8 * index
+            added = np.where(known >> 8 * index & 0xFF, 0, grade)
+            overruling = grades.OFTEN_A_WORD if is_training(source) else grade
+            values |= np.where(is_overruled, overruling, added) << 8 * index
         preferred = Trie.of_codes(_one_script(units), units.lengths, values)
         return Lexicon(self.options, self.words, preferred)
+
+    def _are_cut_terms(self, values: Ints) -> Bools:
+        """Return which words are uncommon terms that a large training text has cut into words.
+
+        A text large enough to be pruned has met most terms, so its grades would leave the user's
+        list nothing to add. How a common phrase is cut stays a matter of the model's standard.
+        """
+        is_cut, is_common = np.zeros((2, len(values)), bool)
+        for index, source in enumerate(self.options.sources):
+            if is_training(source):
+                is_cut |= grades.is_phrase(values >> 8 * index & 0xFF)
+            else:
+                is_common |= grades.is_common(values >> 8 * index & 0xFF)
+        return is_cut & ~is_common & (self.options.min_count > 1)
 
     def arrays(self) -> Arrays:
         return self.words.arrays()

@@ -11,18 +11,13 @@ from seqlabel.features.lexicon import LENGTHS, Lexicon
 from seqlabel.runtime.batching import decode_in_batches
 from seqlabel.runtime.decoder import Decoder
 from seqlabel.store.model_data import ModelData
+from seqlabel.text.inner import InnerWords
 from seqlabel.text.language import HAN
 from seqlabel.text.marks import JOIN
 from seqlabel.text.records import Records, pairs_of, records_of_pairs, view
 from seqlabel.text.rows import Rows
+from seqlabel.text.trie import Trie
 
-# The parts of a compound are its runs of letters and digits, and then the words and numbers in
-# those: `GPT-4o` has `GPT` and `4o`, and `iPhone15` has `iPhone` and `15`.
-_OTHER = rf"[^\W_{HAN}]"
-_PARTS = (
-    rf"[{HAN}]+|(?:{_OTHER}|(?<=\d)[.,．](?=\d))+",
-    rf"[^\W\d_{HAN}]{{2,}}|\d(?:[.,．]?\d)+",
-)
 # Two characters often spell a word by chance, and those that mean one are mostly a grain's word.
 _SHORTEST_ALTERNATIVE = 3
 
@@ -33,27 +28,20 @@ class SearchWords:
         self._decoders = decoders
         self._normalise = data.normaliser
         self._lexicons = [each for each in data.features.values() if isinstance(each, Lexicon)]
-        self._has_other = re.compile(_OTHER).search
         self._is_han = re.compile(f"[{HAN}]").match
-        self._parts = [re.compile(pattern) for pattern in _PARTS]
+        self._parts = InnerWords(Trie.of([], np.zeros(0, np.uint32)), data.normaliser.table, 0)
 
     def find(self, rows: Rows, weigh: bool) -> Iterator[Records]:
         """Yield the words of every grain, their parts and their alternatives, by start and end."""
         grains = [decode_in_batches(decoder, rows, weigh) for decoder in self._decoders]
         waiting = b""  # the words of an alternative that lie in the next part
         for part, start, end in _in_step(grains):
-            pairs = set(pairs_of(part))
-            further = {*self._parts_of(rows.text, pairs), *self._alternatives(rows, start, end)}
-            words = _sorted_once(view(part + waiting + records_of_pairs(further - pairs)))
+            with_parts = self._parts.add(rows.text, part)
+            alternatives = records_of_pairs(self._alternatives(rows, start, end))
+            words = _sorted_once(view(part + with_parts + waiting + alternatives))
             count = np.searchsorted(words["start"], end)
             yield words[:count].tobytes()
             waiting = words[count:].tobytes()
-
-    def _parts_of(self, text: str, words: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-        for start, end in words:
-            if end - start > 1 and self._has_other(text, start, end):
-                for pattern in self._parts:
-                    yield from (part.span() for part in pattern.finditer(text, start, end))
 
     def _alternatives(self, rows: Rows, start: int, end: int) -> Iterator[tuple[int, int]]:
         """Yield the dictionary words that begin in a stretch of the text, and the words that each
