@@ -10,6 +10,7 @@ from seqlabel.terms import OPEN, RESEARCH, UNKNOWN, Source, card_entries, strict
 from seqlabel.training.sources import KNOWN, OPENCC
 
 _SHARE_ALIKE = "CC BY-SA 4.0"
+_MIXED = f"{_SHARE_ALIKE}, and the more permissive licences in NOTICE.md"
 _EWT = f"{_SHARE_ALIKE} (parts of EWT's texts may be under their authors' copyright)"
 
 # As each corpus's own notice has it. resources/NOTICE.md gives the credit.
@@ -39,6 +40,13 @@ CORPORA = KNOWN | {
     "zh-stories": Source("CMRC 2019 stories", OPEN, _SHARE_ALIKE),
     "en-raw-open": Source("openly licensed English of many domains", OPEN, "CC BY-SA at most"),
     "zh-raw-open": Source("openly licensed Chinese of many domains", OPEN, "CC BY-SA at most"),
+    "tatoeba": Source("Tatoeba", OPEN, "CC BY 2.0 FR"),
+    "zh-written": Source("model-written Chinese text", OPEN, "MIT"),
+    "zh-lexicon": Source("open Chinese word lists", OPEN, _MIXED),
+    "cutword": Source("cutword's dictionaries", OPEN, "Apache-2.0"),
+    "lac": Source("Baidu's LAC", OPEN, "Apache-2.0"),
+    "gcdt-open": Source("GCDT's Wikipedia and Wikinews texts", OPEN, _MIXED),
+    "medical-forum": Source("the medical forum posts of Xing et al.", OPEN, "MIT"),
     "zh-general": Source("C3 passages", RESEARCH),
     "zh-news": Source("CRUD-RAG news", RESEARCH),
 }
@@ -54,11 +62,20 @@ def by_role(**roles: str) -> list[Source]:
 _ZH_OPEN = "zh-wikipedia zh-science zh-stories"
 _ZH_RAW = f"{_ZH_OPEN} zh-general zh-news"
 _EN_RAW = "wiki-raw arxiv-abstracts unarxive"
+_WORD_TEXT = "zh-raw-open tatoeba zh-written"
+_WORD_LISTS = "jieba zh-lexicon cutword"
 _BERT = "bert-base-chinese"
 
 SOURCES = {
-    "zh-words": by_role(train="pd1998", raw=_ZH_RAW, teacher=_BERT, lexicon="jieba"),
-    "zh-words-open": by_role(train="gsd", lexicon="jieba"),
+    "zh-words": by_role(
+        train="pd1998", raw=f"{_ZH_RAW} {_WORD_TEXT}", teacher=f"lac {_BERT}", lexicon=_WORD_LISTS
+    ),
+    "zh-words-open": by_role(
+        train="gsd",
+        raw=f"{_ZH_OPEN} {_WORD_TEXT}",
+        teacher=f"lac {_BERT} gcdt-open medical-forum",
+        lexicon=_WORD_LISTS,
+    ),
     "sentences": by_role(
         train="brown ewt gum europarl genia craft-open wescience gsd",
         raw=f"{_EN_RAW} {_ZH_RAW} en-raw-open zh-raw-open documents",

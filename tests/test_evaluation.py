@@ -16,8 +16,8 @@ def test_the_model_does_not_see_the_golds_spaces(toy_model, write):
 @pytest.mark.parametrize(
     ("name", "gold", "floor"),
     [
-        ("zh-words", "pku/test.txt.xz", 96.0),
-        ("zh-words-open", "ud-zh-gsdsimp/zh_gsdsimp-ud-test.conllu.xz", 94.5),
+        ("zh-words", "pku/test.txt.xz", 96.6),
+        ("zh-words-open", "ud-zh-gsdsimp/zh_gsdsimp-ud-test.conllu.xz", 96.8),
         ("sentences", "wsj/test.txt.xz", 98.0),
         ("sentences-open", "wsj/test.txt.xz", 97.0),
     ],

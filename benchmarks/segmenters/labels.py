@@ -11,7 +11,7 @@ from benchmarks import cache, corpora
 from benchmarks.segmenters import lists
 from benchmarks.segmenters.lac import Lac
 from benchmarks.segmenters.teacher import Teacher
-from seqlabel.arrays import Bools, Floats, offsets_of
+from seqlabel.arrays import Bools, Floats, offsets_of, ranges
 from seqlabel.corpus.segmented import read_segmented
 from seqlabel.store.atomic import replacing
 from seqlabel.text.marks import CUT, FREE, SPACE, view
@@ -20,10 +20,8 @@ from seqlabel.text.units import code_points, text_of
 
 PKU_DEV = 1000  # the last lines of PKU's training file, on which choices are made
 
-_SURE = 0.8
-_PKU_SHARES = (0.6, 0.4)
 _LONG_NAME = 5  # characters
-_NUMERALS = "0123456789一二两三四五六七八九十几百千第数"
+_NUMERALS = "0123456789二两三四五六七八九十几百千第数"  # 一 is mostly an article
 
 # Each teacher's gold corpora, and its epochs.
 TEACHERS = {
@@ -66,28 +64,47 @@ def probabilities(name: str, texts: Sequence[str]) -> Floats:
     return np.load(path).astype(np.float32)
 
 
-def fine_cuts(texts: Sequence[str]) -> Bools:
-    """Return, for each character, whether a word of the UD standard begins there."""
-    return _protected(texts, probabilities("open", texts)[1] > 0.5)
+def fine_cuts(texts: Sequence[str], student: seqlabel.Model | None = None) -> Bools:
+    """Return, for each character, whether a word of the UD standard begins there.
 
-
-def coarse_cuts(texts: Sequence[str]) -> Bools:
-    """Return, for each character, whether a coarse word begins there.
-
-    A coarse cut is one of LAC's that the UD and the Penn treebank's standards share. LAC also joins
-    loose phrases, such as 很大, so its words fall apart where both standards are sure of a cut,
-    unless they are long names, begin with a number, or stand in a dictionary of terms.
+    A `student` of the teacher has a third of the vote: it has counted words in far more text. Where
+    the vote is close, a cut is made if both LAC and the Penn treebank's standard have it.
     """
     by_lac, by_ud, by_penn = probabilities("open", texts)[:3]
-    cuts = _protected(texts, np.minimum.reduce([by_lac, by_ud, by_penn]) > 0.5)
-    sure = _protected(texts, (by_ud > 0.5) & (by_penn > _SURE))
+    odds = _log_odds(by_ud) + (_log_odds(_of_model(student, texts)) / 2 if student else 0)
+    return _protected(texts, odds + 1.5 * ((by_lac > 0.5) & (by_penn > 0.5)) > 0)
+
+
+def coarse_cuts(texts: Sequence[str], fine: Bools) -> Bools:
+    """Return, for each character, whether a coarse word begins there.
+
+    A coarse cut is one of LAC's that is a fine cut, and is not unlikely by the Penn treebank's
+    standard. LAC also joins loose phrases, such as 跑到, so its words fall apart where both
+    standards have a cut, unless they are long names, begin with a number, or stand in
+    dictionaries.
+    """
+    by_lac, _, by_penn = probabilities("open", texts)[:3]
+    cuts = _protected(texts, fine & (by_lac > 0.5) & (by_penn > 0.3))
     codes = lists.NORMALISER.table[code_points("".join(texts))]
     starts = np.flatnonzero(cuts)
     lengths = np.diff(starts, append=len(cuts))
-    trie, facts = lists.merged()
-    is_term = facts[trie.look_up_codes(codes, lengths)] & lists.mask("cc-cedict", "thuocl") != 0
+    trie, bits = lists.merged()
+    facts = bits[trie.look_up_codes(codes, lengths)]
+    in_cedict, in_thuocl, in_wikipedia = (
+        facts & lists.mask(name) != 0 for name in ("cc-cedict", "thuocl", "wikipedia-titles")
+    )
+    is_common = facts & lists.BITS["jieba", 4] != 0
+    is_term = (in_cedict | (in_thuocl & in_wikipedia)) & ((lengths > 2) | is_common)
     is_whole = is_term | (lengths >= _LONG_NAME) | np.isin(codes[starts], code_points(_NUMERALS))
-    return cuts | (sure & np.repeat(~is_whole, lengths))
+    may_cut = fine & (by_penn > 0.7) & np.repeat(~is_whole, lengths)
+    # No such cut goes through a word that lies inside LAC's, as 糖尿病 does in 糖尿病史.
+    inner = trie.matches(codes, lengths)
+    facts = bits[inner.values]
+    is_word = facts & (lists.BITS["jieba", 3] | lists.BITS["jieba", 4]) != 0
+    is_word |= (facts & lists.mask("cc-cedict") != 0) & (inner.lengths > 2)
+    is_word &= inner.lengths < np.repeat(lengths, lengths)[inner.starts]
+    may_cut[ranges(inner.starts[is_word] + 1, inner.lengths[is_word] - 1)] = False
+    return cuts | may_cut
 
 
 def pku_cuts(texts: Sequence[str]) -> Bools:
@@ -95,13 +112,18 @@ def pku_cuts(texts: Sequence[str]) -> Bools:
 
     The teacher shares the vote with the segmenter inside `zh-pos`, which learnt from BERT.
     """
-    judges = np.clip([probabilities("pku", texts)[1], earlier_probabilities(texts)], 0.01, 0.99)
-    return _protected(texts, np.dot(_PKU_SHARES, np.log(judges / (1 - judges))) > 0)
+    earlier = _of_model(seqlabel.Model(seqlabel.load("zh-pos").data.segmenter), texts)
+    return _protected(texts, _log_odds(probabilities("pku", texts)[1]) + _log_odds(earlier) > 0)
 
 
-def earlier_probabilities(texts: Sequence[str]) -> Floats:
+def _log_odds(shares: Floats) -> Floats:
+    shares = shares.clip(0.01, 0.99)
+    return np.log(shares / (1 - shares))
+
+
+def _of_model(model: seqlabel.Model, texts: Sequence[str]) -> Floats:
     """Return about how likely a cut is before each character, from the scores of the words."""
-    words = seqlabel.Model(seqlabel.load("zh-pos").data.segmenter).table(texts)
+    words = model.table(texts)
     lengths = words.end - words.start
     found = np.repeat(1 - words.score, lengths)
     found[offsets_of(lengths)[:-1]] = np.maximum(words.score, np.roll(words.score, 1))

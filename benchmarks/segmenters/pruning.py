@@ -43,8 +43,7 @@ def pruned(used: Iterable[str], size: int, free: str | None = None) -> Iterator[
     is_used[0] = False
     chances = _chances_of_use(facts, lengths, is_used)
     is_free = facts & lists.mask(*filter(None, [free])) != 0
-    # A longer word takes more room in a trie.
-    worth = np.where(is_free | (lengths == 0), 0, chances / np.maximum(lengths - 1, 1) ** 0.5)
+    worth = np.where(is_free | (lengths == 0), 0, chances)
     kept = np.union1d(np.argsort(-worth, kind="stable")[:size], np.flatnonzero(is_free))
     conditions = [facts[kept] & sum(map(lists.BITS.get, each)) != 0 for each in _TAGS.values()]
     tags = np.select(conditions, list(_TAGS), "x")

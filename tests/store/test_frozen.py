@@ -23,6 +23,9 @@ def test_a_model_predicts_what_it_did(engine, path):
     if "labels" in expected:
         assert [span.label for span in spans] == expected["labels"]
     assert [span.score for span in spans] == pytest.approx(scores, abs=0.01)
+    for grain, words in expected.get("grains", {}).items():
+        found = seqlabel.load(path).with_options(grain=grain).split(expected["text"])
+        assert found == [text for text, _ in words]
 
 
 def test_models_of_whole_texts_answer_as_they_did():

@@ -1,6 +1,4 @@
 import itertools
-import json
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import seqlabel
+from benchmarks.word_cases import passes, read_cases
 from seqlabel.corpus.segmented import Sentence
 from seqlabel.runtime import batching
 from seqlabel.store.recipe import read_recipe
@@ -15,24 +14,45 @@ from seqlabel.tasks.words.examples import WordExamples
 from tests import toy
 from tests.strategies import texts
 
-# Model-written and model-labelled. No model is trained on them.
-CASES = (Path(__file__).parents[1] / "data/words.jsonl").read_text(encoding="utf-8").splitlines()
+
+@pytest.fixture(scope="module")
+def bundled(zh_words):
+    fine = seqlabel.load("zh-words-open")
+    return {"pku": zh_words, "fine": fine, "coarse": fine.with_options(grain="coarse")}
 
 
-@pytest.mark.parametrize(
-    "case", [json.loads(case) for case in CASES], ids=lambda case: case["kind"]
-)
+@pytest.mark.parametrize("case", read_cases("words"), ids=lambda case: case["kind"])
 def test_hard_case(zh_words, case):
-    text = case["text"]
-    model = zh_words.with_options(user_words=case.get("user_words"))
-    spans = model.spans(text)
-    cuts = {offset for span in spans for offset in (span.start, span.end)}
-    assert set(case.get("whole", [])) <= set(model.split(text))
-    for string in case.get("unbroken", []):
-        start = text.index(string)
-        assert cuts.isdisjoint(range(start + 1, start + len(string)))
-    for left, right in case.get("cuts", []):
-        assert text.index(left + right) + len(left) in cuts
+    assert passes(zh_words, case)
+
+
+@pytest.mark.parametrize(("name", "share"), [("coarse", 0.89), ("pku", 0.71)])
+def test_most_cases_of_modern_text_come_out_right(bundled, name, share):
+    cases = read_cases("modern_words")
+    wrong = [case["text"] for case in cases if not passes(bundled[name], case)]
+    assert len(wrong) <= (1 - share) * len(cases)
+
+
+@pytest.mark.parametrize("name", ["pku", "fine", "coarse"])
+def test_technical_tokens_and_variants_in_the_bundled_models(bundled, name):
+    split = bundled[name].split
+    tokens = ["2024-03-15", "C++", "C#", "AT&T", "Node.js", "max_length", "AX-BK2041", "don't"]
+    assert set(tokens) <= set(split("和".join(tokens)))
+    assert any("二点三五" in word for word in split("总额为二点三五万亿元"))
+    traditional, simplified = "請瞭解後盡快回覆，彷彿沒有藉口", "请了解后尽快回复，仿佛没有借口"
+    assert list(map(len, split(traditional))) == list(map(len, split(simplified)))
+
+
+def test_a_preferred_term_is_whole_though_the_training_text_cut_it(zh_words):
+    model = zh_words.with_options(preferred_words=["云原生", "和服"])
+    assert "云原生" not in zh_words.split("云原生是什么")
+    assert model.split("云原生是什么 产品和服务") == ["云原生", "是", "什么", "产品", "和", "服务"]
+
+
+def test_training_goes_on_from_a_bundled_model_with_its_usual_recipe(toy_train):
+    settings = {"training.epochs": 1, "training.holdout": 0.0}
+    model = toy.train(toy_train, settings, "words-fast", init="zh-words-open")
+    assert model.with_options(grain="coarse").split("2024年") == ["2024年"]
 
 
 def test_no_text_is_lost_or_changed(engine, toy_model):
@@ -93,7 +113,7 @@ def test_wrapped_lines_are_joined_on_request(zh_words, wrap):
 
 
 def test_a_span_that_has_no_rival_is_certain(zh_words):
-    assert [span.score for span in zh_words.spans("好 GPU 👍")] == [1, 1, 1]
+    assert [span.score for span in zh_words.spans("好 GPU 👍")] == pytest.approx([1] * 3, 1e-12)
     assert 0 < min(span.score for span in zh_words.spans("乒乓球拍卖完了")) < 0.95
 
 
