@@ -1,5 +1,6 @@
 """The delay of a stream: the characters past a sentence's end that arrive before the sentence."""
 
+import re
 import statistics
 import time
 
@@ -35,6 +36,8 @@ def main() -> None:
     report("GUM, in paragraphs", model, ["\n\n".join(english)[:SAMPLE]])
     report("GSDSimp", model, [chinese[:SAMPLE]])
     report("Markdown", model, [text[: SAMPLE // 5] for text in markdown[:: len(markdown) // 8]])
+    transcript = " ".join(re.findall(r"[\w']+", " ".join(english).lower()))[:SAMPLE]
+    report("GUM, stripped, by `sentences-speech`", seqlabel.load("sentences-speech"), [transcript])
 
 
 if __name__ == "__main__":

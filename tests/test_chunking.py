@@ -105,7 +105,8 @@ def test_cuts_fall_at_headings_and_each_passage_knows_its_own(length):
 
 
 def test_rest_headings_nest_in_the_order_of_their_styles():
-    text = "---\ntitle: A page\n---\n\n****\nBook\n****\n\nOne\n===\n\nDeep\n^^^^\n\nx\n\nTwo\n===\n\ny"
+    text = "---\ntitle: A page\n---\n\n"
+    text += "****\nBook\n****\n\nOne\n===\n\nDeep\n^^^^\n\nx\n\nTwo\n===\n\ny"
     found = passages(text.replace("\n", "\r\n"), 54)
     assert [each.headings for each in found] == [(), ("Book", "One", "Deep"), ("Book", "Two")]
 

@@ -145,7 +145,8 @@ class Packer:
                 yield end, ITEM if line and line.marker else rank
             return
         for line in _LINE.finditer(sketch):
-            if element.kind == Kind.TABLE:
+            bounds = (element.start + line.start(), element.start + line.end())
+            if element.kind == Kind.TABLE and not self._ruler.fits(*bounds):
                 inner = [*self._sentence_ends(text[line.start() : line.end()])][:-1]
                 yield from ((line.start() + end, rank) for end, rank in inner)
             yield line.end(), ITEM if element.kind == Kind.TABLE or line["blank"] else SENTENCE

@@ -74,8 +74,9 @@ static bool add_lines(const Packer *packer, const Paragraph *text, const Piece *
     for (Line line = {.end = element->start}; line.end < element->end;) {
         line = line_after(text, line.end);
         const Paragraph row = prefix_of(text, line.end);
-        bool is_item = line.end == element->end || precedes_blank_line(text, line.end);
-        if (!(element->kind == TABLE_ELEMENT
+        bool is_row = element->kind == TABLE_ELEMENT;
+        bool is_item = is_row || line.end == element->end || precedes_blank_line(text, line.end);
+        if (!(is_row && line.end - line.start > packer->size
                   ? add_sentences(packer, &row, line.start, pieces)
                   : add_ranked(pieces, line.start, line.end, is_item ? ITEM : SENTENCE)))
             return false;

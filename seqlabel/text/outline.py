@@ -104,7 +104,7 @@ class HeadingPath:
 
     def _read(self, heading: str) -> tuple[int, str]:
         """As in reST, each new style of rule is a level deeper. As in Markdown, `-` is no top."""
-        if len(lines := _LINE_END.split(heading)) == 1:
+        if heading.isprintable() or len(lines := _LINE_END.split(heading)) == 1:
             title = heading.lstrip("#＃")
             level = len(heading) - len(title)
             return level, (_CLOSING_HASHES.sub("", title) if heading[-1] == "#" else title).strip()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from seqlabel.errors import OptionError
+from seqlabel.runtime.classifier import CompiledClassifier
 from seqlabel.tasks.sentences.context import Context
 from seqlabel.tasks.sentences.predict import SentencePredictor
 from seqlabel.text import markup
@@ -13,6 +14,7 @@ from seqlabel.text.span import Span
 # The text that is kept is read again with each piece. For the time to stay linear, a piece waits
 # for others unless it adds this share of that text: or, past any code block's size, this one.
 _SHARE, _LARGE_SHARE = 1 / 2048, 1 / 4
+_SHORT = 2048  # characters, which are not worth the work of forgetting
 
 
 class Stretch(NamedTuple):
@@ -68,8 +70,10 @@ class Stretches:
         return list(self._read(True))
 
     def _read(self, is_last: bool) -> Iterator[Stretch]:
-        text = self._text = "".join([self._text, *self._unread])
-        self._unread, self._unread_size = [], 0
+        piece, self._unread, self._unread_size = "".join(self._unread), [], 0
+        text = self._text = self._text + piece
+        if not is_last and piece.isprintable() and self._has_no_new_boundary():
+            return
         kinds = self._splitter.classifier.kinds_of(text)
         blocks, unfinished = markup.finished_blocks(kinds, self._split_lines, is_last)
         for block in blocks:
@@ -92,6 +96,15 @@ class Stretches:
                 if restart := self._context.restart(paragraph, kinds, settled):
                     keep = start + restart
         self._forget(keep)
+
+    def _has_no_new_boundary(self) -> bool:
+        """A compiled splitter tells this in less time than it takes to find what is settled."""
+        if len(self._text) > _SHORT or not isinstance(
+            self._splitter.classifier, CompiledClassifier
+        ):
+            return False
+        ends = view(self._splitter.records(self._text))["end"]
+        return len(ends) < 2 or bool(ends[-2] <= self._settled - self._origin)
 
     def _sentences(
         self, text: str, settled: int, end: int | None, start: int = 0
