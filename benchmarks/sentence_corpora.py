@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks import corpora, hard_sets
 from benchmarks.sentence_peers import ends
 from seqlabel.corpus.lines import read_lines
-from seqlabel.corpus.passages import Paragraph, paragraphs_of, read_passages
+from seqlabel.corpus.snippets import Paragraph, paragraphs_of, read_snippets
 from seqlabel.metrics.boundaries import score_boundaries
 
 # WSJ has a test set alone. Nothing is trained or tuned on it.
@@ -39,7 +39,7 @@ def raw(names: Iterable[str], folder: Path) -> list[Path]:
 
 def paragraphs(name: str, split: str = "test") -> list[Paragraph]:
     if name not in hard_sets.SETS:
-        return paragraphs_of(read_passages(gold(name, split)).sentences)
+        return paragraphs_of(read_snippets(gold(name, split)).sentences)
     joined = (("".join(pieces), pieces) for pieces in hard_sets.read(name))
     return [Paragraph(text, tuple(ends(text, pieces))) for text, pieces in joined]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks import corpora, documents, hard_sets
 from benchmarks import sentence_corpora as data
 from seqlabel.corpus.lines import read_lines
-from seqlabel.corpus.passages import Paragraph
+from seqlabel.corpus.snippets import Paragraph
 
 # PubMed ids of the articles that are for non-commercial use, by CRAFT's own notices.
 NON_COMMERCIAL = ("15917436", "16221973", "16870721")

@@ -5,7 +5,7 @@ import sys
 import seqlabel
 from benchmarks import measure
 from benchmarks import sentence_corpora as data
-from seqlabel.corpus.passages import Paragraph
+from seqlabel.corpus.snippets import Paragraph
 from seqlabel.tasks.sentences.speech import stripped
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from benchmarks import documents, measure
 from benchmarks import sentence_corpora as data
 from benchmarks.documents import Block, Document
 from benchmarks.sentence_peers import Splitter
-from seqlabel.corpus.passages import Paragraph
+from seqlabel.corpus.snippets import Paragraph
 
 # What is counted, whether it came out so, and the text round it.
 Outcome = tuple[str, bool, str]

@@ -41,7 +41,7 @@ class Sentence:
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class Snippet:
     """A gold sentence of running text, or a paragraph or block whose sentences are not known."""
 
     text: str

@@ -6,7 +6,7 @@ import pytest
 import seqlabel
 from seqlabel.cli import sentences
 from seqlabel.corpus import chunks
-from seqlabel.corpus.passages import paragraphs_of, read_passages
+from seqlabel.corpus.snippets import paragraphs_of, read_snippets
 from tests import toy
 from tests.cli.running import run
 
@@ -40,7 +40,7 @@ def test_jsonl_and_conll(write):
     parsed = conllu.parse(conll.read_text(encoding="utf-8"))
     assert [each.metadata["sent_id"] for each in parsed] == ["1-1", "1-2", "2-1", "2-2"]
     assert [each[-1]["misc"] for each in parsed] == [None, None, {"SpaceAfter": "No"}, None]
-    assert [each.sentences for each in paragraphs_of(read_passages(conll).sentences)] == [
+    assert [each.sentences for each in paragraphs_of(read_snippets(conll).sentences)] == [
         ["It rained all day.", "We left."],
         ["下雨了。", "走吧。"],
     ]

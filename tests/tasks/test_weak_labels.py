@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from seqlabel.corpus.passages import Paragraph, paragraphs_of, read_passages
+from seqlabel.corpus.snippets import Paragraph, paragraphs_of, read_snippets
 from seqlabel.tasks.sentences import layouts, noise, speech, weak_labels
 
 # Shows that Prof. is an abbreviation, `river` a plain word and `Nobody` a starter.
@@ -46,7 +46,7 @@ def test_a_paragraphs_end_is_a_boundary_and_gold_is_left_alone():
 
 
 def test_weak_labels_agree_with_the_gold(corpora):
-    gold = paragraphs_of(read_passages(corpora / "genia/dev.txt.xz").sentences)
+    gold = paragraphs_of(read_snippets(corpora / "genia/dev.txt.xz").sentences)
     weak = weak_labels.labelled([Paragraph(each.text, is_raw=True) for each in gold], join=False)
     ours, theirs = ({(p.text, end) for p in each for end in p.ends} for each in (weak, gold))
     assert len(ours & theirs) > max(0.99 * len(ours), 0.66 * len(theirs))

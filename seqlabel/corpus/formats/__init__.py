@@ -40,7 +40,7 @@ FORMATS = {
         "JSON lines",
         jsonl.matches,
         {
-            "sentences": jsonl.read_passages,
+            "sentences": jsonl.read_snippets,
             "spans": jsonl.read_spans,
             "roles": jsonl.read_spans,
             "table": jsonl.read_table,
@@ -59,7 +59,7 @@ FORMATS = {
     "conllu": Format(
         "CoNLL-U",
         conllu.matches,
-        {"words": conllu.read_words, "sentences": conllu.read_passages, "spans": conllu.read_spans},
+        {"words": conllu.read_words, "sentences": conllu.read_snippets, "spans": conllu.read_spans},
         lambda _: "words",
     ),
     "partial": Format("partly labelled text", partial.matches, {"words": partial.read}),

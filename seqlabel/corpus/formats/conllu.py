@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from seqlabel.corpus.formats import columns
-from seqlabel.corpus.labelled import Labelled, Passage, Sentence, labelled
+from seqlabel.corpus.labelled import Labelled, Sentence, Snippet, labelled
 from seqlabel.corpus.source import BadLine, Lines, Sample, Source, TableRow, mostly, paragraphs
 from seqlabel.errors import excerpt
 
@@ -28,10 +28,10 @@ def read_words(source: Source) -> Iterator[Sentence]:
         yield Sentence(text, " ".join(tokens), rows[0][0])
 
 
-def read_passages(source: Source) -> Iterator[Passage]:
+def read_snippets(source: Source) -> Iterator[Snippet]:
     for index, (rows, comments) in enumerate(blocks(source.lines)):
         opens = not index or any(re.match(r"# *new(par|doc)", each) for each in comments)
-        yield Passage(_surface(rows)[0], rows[0][0], opens)
+        yield Snippet(_surface(rows)[0], rows[0][0], opens)
 
 
 def read_spans(source: Source, task: str, column: int) -> Iterator[Labelled]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from seqlabel.corpus import fields
-from seqlabel.corpus.labelled import Labelled, Passage, Proposition, Tagged, labelled, trimmed
+from seqlabel.corpus.labelled import Labelled, Proposition, Snippet, Tagged, labelled, trimmed
 from seqlabel.corpus.source import SAMPLE, BadLine, Lines, Sample, Source, TableRow
 from seqlabel.corpus.table import number_of
 from seqlabel.errors import excerpt
@@ -89,7 +89,7 @@ def _cell(value: Any) -> str:
     return json.dumps(value) if isinstance(value, int | float) and value == value else ""
 
 
-def read_passages(source: Source) -> Iterator[Passage]:
+def read_snippets(source: Source) -> Iterator[Snippet]:
     """A record has a `text`, and as a list of strings either its `sentences` or its `blocks`, such
     as headings and list items, whose sentences are not known."""
     for line, record in records(source.lines):
@@ -107,7 +107,7 @@ def read_passages(source: Source) -> Iterator[Passage]:
                 )
             if piece:
                 opens = not end or bool(_BLANK_LINE.search(space))
-                yield Passage(piece, line, opens, "sentences" not in record, space)
+                yield Snippet(piece, line, opens, "sentences" not in record, space)
             end = start + len(piece)
 
 

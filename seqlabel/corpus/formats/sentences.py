@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from seqlabel.corpus.formats import conllu
-from seqlabel.corpus.labelled import Passage
+from seqlabel.corpus.labelled import Snippet
 from seqlabel.corpus.source import Sample, Source, paragraphs
 
 _SAMPLE = 200_000  # characters in which words are counted
@@ -23,22 +23,22 @@ def matches(sample: Sample) -> bool:
 
 def looks_raw(sample: Sample) -> bool:
     """Tell from its first lines whether a file has paragraphs rather than a sentence a line."""
-    passages = [Passage(line.strip(), number, True) for number, line in sample]
-    return 4 * len(crowded_lines(passages)) > len(passages)
+    snippets = [Snippet(line.strip(), number, True) for number, line in sample]
+    return 4 * len(crowded_lines(snippets)) > len(snippets)
 
 
-def crowded_lines(passages: Sequence[Passage]) -> list[int]:
+def crowded_lines(snippets: Sequence[Snippet]) -> list[int]:
     """Return the lines that seem to hold several sentences. A full stop is no sign of that after a
     common word that always has one and seldom ends a line, since that is an abbreviation."""
     stops = [
         [_word_before(each.text, end.start()) for end in _INNER_END.finditer(each.text)]
-        for each in passages
+        for each in snippets
     ]
     inner = Counter(word for words in stops for word in words if word)
-    sample = passages[:: 1 + sum(len(each.text) for each in passages) // _SAMPLE]
+    sample = snippets[:: 1 + sum(len(each.text) for each in snippets) // _SAMPLE]
     plain = Counter(word for each in sample for word in re.findall(r"\w+\b(?!\. )", each.text))
     abbreviations = {word for word, count in inner.items() if count >= 3 + 10 * plain[word]}
-    pairs = zip(passages, stops, strict=True)
+    pairs = zip(snippets, stops, strict=True)
     return [each.line for each, words in pairs if not abbreviations.issuperset(words)]
 
 
@@ -48,20 +48,20 @@ def _word_before(text: str, mark: int) -> str:
     return word if text[mark] == "." and word.isascii() else ""
 
 
-def read(source: Source) -> Iterator[Passage]:
+def read(source: Source) -> Iterator[Snippet]:
     opens = True
     for number, line in source.lines:
         if text := line.strip():
-            yield Passage(text, number, opens)
+            yield Snippet(text, number, opens)
         opens = not text
 
 
-def read_paragraphs(source: Source) -> Iterator[Passage]:
+def read_paragraphs(source: Source) -> Iterator[Snippet]:
     return (
-        Passage(line.strip(), number, True, True) for number, line in source.lines if line.strip()
+        Snippet(line.strip(), number, True, True) for number, line in source.lines if line.strip()
     )
 
 
-def read_wrapped(source: Source) -> Iterator[Passage]:
+def read_wrapped(source: Source) -> Iterator[Snippet]:
     for group in paragraphs(source.lines):
-        yield Passage("\n".join(line for _, line in group).strip(), group[0][0], True, True)
+        yield Snippet("\n".join(line for _, line in group).strip(), group[0][0], True, True)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.passages import (
+from seqlabel.corpus.snippets import (
     Paragraph,
-    Passage,
+    Snippet,
     check_format,
     paragraphs_of,
-    read_passages,
+    read_snippets,
 )
 from seqlabel.errors import InputError
 from seqlabel.metrics.boundaries import baseline_ends, best_threshold, score_boundaries
@@ -42,7 +42,7 @@ class SentenceEvaluator(Evaluator[SentencePredictor]):
     def read(
         self, path: AnyPath, format: str | None, encoding: str | None, options: ScoreOptions
     ) -> list[Paragraph]:
-        corpus = read_passages(path, format, encoding)
+        corpus = read_snippets(path, format, encoding)
         if any(each.is_raw for each in corpus.sentences):
             raise InputError(
                 f"{corpus.name}: the file looks like paragraphs with no labels. Expected a "
@@ -68,7 +68,7 @@ class SentenceEvaluator(Evaluator[SentencePredictor]):
         scores = score_boundaries(pairs, options.beta or 1.0)
         return scores | ({"f_beta": scores["f1"]} if options.beta == 1 and "f1" in scores else {})
 
-    def tune(self, dev: Sequence[Passage]) -> dict[str, float]:
+    def tune(self, dev: Sequence[Snippet]) -> dict[str, float]:
         """Weak labels leave out the doubtful gaps, so they serve only where there is no gold, and
         never to move the threshold."""
         predictor = self.predictor

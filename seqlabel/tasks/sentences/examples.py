@@ -8,12 +8,12 @@ import numpy as np
 from seqlabel.arrays import Bools, Ints
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.passages import (
-    Passage,
+from seqlabel.corpus.snippets import (
+    Snippet,
     check_format,
-    check_passages,
+    check_snippets,
     paragraphs_of,
-    read_passages,
+    read_snippets,
 )
 from seqlabel.errors import InputError
 from seqlabel.features.base import TrainingText
@@ -43,18 +43,18 @@ def _voted_sentences(
 class SentenceExamples(Examples):
     distill = DistillSpec("sentences", whole_line, _voted_sentences)
 
-    check = staticmethod(check_passages)
+    check = staticmethod(check_snippets)
     check_format = staticmethod(check_format)
 
     @classmethod
     def read(
         cls, path: AnyPath, format: str | None, encoding: str | None, options: Mapping[str, Any]
-    ) -> Corpus[Passage]:
-        return read_passages(path, format, encoding)
+    ) -> Corpus[Snippet]:
+        return read_snippets(path, format, encoding)
 
     @classmethod
     def settings_for(
-        cls, recipe: Recipe, sentences: Sequence[Passage], base: Recipe | None
+        cls, recipe: Recipe, sentences: Sequence[Snippet], base: Recipe | None
     ) -> dict[str, Any]:
         """A window network that knows no structure cannot be given any, so it keeps its shape."""
         if not (base and base.encoder.kind == recipe.encoder.kind == "window"):
@@ -72,7 +72,7 @@ class SentenceExamples(Examples):
     def label(
         cls,
         recipe: Recipe,
-        sentences: Sequence[Passage],
+        sentences: Sequence[Snippet],
         base: ModelData | None,
         random: "np.random.Generator",
         segmenter: ModelData | None,

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from seqlabel.corpus.passages import Paragraph
+from seqlabel.corpus.snippets import Paragraph
 from seqlabel.tasks.sentences.noise import without_article
 from seqlabel.tasks.sentences.phrases import Phrases
 from seqlabel.text.language import is_chinese

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from seqlabel.corpus.passages import Paragraph
+from seqlabel.corpus.snippets import Paragraph
 from seqlabel.tasks.sentences.phrases import Phrases
 from seqlabel.text.language import is_chinese
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from seqlabel import bundled
-from seqlabel.corpus.passages import Paragraph
+from seqlabel.corpus.snippets import Paragraph
 
 _SAMPLE = 5000  # paragraphs
 _FIELD = re.compile(r"<([A-Za-z][a-z-]*)>")

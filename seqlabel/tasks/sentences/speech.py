@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from seqlabel.corpus.passages import Paragraph
+from seqlabel.corpus.snippets import Paragraph
 
 # Between two letters or digits an apostrophe or a decimal point stays.
 _SILENT = re.compile(r"(?!(?<=[a-z])['’][a-z]|(?<=\d)\.\d)[\W_]")

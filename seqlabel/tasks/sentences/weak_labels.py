@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from seqlabel.corpus.passages import Paragraph
+from seqlabel.corpus.snippets import Paragraph
 from seqlabel.text import gaps, layout, markup
 from seqlabel.text.units import code_points
 

@@ -4,11 +4,11 @@ import textwrap
 import pytest
 
 from seqlabel import InputError
-from seqlabel.corpus.passages import check_format, check_passages, paragraphs_of, read_passages
+from seqlabel.corpus.snippets import check_format, check_snippets, paragraphs_of, read_snippets
 
 
 def read(path, **options):
-    corpus = read_passages(path, **options)
+    corpus = read_snippets(path, **options)
     return corpus.format, [(each.text, each.ends) for each in paragraphs_of(corpus.sentences)]
 
 
@@ -43,7 +43,7 @@ def test_running_text_is_told_from_sentences(write, line):
     ],
 )
 def test_doubtful_lines_get_a_warning(write, content, message):
-    (warning,) = check_passages(read_passages(write(content))).warnings
+    (warning,) = check_snippets(read_snippets(write(content))).warnings
     assert message in warning
 
 
@@ -54,8 +54,8 @@ def test_an_empty_file_is_refused(write):
 
 def test_gold_that_is_full_of_an_abbreviation_is_read_as_gold(write):
     lines = (f"Add {count} tsp. Hungarian paprika and stir.\nLet it rest.\n" for count in range(30))
-    corpus = read_passages(write("\n".join(lines)))
-    assert (corpus.format, check_passages(corpus).warnings) == ("sentences", [])
+    corpus = read_snippets(write("\n".join(lines)))
+    assert (corpus.format, check_snippets(corpus).warnings) == ("sentences", [])
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_gold_that_is_full_of_an_abbreviation_is_read_as_gold(write):
 )
 def test_a_misread_file_is_refused_with_the_flag_to_pass(write, content, flag):
     with pytest.raises(InputError, match=f"it was read as .* If so, pass --format {flag};"):
-        check_format(read_passages(write(content)))
+        check_format(read_snippets(write(content)))
 
 
 def test_json_lines_keep_their_line_ends(write):

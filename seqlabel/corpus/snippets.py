@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from seqlabel.corpus.formats import Corpus, read_corpus
 from seqlabel.corpus.formats.sentences import crowded_lines
-from seqlabel.corpus.labelled import Passage as Passage
+from seqlabel.corpus.labelled import Snippet as Snippet
 from seqlabel.corpus.report import Report, at_lines, digest
 from seqlabel.errors import InputError
 from seqlabel.paths import AnyPath
@@ -62,67 +62,67 @@ class Paragraph:
         return self.lines[bisect.bisect_left(self.ends, offset)]
 
 
-def read_passages(
+def read_snippets(
     path: AnyPath, format: str | None = None, encoding: str | None = None
-) -> Corpus[Passage]:
+) -> Corpus[Snippet]:
     return read_corpus(path, "sentences", format, encoding)
 
 
-def paragraphs_of(passages: Iterable[Passage]) -> list[Paragraph]:
-    groups: list[list[Passage]] = []
-    for passage in passages:
-        if passage.opens_paragraph or not groups or groups[-1][0].is_raw != passage.is_raw:
+def paragraphs_of(snippets: Iterable[Snippet]) -> list[Paragraph]:
+    groups: list[list[Snippet]] = []
+    for snippet in snippets:
+        if snippet.opens_paragraph or not groups or groups[-1][0].is_raw != snippet.is_raw:
             groups.append([])
-        groups[-1].append(passage)
+        groups[-1].append(snippet)
     return [_paragraph_of(group) for group in groups]
 
 
-def _paragraph_of(group: Sequence[Passage]) -> Paragraph:
+def _paragraph_of(group: Sequence[Snippet]) -> Paragraph:
     texts, spaces = [each.text for each in group], [each.space for each in group[1:]]
     if group[0].is_raw:
         return dataclasses.replace(Paragraph.spaced(texts, spaces), is_raw=True)
     return Paragraph.spaced(texts, spaces, [each.line for each in group])
 
 
-def check_passages(corpus: Corpus[Passage]) -> Report:
-    passages = corpus.sentences
-    gold = [each for each in passages if not each.is_raw]
+def check_snippets(corpus: Corpus[Snippet]) -> Report:
+    snippets = corpus.sentences
+    gold = [each for each in snippets if not each.is_raw]
     counts = {"sentences": len(gold)} if gold else {}
-    counts["paragraphs"] = sum(each.opens_paragraph for each in passages)
-    counts["characters"] = sum(len(each.text) for each in passages)
+    counts["paragraphs"] = sum(each.opens_paragraph for each in snippets)
+    counts["characters"] = sum(len(each.text) for each in snippets)
     warnings = []
     if sign := _misreading(corpus):
         warnings.append(sign)
     elif len(crowded := crowded_lines(gold)) > len(gold) / 20:
         warnings.append(f"{at_lines(crowded)}: several sentences seem to share a line.")
-    if len(gold) == counts["paragraphs"] == len(passages):
+    if len(gold) == counts["paragraphs"] == len(snippets):
         warnings.append("each paragraph is one sentence, so there is no boundary to learn.")
-    unmarked = [each.line for each in passages if each.text[-1].isalnum()]
-    if len(unmarked) > len(passages) / 2 and not sign and corpus.format != "jsonl":
+    unmarked = [each.line for each in snippets if each.text[-1].isalnum()]
+    if len(unmarked) > len(snippets) / 2 and not sign and corpus.format != "jsonl":
         warnings.append(f"{at_lines(unmarked)}: no end mark. If the text is wrapped, unwrap it.")
     sha256 = digest(
-        f"{each.opens_paragraph:d}{each.is_raw:d}{each.space or ''}{each.text}" for each in passages
+        f"{each.opens_paragraph:d}{each.is_raw:d}{each.space or ''}{each.text}" for each in snippets
     )
     return Report(corpus.name, corpus.format, sha256, counts, warnings)
 
 
-def check_format(corpus: Corpus[Passage]) -> None:
+def check_format(corpus: Corpus[Snippet]) -> None:
     """Refuse a file whose format was guessed, if there are signs that the guess was wrong."""
     if sign := _misreading(corpus):
         raise InputError(f"{corpus.name}: {sign}")
 
 
-def _misreading(corpus: Corpus[Passage]) -> str | None:
+def _misreading(corpus: Corpus[Snippet]) -> str | None:
     """Describe any sign that a file of plain lines was read in the wrong format."""
     if corpus.format not in ("sentences", RAW):
         return None
-    passages, is_raw = corpus.sentences, corpus.format == RAW
+    snippets, is_raw = corpus.sentences, corpus.format == RAW
     read_as = "a paragraph a line, with no labels" if is_raw else "a gold sentence a line"
-    if wrapped := _wrapped(passages):
+    if wrapped := _wrapped(snippets):
         found, other = f"{at_lines(wrapped)} seem to be wrapped within a sentence", "wrapped"
-    elif is_raw and len(crowded_lines(passages)) < len(passages) / 10:
+    elif is_raw and len(crowded_lines(snippets)) < len(snippets) / 10:
         found, other = "few of its lines seem to hold more than one sentence", "sentences"
-    elif not is_raw and len(crowded := crowded_lines(passages)) > len(passages) / 4:
+    elif not is_raw and len(crowded := crowded_lines(snippets)) > len(snippets) / 4:
         found, other = f"several sentences seem to share a line ({at_lines(crowded)})", RAW
     else:
         return None
@@ -132,10 +132,10 @@ def _misreading(corpus: Corpus[Passage]) -> str | None:
     )
 
 
-def _wrapped(passages: Sequence[Passage]) -> list[int]:
+def _wrapped(snippets: Sequence[Snippet]) -> list[int]:
     """Return the lines that stop with no end mark just where the next word would not fit, if most
     of those that have a line after them do."""
-    pairs = [(a, b) for a, b in itertools.pairwise(passages) if b.line == a.line + 1]
+    pairs = [(a, b) for a, b in itertools.pairwise(snippets) if b.line == a.line + 1]
     lengths = sorted(len(each.text) for each, _ in pairs)
     width = lengths[len(lengths) * 9 // 10] if pairs else 0
     lines = [
