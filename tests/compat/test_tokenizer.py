@@ -35,9 +35,10 @@ def test_no_text_is_lost(text):
 
 
 def test_the_default_is_the_open_model_at_its_coarse_grain(ours):
-    model = seqlabel.load("zh-words-open")
-    grain = "coarse" if "coarse" in model.predictor.options.grains else None
-    assert ours.lcut(TEXT) == model.with_options(grain=grain).split(TEXT)
+    assert ours.lcut(TEXT) == seqlabel.load("zh-words-open").with_options(grain="coarse").split(
+        TEXT
+    )
+    assert ours.lcut(TEXT)[0] == "李小福"
     ours.set_model("zh-words")
     assert ours.lcut(TEXT) == seqlabel.words(TEXT)
 
@@ -78,7 +79,7 @@ def test_search_mode_gives_the_parts_of_compounds(ours, engine):
     ("word", "text", "likelier"),
     [
         ("美的", "完美的一天", "完美 的"),
-        ("台中", "电视台中午播出", "台 中午"),
+        ("台中", "电视台中午播出", "电视台 中午"),
         ("原神", "草原神话", "草原 神话"),
         ("台中", "舞台中央", "舞台 中央"),
         ("和服", "产品和服务", "和 服务"),
