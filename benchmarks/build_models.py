@@ -189,8 +189,8 @@ def build_segmenter(name: str, folder: Path) -> None:
 
 def build_splitter(name: str, folder: Path) -> None:
     train, dev = sentence_training.files(name, folder)
-    settings = card_of(MODELS[name]) | pretrained("sentences-fast", "en", ["token"])
-    model = trained(name, "sentences-fast", folder, train=train, dev=dev, settings=settings)
+    settings = card_of(MODELS[name]) | pretrained("sentences-structure", "en", ["token"])
+    model = trained(name, "sentences-structure", folder, train=train, dev=dev, settings=settings)
     save(name, model, seqlabel.evaluate(model, data.gold("wsj", "test")))
 
 

@@ -13,6 +13,13 @@ from seqlabel.store.archive import Archive, checking
 from seqlabel.store.recipe import Parts, Recipe, Training
 from seqlabel.training.preparing import completed
 
+_FREE_TO_CHANGE = ("card", "segmenter")  # in the recipe; a segmenter is known by its fingerprint
+_MODEL_FLAGS = {"starting model": "--init FILE", "segmenter": "--set segmenter=FILE"}
+_REPLACED = (
+    " If an upgrade has replaced that bundled model, take its file from the release that began the "
+    "run, and pass {}."
+)
+
 
 @dataclass
 class Checkpoint:
@@ -54,17 +61,19 @@ class Checkpoint:
                 best_weights=unnest("best", arrays),
                 learner=unnest("learner", arrays),
             )
-            # Options that are newer than the checkpoint have their defaults. The card may change.
+            # Options that are newer than the checkpoint have their defaults.
             recipe = Recipe.of(checkpoint.inputs["recipe"], parts)
             checkpoint.inputs["recipe"] = completed(recipe).table() | {
-                "card": inputs["recipe"]["card"]
+                key: value for key, value in inputs["recipe"].items() if key in _FREE_TO_CHANGE
             }
             checkpoint._check()
             changed = [key for key in inputs if checkpoint.inputs.get(key) != inputs[key]]
         if changed:
+            what = next((key for key in _MODEL_FLAGS if key in changed), changed[0])
+            advice = _REPLACED.format(_MODEL_FLAGS[what]) if what in _MODEL_FLAGS else ""
             raise OptionError(
-                f"{os.fspath(path)}: the checkpoint comes from a run with another {changed[0]}. "
-                "Repeat that run's arguments, or train without resuming."
+                f"{os.fspath(path)}: the checkpoint comes from a run with another {what}. "
+                f"Repeat that run's arguments, or train without resuming.{advice}"
             )
         return checkpoint
 

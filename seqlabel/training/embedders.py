@@ -52,8 +52,7 @@ class InitialParts:
 
     def checksums(self) -> dict[str, Any]:
         sums: dict[str, Any] = {"starting model": self.base and self.base.fingerprint()}
-        if self.segmenter:
-            sums["segmenter"] = self.segmenter.fingerprint()
+        sums["segmenter"] = self.segmenter and self.segmenter.fingerprint()
         if self.digests:
             sums["word list or table"] = self.digests
         if self.vectors:

@@ -196,6 +196,8 @@ class Run:
             "corpus": [[each["role"], each["sha256"]] for each in data.describe()],
             **self.given.checksums(),
         }
+        if data.examples.has_own_tokens(self.recipe, data.everything):
+            del inputs["segmenter"]  # it cuts only new text, so the run may resume with another
         state = self.processes.by_leader(lambda: self._stored_or_new(inputs, resume))
         if changed := [key for key in inputs if state.inputs.get(key) != inputs[key]]:
             raise OptionError(

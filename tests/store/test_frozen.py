@@ -8,10 +8,12 @@ import shutil
 import pytest
 
 import seqlabel
+from seqlabel.errors import OptionError
 from seqlabel.store import recipe
 from tests.frozen import FROZEN
 
 WORDS = FROZEN / "words-1.safetensors"
+RUNS = FROZEN / "runs"
 
 
 @pytest.mark.parametrize("path", sorted(FROZEN.glob("*.safetensors")), ids=lambda path: path.stem)
@@ -69,6 +71,37 @@ def test_a_checkpoint_resumes_with_its_recipe(later_release, tmp_path, capsys, n
         "epoch 3/3"
     ]
     assert seqlabel.evaluate(model, corpus)["f1"] > 95
+
+
+def resume(name, folder, **changes):
+    """Go on with a run that stopped after its first epoch. Return its last loss, and that of
+    the same run unbroken in the release that began it."""
+    run = json.loads((RUNS / f"{name}.json").read_text(encoding="utf-8"))
+    shutil.copy(RUNS / f"{name}.ckpt", folder / "model.checkpoint")
+    seqlabel.train(
+        run["recipe"],
+        train=[RUNS / each for each in run["train"]],
+        settings=run["settings"] | changes,
+        output=folder / "model",
+        resume=True,
+        device="cpu",
+    )
+    last = (folder / "model.curve.jsonl").read_text(encoding="utf-8").splitlines()[-1]
+    return json.loads(last)["loss"], run["loss"]
+
+
+@pytest.mark.parametrize("name", ["sentences-1", "pos-1"])
+def test_a_bundled_recipe_resumes_as_if_it_had_never_stopped(tmp_path, name):
+    """The splitter has augmentation and weak labels; the tagger's segmenter has been replaced."""
+    loss, unbroken = resume(name, tmp_path)
+    assert loss == pytest.approx(unbroken, rel=1e-3)
+
+
+def test_a_run_that_reads_a_segmenters_words_needs_that_very_segmenter(tmp_path):
+    with pytest.raises(OptionError, match=r"another segmenter.*--set segmenter=FILE"):
+        resume("entities-1", tmp_path, segmenter=str(FROZEN / "words-2.safetensors"))
+    loss, unbroken = resume("entities-1", tmp_path, segmenter=str(WORDS))
+    assert loss == pytest.approx(unbroken, rel=1e-3)
 
 
 def test_a_teachers_corpus_is_not_labelled_again(later_release, tmp_path, capsys):

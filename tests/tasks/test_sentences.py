@@ -45,7 +45,7 @@ def files(tmp_path_factory):
     return {name: folder / name for name in texts}
 
 
-def train(path, settings=(), recipe="sentences-fast", **arguments):
+def train(path, settings=(), recipe="sentences-structure", **arguments):
     settings = QUICK | dict(settings)
     return seqlabel.train(recipe, train=path, settings=settings, device="cpu", **arguments)
 
@@ -352,6 +352,11 @@ def test_a_model_that_knows_no_structure_can_be_adapted(files):
     adapted = train(files["train"], init=OLDER)
     assert adapted.card["recipe"]["task"]["at"] == "ends"
     assert seqlabel.evaluate(adapted, files["test"])["f1"] > 97
+
+
+def test_the_recipe_without_structure_adapts_a_model_that_has_it(files, model):
+    adapted = train(files["train"], recipe="sentences-fast", init=model)
+    assert adapted.split("# Tools\nOil the saw.") == ["# Tools", "Oil the saw."]
 
 
 def test_a_model_of_speech_learns_from_punctuated_text(files):

@@ -50,6 +50,11 @@ class Examples(ABC):
         """Report on a corpus. Raise InputError if it cannot be meant for this task."""
 
     @classmethod
+    def has_own_tokens(cls, recipe: Recipe, sentences: Sequence[Any]) -> bool:
+        """Tell whether the network trains on the corpus's tokens, and never on a segmenter's."""
+        return False
+
+    @classmethod
     def settings_for(
         cls, recipe: Recipe, sentences: Sequence[Any], base: Recipe | None
     ) -> dict[str, Any]:

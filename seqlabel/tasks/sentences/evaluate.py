@@ -73,7 +73,10 @@ class SentenceEvaluator(Evaluator[SentencePredictor]):
         never to move the threshold."""
         predictor = self.predictor
         gold = paragraphs_of([each for each in dev if not each.is_raw])
-        paragraphs = gold or weak_labels.labelled(paragraphs_of(dev), join=False)
+        structure = predictor.options.learns_structure
+        paragraphs = gold or weak_labels.labelled(
+            paragraphs_of(dev), join=False, structure=structure
+        )
         paragraphs = self._as_given(paragraphs)
         weighed = list(
             zip(paragraphs, predictor.inner_logits([each.text for each in paragraphs]), strict=True)

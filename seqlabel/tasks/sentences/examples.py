@@ -56,13 +56,13 @@ class SentenceExamples(Examples):
     def settings_for(
         cls, recipe: Recipe, sentences: Sequence[Snippet], base: Recipe | None
     ) -> dict[str, Any]:
-        """A window network that knows no structure cannot be given any, so it keeps its shape."""
+        """A window network can neither gain structure nor lose it, so it keeps its shape."""
         if not (base and base.encoder.kind == recipe.encoder.kind == "window"):
             return {}
         old, new = map(SentencePredictor.options_of, (base, recipe))
-        if old.has_structure or not new.has_structure:
+        if old.has_structure == new.has_structure:
             return {}
-        kept = ("unit", "at", "before", "after", "opener")
+        kept = ("unit", "at", "before", "after", "opener", "screen", "min_unmarked")
         return {f"task.{key}": getattr(old, key) for key in kept} | {
             "embedders": base.table()["embedders"],
             "encoder.hidden": base.encoder.options["hidden"],
@@ -78,14 +78,15 @@ class SentenceExamples(Examples):
         segmenter: ModelData | None,
     ) -> TaggedGaps | TaggedUnits:
         options = SentencePredictor.options_of(recipe)
-        paragraphs = weak_labels.labelled(paragraphs_of(sentences), join=True)
+        structure = options.learns_structure
+        paragraphs = weak_labels.labelled(paragraphs_of(sentences), join=True, structure=structure)
         if not any(each.ends for each in paragraphs):
             raise InputError(
                 "the training data has no sentence boundary within a paragraph. Expected a "
                 "sentence a line with blank lines between paragraphs only, or running text."
             )
         if options.augment:
-            paragraphs = noise.altered(paragraphs, options.augment, random)
+            paragraphs = noise.altered(paragraphs, options.augment, random, structure)
         if options.augment and options.has_structure:
             paragraphs = layouts.laid_out(paragraphs, options.augment, random)
         if options.speech:

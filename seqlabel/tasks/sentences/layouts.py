@@ -11,7 +11,7 @@ import numpy as np
 
 from seqlabel.corpus.snippets import Paragraph
 from seqlabel.tasks.sentences.noise import without_article
-from seqlabel.tasks.sentences.phrases import Phrases
+from seqlabel.tasks.sentences.phrases import StructurePhrases
 from seqlabel.text.language import is_chinese
 
 _HEADING = 70  # characters at most
@@ -39,7 +39,7 @@ class _Layouts:
     """Each layout returns a text with `_END` after each sentence but the last."""
 
     def __init__(self, paragraphs: Sequence[Paragraph], draw: random.Random) -> None:
-        self.draw, self.phrases = draw, Phrases(paragraphs, draw)
+        self.draw, self.phrases = draw, StructurePhrases(paragraphs, draw)
         self.headings: dict[bool, list[str]] = {False: [], True: []}  # by whether they are Chinese
         for each in paragraphs:
             if not each.ends and re.fullmatch(rf"[^\W\da-z][^\n.:]{{0,{_HEADING}}}\w", each.text):

@@ -2,6 +2,9 @@
 
 Corpora are mostly edited prose. This puts in what they lack and irregular text has: citations,
 abbreviations, footnote marks, list markers, emoji, lower case, and Chinese with ASCII punctuation.
+
+A resumed run builds its vocabularies from this text again. So what a stored recipe draws must stay
+as it is, and further changes need an option that asks for them, as `structure` does.
 """
 
 import random
@@ -11,7 +14,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from seqlabel.corpus.snippets import Paragraph
-from seqlabel.tasks.sentences.phrases import Phrases
+from seqlabel.tasks.sentences.phrases import Phrases, StructurePhrases
 from seqlabel.text.language import is_chinese
 
 _RUN = 20  # sentences
@@ -21,10 +24,13 @@ _PLAIN_END = re.compile(r"(?<=[a-z]{3})\.$")
 
 
 def altered(
-    paragraphs: Sequence[Paragraph], share: float, generator: np.random.Generator
+    paragraphs: Sequence[Paragraph],
+    share: float,
+    generator: np.random.Generator,
+    structure: bool = True,
 ) -> list[Paragraph]:
     """About `share` of the sentences get a change, and as many paragraphs do as a whole."""
-    noise = _Noise(paragraphs, share, random.Random(int(generator.integers(2**63))))
+    noise = _Noise(paragraphs, share, random.Random(int(generator.integers(2**63))), structure)
     done = []
     for paragraph in paragraphs:
         if paragraph.unsure or "\n" in paragraph.text:
@@ -48,20 +54,28 @@ def without_article(sentence: str) -> str:
 
 
 class _Noise:
-    def __init__(self, paragraphs: Sequence[Paragraph], share: float, draw: random.Random) -> None:
-        self.paragraphs, self.share, self.draw = paragraphs, share, draw
-        self.phrases = Phrases(paragraphs, draw)
+    def __init__(
+        self, paragraphs: Sequence[Paragraph], share: float, draw: random.Random, structure: bool
+    ) -> None:
+        self.paragraphs, self.share, self.draw, self.structure = paragraphs, share, draw, structure
+        self.phrases = (StructurePhrases if structure else Phrases)(paragraphs, draw)
 
     def paragraph(self, sentences: list[str]) -> Paragraph:
-        changes = [*[self.insert] * 5, *[self.end_abbreviated, self.add_trailer] * 2, self.spoken]
-        if chinese := is_chinese(sentences[0]):
+        endings = [self.end_abbreviated, self.add_trailer]
+        if self.structure:
+            changes = [*[self.insert] * 5, *endings * 2, self.spoken]
+            chinese = is_chinese(sentences[0])
+        else:
+            changes = [*[self.insert] * 3, *endings]
+            chinese = len(re.findall("[\u4e00-\u9fff]", sentences[0])) > len(sentences[0]) / 3
+        if chinese:
             changes = [self.insert_in_chinese, self.end_in_chinese, self.add_trailer]
             sentences = [self.maybe([self.speaker_last, self.dotted], s, 4) for s in sentences]
 
         if not chinese and self.draw.random() < self.share / 3:
             return self.lowered(sentences)
         changed = [self.maybe(changes, each) for each in sentences]
-        for index in range(1, len(changed)):
+        for index in range(1, len(changed)) if self.structure else ():
             if changed[index - 1][-9:] != sentences[index - 1][-9:] and self.draw.random() < 0.7:
                 changed[index] = without_article(changed[index])
         if self.draw.random() < self.share:
@@ -100,7 +114,7 @@ class _Noise:
 
     def insert_in_chinese(self, sentence: str) -> str:
         at = self.draw.randrange(len(sentence))
-        if not sentence[max(at - 1, 0) : at + 1].isalpha() or not at:
+        if not sentence[max(at - 1, 0) : at + 1].isalpha() or (self.structure and not at):
             return sentence
         return sentence[:at] + self.phrases.any("chinese") + sentence[at:]
 
@@ -124,9 +138,10 @@ class _Noise:
 
     def listed(self, sentences: list[str]) -> Paragraph:
         form = self.phrases.any("marker").replace("_", " ")
-        if not (chinese := is_chinese(sentences[0])):
+        chinese = is_chinese(sentences[0]) if self.structure else not sentences[0].isascii()
+        if not chinese:
             form = form.rstrip() + " "
-        labels = self.phrases.any("numerals" if chinese else "labels").split()
+        labels = self.phrases.any("numerals" if chinese and self.structure else "labels").split()
         start = self.draw.choice([0, 0, 1])
         items = [
             form.format(label) + each
@@ -148,6 +163,8 @@ class _Noise:
         )
         if not is_plain:
             return Paragraph.of(sentences)
+        if not self.structure:
+            return Paragraph.of([each.lower() for each in sentences])
         casual = [self.maybe([self.chatty], each, 1).lower() for each in sentences]
         casual.insert(self.draw.randrange(len(casual)), self.phrases.any("interjection"))
         return Paragraph.of(casual)

@@ -44,6 +44,11 @@ class SentenceOptions(WindowOptions):
     augment: float = between(0.0, 1.0, default=0.0)
     speech: bool = False  # strip the text of punctuation and case, to train and to score
 
+    @property
+    def learns_structure(self) -> bool:
+        """Whether training has the wider augmentation and weak labels."""
+        return self.has_structure or self.speech
+
 
 class SentencePredictor(SpanPredictor):
     Options = SentenceOptions

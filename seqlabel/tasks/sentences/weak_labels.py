@@ -36,8 +36,11 @@ _ATTRIBUTION = re.compile(
 )
 
 
-def labelled(paragraphs: Sequence[Paragraph], join: bool) -> list[Paragraph]:
-    """Gold paragraphs stay as they are. `join` pairs the raw ones, to learn from their ends."""
+def labelled(
+    paragraphs: Sequence[Paragraph], join: bool, structure: bool = True
+) -> list[Paragraph]:
+    """Label raw paragraphs, and leave gold ones as they are. `join` pairs the raw ones, to learn
+    from their ends. `structure` adds the rules for markers, code, examples and unmarked gaps."""
     usage = _Usage(each.text for each in paragraphs if each.is_raw)
     done: list[Paragraph] = []
     is_open = False
@@ -45,9 +48,9 @@ def labelled(paragraphs: Sequence[Paragraph], join: bool) -> list[Paragraph]:
         if not paragraph.is_raw:
             done.append(paragraph)
         elif is_open:
-            done[-1] += _label(paragraph, usage)
+            done[-1] += _label(paragraph, usage, structure)
         else:
-            done.append(_label(paragraph, usage))
+            done.append(_label(paragraph, usage, structure))
         is_open = join and paragraph.is_raw and not is_open
     return done
 
@@ -86,33 +89,35 @@ class _Usage:
         return word[0].isupper() and self.within[word.lower()] <= self.within[word]
 
 
-def _label(paragraph: Paragraph, usage: _Usage) -> Paragraph:
+def _label(paragraph: Paragraph, usage: _Usage, structure: bool) -> Paragraph:
     """Label the gaps within each block of a raw paragraph. Most paragraphs are one block."""
     text, ends = paragraph.text, list(paragraph.ends)
     unsure: list[int] = []
     for start, end in itertools.pairwise([0, *paragraph.ends, len(text)]):
         block = text[start:end].lstrip()
-        for gap, is_end in _verdicts(block, usage):
+        for gap, is_end in _verdicts(block, usage, structure):
             if is_end is not False:
                 (ends if is_end else unsure).append(end - len(block) + gap)
     return Paragraph(text, tuple(sorted(ends)), tuple(sorted(unsure)))
 
 
-def _verdicts(text: str, usage: _Usage) -> Iterator[tuple[int, bool | None]]:
+def _verdicts(text: str, usage: _Usage, structure: bool) -> Iterator[tuple[int, bool | None]]:
     """Yield gaps with whether they are ends, or None. Any other gap is not an end."""
     codes = code_points(text)
     classes, sketch = gaps.classes_of(codes), markup.sketch_of(codes)
     is_short = len(text) < _SHORT and len(text.encode(errors="replace")) < _SHORT
-    marker_end = layout.marker_end(sketch)
+    marker_end = layout.marker_end(sketch) if structure else 0
     marked = [gap for gap in gaps.possible_ends(codes, classes) if gap > marker_end]
     for gap in marked:
         before, after = text[max(gap - _REACH, 0) : gap], text[gap : gap + _REACH]
         if {*b"h!"}.isdisjoint(classes[max(gap - 4, 0) : gap + 1]):
-            is_end = _in_english(before, after, usage)
+            is_end = _in_english(before, after, usage, structure)
         else:
             opener = gaps.opener(codes, classes, gap)
             is_end = _in_chinese(before, after, text[max(opener - 1, 0) : opener])
         yield gap, False if is_end is None and is_short and "\n" not in text else is_end
+    if not structure:
+        return
 
     for mark in re.finditer(rb"a[.?!](?=A)", sketch):
         gap = mark.end()
@@ -137,16 +142,17 @@ def _is_wrapped(sketch: bytes, gap: int) -> bool:
     return gap - line.start > (_WRAPPED // 2 if first == b"a" else _WRAPPED) and last not in b":>"
 
 
-def _in_english(before: str, after: str, usage: _Usage) -> bool | None:
+def _in_english(before: str, after: str, usage: _Usage, structure: bool) -> bool | None:
     ending, opening = _ENDING.search(before), _OPENING.match(after)
-    if ending and ending["word"] and usage.is_ordinary(ending["word"]) and _CODE.match(after):
+    is_before_code = structure and _CODE.match(after)
+    if is_before_code and ending and ending["word"] and usage.is_ordinary(ending["word"]):
         return ending["marks"] == "." or None
     if not ending or not opening:
         return None
     last, marks, first = ending["word"], ending["marks"], opening["word"]
     if ending["label"]:
         return None
-    if last in _INTRODUCING:
+    if structure and last in _INTRODUCING:
         return False
     is_abbreviation = bool(last) and marks[0] == "." and usage.is_abbreviation(last)
     if first and not opening["stop"] and usage.is_starter(first):

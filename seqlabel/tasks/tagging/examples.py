@@ -74,6 +74,11 @@ class TaggingExamples(Examples):
         return cutting | {"task.labels": labels}
 
     @classmethod
+    def has_own_tokens(cls, recipe: Recipe, sentences: Sequence[Labelled]) -> bool:
+        unit = cls.predictor.options_of(recipe).unit
+        return unit == "token" and all(each.tokens for each in sentences)
+
+    @classmethod
     def label(
         cls,
         recipe: Recipe,
