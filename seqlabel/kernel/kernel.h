@@ -217,7 +217,7 @@ void sum_windows(const Network *network, uint32_t ids[][BLOCK], size_t count, in
 /* ---- output.c: the output layer, from the sums of `count` positions to `scores` [count][tag]. */
 
 void apply_output(const Network *network, const int16_t *sums, size_t count, double *scores);
-/* Replaces the scores of the positions that have wide sums. */
+/* The same, from sums of which some may be wide. */
 void apply_wide_output(const Network *network, Sums sums, size_t count, double *scores);
 
 /* ---- chain.c */

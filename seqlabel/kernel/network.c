@@ -123,7 +123,6 @@ bool network_score(const Network *network, const uint32_t *codes, const int64_t 
 
         size_t last = block + count == length ? length + lag : block + count;
         double *out = scores + (finished - lag) * network->tags;
-        apply_output(network, sums.narrow + finished * hidden, last - finished, out);
         apply_wide_output(network, sums_from(sums, finished, hidden), last - finished, out);
         finished = last;
     }

@@ -77,21 +77,33 @@ void apply_output(const Network *network, const int16_t *sums, size_t count, dou
         output_by_tag(network, sums, count, scores);
 }
 
+/* Leaves the active values of a position in both its sums. Returns whether the narrow ones fit. */
+INLINE bool merge(int16_t *restrict narrow, int32_t *restrict wide, size_t hidden) {
+    int32_t all = 0;
+    for (size_t at = 0; at < hidden; at++) {
+        int32_t sum = wide[at] + narrow[at];
+        all |= wide[at] = sum > 0 ? sum : 0;
+        narrow[at] = (int16_t)MIN(wide[at], INT16_MAX);
+    }
+    return all <= INT16_MAX;
+}
+
 VERSIONED(apply_wide_output, (const Network *network, Sums sums, size_t count, double *scores),
           (network, sums, count, scores)) {
     size_t hidden = network->hidden, tags = network->tags;
-    const uint8_t *flag = sums.is_wide, *end = flag + count;
+    uint8_t *flag = sums.is_wide, *end = flag + count;
     for (; (flag = memchr(flag, true, (size_t)(end - flag))); flag++) {
         size_t unit = (size_t)(flag - sums.is_wide);
-        int32_t *active = sums.wide + unit * hidden;
-        for (size_t at = 0; at < hidden; at++) {
-            int32_t sum = active[at] + sums.narrow[unit * hidden + at];
-            active[at] = sum > 0 ? sum : 0;
-        }
+        *flag = !merge(sums.narrow + unit * hidden, sums.wide + unit * hidden, hidden);
+    }
+    apply_output(network, sums.narrow, count, scores);
+    for (flag = sums.is_wide; (flag = memchr(flag, true, (size_t)(end - flag))); flag++) {
+        size_t unit = (size_t)(flag - sums.is_wide);
         for (size_t tag = 0; tag < tags; tag++) {
             int64_t total = 0;
             for (size_t at = 0; at < hidden; at++)
-                total += (int64_t)active[at] * network->output[tag * hidden + at];
+                total +=
+                    (int64_t)sums.wide[unit * hidden + at] * network->output[tag * hidden + at];
             scores[unit * tags + tag] = (double)total * network->scale + network->output_bias[tag];
         }
     }

@@ -162,47 +162,45 @@ INLINE void add_pairs(size_t hidden, size_t span, const Template *template, cons
 #undef ROW
 }
 
-INLINE void add_triples(size_t hidden, size_t span, const Template *template, const Walk *walk,
-                        int16_t *sums) {
-    for (size_t source = 0; source < template->sources; source += 2)
-        for (size_t match = 0; match < walk->found; match++) {
-            uint32_t value = walk->found_value[match];
-            const int16_t *first = rows_of(template, span, source, value, SHORT_WORD);
-            const int16_t *second = rows_of(template, span, source + 1, value, SHORT_WORD);
-            for (size_t place = 0; place < PLACES; place++)
-                add_two_rows(sums + (walk->found_start[match] + place) * hidden,
-                             first + place * span, second + place * span, span);
-        }
+/* Adds a place's rows from all the sources, in one pass over the sums. */
+INLINE void add_sources(int16_t *sums, const int16_t *const rows[MAX_SOURCES], size_t sources,
+                        size_t at, size_t span) {
+    if (sources <= 2)
+        add_two_rows(sums, rows[0] + at, rows[1] + at, span);
+    else
+        add_four_rows(sums, rows[0] + at, rows[1] + at, rows[2] + at, rows[3] + at, span);
 }
 
-INLINE void add_wide_row(size_t hidden, size_t span, Sums sums, size_t unit,
-                         const int16_t *restrict row) {
+/* One word's rows fit in 16 bits, whatever the number of sources. */
+INLINE void add_wide_rows(size_t hidden, size_t span, Sums sums, size_t unit,
+                          const int16_t *const rows[MAX_SOURCES], size_t at) {
     int32_t *restrict wide = sums.wide + unit * hidden;
-    for (size_t at = 0; at < span; at += hidden, unit++) {
-        if (!sums.is_wide[unit]) memset(wide + at, 0, hidden * sizeof *wide);
+    for (size_t own = 0; own < span; own += hidden, unit++) {
+        if (!sums.is_wide[unit]) memset(wide + own, 0, hidden * sizeof *wide);
         sums.is_wide[unit] = true;
     }
-    for (size_t at = 0; at < span; at++) wide[at] += row[at];
+    const int16_t *restrict a = rows[0] + at, *restrict b = rows[1] + at;
+    const int16_t *restrict c = rows[2] + at, *restrict d = rows[3] + at;
+    for (size_t own = 0; own < span; own++)
+        wide[own] += (int16_t)(a[own] + b[own] + c[own] + d[own]);
 }
 
-INLINE void add_long_words(size_t hidden, size_t span, const Template *template, const Walk *walk,
-                           Sums sums) {
-    for (size_t match = 0, length = walk->length; match < walk->found; match++) {
+INLINE void add_longer_words(size_t hidden, size_t span, const Template *template, const Walk *walk,
+                             Sums sums) {
+    size_t length = walk->length, sources = template->sources;
+    for (size_t match = 0; match < walk->found; match++) {
         const int16_t *rows[MAX_SOURCES];
-        size_t sources = 0;
-        for (size_t source = 0; source < template->sources; source++) {
-            rows[sources] = rows_of(template, span, source, walk->found_value[match], length);
-            sources += (walk->found_value[match] >> 8 * source & 0xFF) != 0;
-        }
-        for (size_t offset = 0; offset < length; offset++) {
-            size_t unit = walk->found_start[match] + offset, at = place_of(offset, length) * span;
-            bool has_room = sums.long_words[unit] < LONG_WORDS;
-            sums.long_words[unit] += has_room;
-            for (size_t source = 0; source < sources; source++)
-                if (has_room)
-                    add_row(sums.narrow + unit * hidden, rows[source] + at, span);
-                else
-                    add_wide_row(hidden, span, sums, unit, rows[source] + at);
+        for (size_t source = 0; source < MAX_SOURCES; source++)
+            rows[source] = rows_of(template, span, source, walk->found_value[match], length);
+        for (size_t offset = 0, unit = walk->found_start[match]; offset < length;
+             offset++, unit++) {
+            size_t at = place_of(offset, length) * span;
+            if (length > SHORT_WORD && sums.long_words[unit] == LONG_WORDS) {
+                add_wide_rows(hidden, span, sums, unit, rows, at);
+                continue;
+            }
+            sums.long_words[unit] += length > SHORT_WORD;
+            add_sources(sums.narrow + unit * hidden, rows, sources, at, span);
         }
     }
 }
@@ -211,10 +209,8 @@ INLINE void add_matches_of(size_t hidden, size_t span, const Template *template,
                            Sums sums) {
     if (walk->length == 2)
         add_pairs(hidden, span, template, walk, sums.narrow);
-    else if (walk->length == SHORT_WORD)
-        add_triples(hidden, span, template, walk, sums.narrow);
     else
-        add_long_words(hidden, span, template, walk, sums);
+        add_longer_words(hidden, span, template, walk, sums);
 }
 
 VERSIONED(add_matches,

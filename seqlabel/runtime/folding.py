@@ -7,9 +7,8 @@ The first layer is linear in the embeddings:
 so `W[k] e[i]` can be worked out ahead of time, and prediction becomes a sum of table rows. An
 id's row holds what it adds to each of the `size` positions that see it, the earliest first.
 
-The sums are scaled so that they cannot leave 16 bits. Any number of a
-lexicon's long words may cover a unit, so there is room for only a few, and the kernel adds the
-others in 32 bits.
+The sums are scaled so that they cannot leave 16 bits. Any number of a lexicon's long words may
+cover a unit, so there is room for only a few, and the kernel adds the others in 32 bits.
 """
 
 import mmap
