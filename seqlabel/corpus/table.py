@@ -200,11 +200,11 @@ def _is_header(source: Source, rows: Sequence[TableRow], fields: Sequence[Field]
 
 
 def _stands_out(cell: str, column: Sequence[str]) -> bool:
-    """Return whether a cell heads numbers, values that all recur, or texts that are all longer."""
-    sizes = [*map(size_of, column)]
+    """Return whether a cell heads numbers, several values that all recur, or longer texts."""
+    sizes, counts = [*map(size_of, column)], Counter(column)
     return bool(column) and (
         None not in map(number_of, column)
-        or min(Counter(column).values()) > 1
+        or min(len(counts), *counts.values()) > 1
         or (size_of(cell) < min(sizes) and 2 * size_of(cell) < statistics.median(sizes))
     )
 
