@@ -24,10 +24,10 @@ FEATURES: LazyTable[type[Feature]] = LazyTable(
         "suffix": ".token.Suffix",
         "shape": ".token.Shape",
         "usage": ".usage.Usage",
-        "layout": ".layout.Layout",
         "column": ".column.Column",
         "predicate": ".predicate.Predicate",
         "distance": ".predicate.Distance",
         "transformer": ".transformer.Transformer",
+        "layout": ".layout.Layout",
     },
 )

@@ -148,9 +148,10 @@ def test_every_kind_of_list_is_read_alike(write):
     assert len(splitter.split("We met at the Hbf. It was late.")) == 1
     assert files.read_stop_words(path) == {"和服", "Hbf."}
     tokenizer = jieba.Tokenizer()
+    assert "Hbf." not in tokenizer.lcut("我在Hbf.等你")
     with open(path, encoding="utf-8") as file:
         tokenizer.load_userdict(file)
-    assert "和服" in tokenizer.lcut("产品和服务")
+    assert "Hbf." in tokenizer.lcut("我在Hbf.等你")
 
 
 def test_the_command_prints_a_warning_as_one_line(write, toy_model):

@@ -25,7 +25,7 @@ _TYPES = ["u1", "u2", "u4", "u8", "i1", "i8", "f2", "f4", "f8", "?"]
 
 def seeds():
     draw = random.Random(0)
-    return (bytes([number]) + draw.randbytes(16) for number in range(len(FILES)) for _ in range(4))
+    return (bytes([number]) + draw.randbytes(16) for number in range(len(FILES)) for _ in range(12))
 
 
 def one(data, path):

@@ -44,7 +44,8 @@ def name_of(case):
 
 
 def recipe(task, names, encoder, objective, epochs=4):
-    is_weak = names[0] in (*WEAK.get(task, ()), "column", *_OF_ROLES) or task in ("pos", "roles")
+    weak = (*WEAK.get(task, ()), "column", "layout", *_OF_ROLES)
+    is_weak = names[0] in weak or task in ("pos", "roles")
     names = {*names, *["char"] * is_weak, *_OF_ROLES * (task == "roles")}
     return {
         "task": task,

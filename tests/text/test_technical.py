@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given, settings
 
 from seqlabel import kernel
-from seqlabel.text.marks import CUT, FREE, JOIN, tokens
+from seqlabel.text.marks import CUT, FREE, JOIN
 from seqlabel.text.protect import protect
 from seqlabel.text.technical import mark_technical
+from tests.rows import tokens
 from tests.strategies import made_of
 
 

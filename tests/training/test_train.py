@@ -91,7 +91,8 @@ def test_only_the_same_run_may_resume(toy_train, toy_test, tmp_path, kill_after)
         toy.train(toy_test, output=output, resume=True)
     with pytest.raises(OptionError, match="another recipe"):
         toy.train(toy_train, {"training.seed": 1}, output=output, resume=True)
-    (tmp_path / "model.checkpoint").write_bytes(b"cut short")
+    checkpoint = tmp_path / "model.checkpoint"
+    checkpoint.write_bytes(checkpoint.read_bytes()[:-100])
     with pytest.raises(ModelError, match="damaged"):
         toy.train(toy_train, output=output, resume=True)
 
