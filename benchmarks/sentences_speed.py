@@ -1,4 +1,4 @@
-"""Splitting speed and start-up, beside the fastest peer and Punkt."""
+"""Splitting speed and start-up, beside the fastest peer."""
 
 import compileall
 import functools
@@ -9,7 +9,6 @@ import sentencex
 import seqlabel
 from benchmarks import corpora, documents, measure
 from benchmarks import sentence_corpora as data
-from benchmarks.sentence_peers import PEERS
 from seqlabel import kernel
 
 
@@ -25,12 +24,11 @@ def throughput() -> None:
     runners = {
         "seqlabel.sentences": seqlabel.sentences,
         "sentencex": functools.partial(sentencex.segment, "en"),
-        "Punkt": PEERS["Punkt"](),
     }
-    measure.heading("M characters/s", *runners, "against sentencex", "against Punkt")
+    measure.heading("M characters/s", *runners, "ratio")
     for name, paragraphs in texts.items():
-        ours, *theirs = measure.race(runners, paragraphs).values()
-        measure.row(name, *(speed / 1e6 for speed in (ours, *theirs)), *(ours / s for s in theirs))
+        ours, theirs = measure.race(runners, paragraphs).values()
+        measure.row(name, ours / 1e6, theirs / 1e6, ours / theirs)
 
 
 def start_up() -> None:

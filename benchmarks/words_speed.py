@@ -43,9 +43,12 @@ def calls() -> None:
 
     jieba.setLogLevel(logging.ERROR)
     jieba.initialize()
+    fine = seqlabel.load("zh-words-open")
     # Each with its peer, and how thinly the texts are sampled for it.
     pairs: dict[str, tuple[Callable[[str], object], Callable[[str], object], int]] = {
         "`words` | `cut`": (seqlabel.words, rjieba.cut, 1),
+        "`zh-words-open` `split` | `cut`": (fine.split, rjieba.cut, 3),
+        "the same, coarse | `cut`": (fine.with_options(grain="coarse").split, rjieba.cut, 3),
         "`zh-words` `spans` | `tokenize`": (seqlabel.load("zh-words").spans, rjieba.tokenize, 3),
         "jieba layer `lcut` | `cut`": (layer.lcut, rjieba.cut, 3),
         "jieba layer `lcut_for_search` | `cut_for_search`": (

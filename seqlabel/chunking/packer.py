@@ -141,8 +141,8 @@ class Packer:
         sketch = sketch_of(text)
         if element.kind not in (Kind.CODE, Kind.TABLE):
             for end, rank in self._sentence_ends(text):
-                line = layout.next_line(sketch, end) if rank <= SENTENCE else None
-                yield end, ITEM if line and line.marker else rank
+                below = layout.next_line(sketch, end) if rank <= SENTENCE else None
+                yield end, ITEM if below and below.marker else rank
             return
         for line in _LINE.finditer(sketch):
             bounds = (element.start + line.start(), element.start + line.end())

@@ -6,7 +6,8 @@ from typing import Any
 
 from seqlabel.chunking.ruler import Ruler
 from seqlabel.errors import OptionError, excerpt
-from seqlabel.model import Model, shared
+from seqlabel.model import shared
+from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.text.language import has_han
 from seqlabel.text.records import pairs_of
 
@@ -80,7 +81,7 @@ def _word_ends(text: str, start: int, end: int) -> list[int]:
     if not has_han(window := text[start:end]):
         ends = [word.end() for word in _WORD.finditer(text, start, end)]
         return ends[:-1]
-    ends = [start + each for _, each in pairs_of(_segmenter().predictor.records(window))]
+    ends = [start + each for _, each in pairs_of(_segmenter().records(window))]
     return [at for at in ends[:-1] if text[at].isspace() or text[at - 1 : at + 1].isalnum()]
 
 
@@ -90,8 +91,10 @@ def _grapheme_ends(text: str, start: int, end: int) -> list[int]:
 
 
 @functools.cache
-def _segmenter() -> Model:
-    return shared("zh-words-open").with_options(join_lines=True)
+def _segmenter() -> SpanPredictor:
+    segmenter = shared("zh-words-open").with_options(join_lines=True).predictor
+    assert isinstance(segmenter, SpanPredictor)
+    return segmenter
 
 
 @functools.cache

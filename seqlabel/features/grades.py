@@ -44,7 +44,7 @@ def is_training_word(grades: Ints) -> Bools:
 
 def is_phrase(grades: Ints) -> Bools:
     """Return whether the training text had each string mostly as several whole words."""
-    return (grades == _NEVER + 2) | (grades == _NEVER + 3)
+    return np.isin(grades, (_NEVER + 2, _NEVER + 3))
 
 
 def is_common(grades: Ints) -> Bools:

@@ -40,7 +40,8 @@ def outline(text: str) -> list[Element]:
     if kernel.native:
         records = view(kernel.native.outline(text, sketch_table()))
         return list(map(Element._make, records[["start", "end", "label"]].tolist()))
-    sketch, elements = sketch_of(text), []
+    sketch = sketch_of(text)
+    elements: list[Element] = []
     for start, end, is_code in blocks(sketch):
         elements += [Element(start, end, Kind.CODE)] if is_code else _divided(sketch, start, end)
     return elements
