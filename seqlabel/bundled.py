@@ -14,6 +14,11 @@ def models() -> dict[str, Path]:
     return {path.stem: path for path in (_ROOT / "models").glob("*.safetensors")}
 
 
+def replaced_models() -> list[Path]:
+    """Return the files of earlier models, which lie in a folder for each release."""
+    return sorted((_ROOT / "models").glob("*/*.safetensors"))
+
+
 def recipes() -> dict[str, Path]:
     return {path.stem: path for path in (_ROOT / "recipes").glob("*.toml")}
 

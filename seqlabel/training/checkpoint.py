@@ -14,11 +14,7 @@ from seqlabel.store.recipe import Parts, Recipe, Training
 from seqlabel.training.preparing import completed
 
 _FREE_TO_CHANGE = ("card", "segmenter")  # in the recipe; a segmenter is known by its fingerprint
-_MODEL_FLAGS = {"starting model": "--init FILE", "segmenter": "--set segmenter=FILE"}
-_REPLACED = (
-    " If an upgrade has replaced that bundled model, take its file from the release that began the "
-    "run, and pass {}."
-)
+_MODELS = ("starting model", "segmenter")  # when one differs, so may the recipe
 
 
 @dataclass
@@ -69,11 +65,10 @@ class Checkpoint:
             checkpoint._check()
             changed = [key for key in inputs if checkpoint.inputs.get(key) != inputs[key]]
         if changed:
-            what = next((key for key in _MODEL_FLAGS if key in changed), changed[0])
-            advice = _REPLACED.format(_MODEL_FLAGS[what]) if what in _MODEL_FLAGS else ""
+            what = next((key for key in _MODELS if key in changed), changed[0])
             raise OptionError(
                 f"{os.fspath(path)}: the checkpoint comes from a run with another {what}. "
-                f"Repeat that run's arguments, or train without resuming.{advice}"
+                "Repeat that run's arguments, or train without resuming."
             )
         return checkpoint
 
@@ -86,6 +81,15 @@ class Checkpoint:
             and all(map(math.isfinite, numbers))
         ):
             raise ValueError("its record of the run does not hold together")
+
+
+def inputs_of(path: AnyPath | None) -> dict[str, Any]:
+    """Return what the run of a checkpoint began with, or nothing if there is no such file."""
+    if not (path and os.path.exists(path)):
+        return {}
+    header = Archive.read(path, "checkpoint").header
+    with checking(os.fspath(path), "checkpoint"):
+        return {**header["inputs"]}
 
 
 def path_beside(output: AnyPath) -> str:

@@ -20,6 +20,7 @@ from seqlabel.model import load
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.segmenters import JIEBA, segmenter_of
+from seqlabel.training.replaced import as_begun
 from seqlabel.vectors.files import load_vectors
 from seqlabel.vectors.vectors import COMPOSED, Composed, Vectors
 
@@ -35,8 +36,11 @@ class InitialParts:
     digests: Sequence[str] = ()  # of the word lists and the tables
 
     @classmethod
-    def read(cls, recipe: Recipe, base: ModelData | None) -> "InitialParts":
-        """Load what the recipe names. A starting model brings its own vectors and segmenter."""
+    def read(
+        cls, recipe: Recipe, base: ModelData | None, fingerprint: object = None
+    ) -> "InitialParts":
+        """Load what the recipe names. A starting model brings its own vectors and segmenter.
+        A run that resumes gives the `fingerprint` of the segmenter that it began with."""
         if base:
             for name, part in recipe.embedders.items():
                 if part.options["vectors"] not in ("", base.features[name].options.vectors):
@@ -45,7 +49,8 @@ class InitialParts:
                         "to go on from has its own vectors. Leave out one of the two."
                     )
             return cls(base, {}, base.segmenter, base.segment)
-        segmenter = read_segmenter(recipe.segmenter) if recipe.segmenter else (None, None)
+        name = recipe.segmenter
+        segmenter = read_segmenter(name, fingerprint) if name else (None, None)
         files = filter(os.path.isfile, files_of(recipe))  # a pipe can be read only once
         digests = [digest(read_lines(path, option=None)) for path in files]
         return cls(None, dict(_read_vectors(recipe)), *segmenter, digests)
@@ -94,9 +99,11 @@ def files_of(recipe: Recipe) -> Iterator[str]:
         yield from kind.files(options)
 
 
-def read_segmenter(name: str) -> tuple[ModelData | None, Segmenter | None]:
+def read_segmenter(
+    name: str, fingerprint: object = None
+) -> tuple[ModelData | None, Segmenter | None]:
     """Return the named word model (None for jieba), and the function that segments with it."""
-    model = None if name == JIEBA else load(name).data
+    model = None if name == JIEBA else as_begun(load(name).data, fingerprint)
     if model and model.recipe.task.kind != "words":
         raise OptionError(f"segmenter is {name!r}; expected a model of words, or {JIEBA!r}.")
     return model, segmenter_of(name, model)

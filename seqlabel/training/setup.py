@@ -14,11 +14,12 @@ from seqlabel.store.atomic import check_outputs
 from seqlabel.store.model_data import Lists, ModelData
 from seqlabel.store.pictures import check_drawable
 from seqlabel.store.recipe import Parts, Recipe, read_data_terms
-from seqlabel.training import preparing
+from seqlabel.training import checkpoint, preparing
 from seqlabel.training.data import TrainingData
 from seqlabel.training.embedders import InitialParts, files_of
 from seqlabel.training.process_group import ProcessGroup
 from seqlabel.training.progress import Progress
+from seqlabel.training.replaced import as_begun
 from seqlabel.training.run import Outputs, Run
 from seqlabel.training.sources import Input, list_sources, recipe_inputs
 
@@ -30,6 +31,7 @@ class RunSetup:
     base: ModelData | None  # the content of `init`
     outputs: Outputs
     resume: bool
+    begun_with: Mapping[str, Any]  # the inputs of the run that is resumed
     processes: ProcessGroup
     progress: Progress
 
@@ -49,9 +51,10 @@ class RunSetup:
             raise OptionError("resume needs output: the checkpoint lies beside that file.")
         base, processes = None if init is None else loaded(init, parts).data, ProcessGroup(device)
         own = outputs if processes.is_leader else Outputs.of(None)
-        return cls(
-            recipe, init, base, own, resume, processes, Progress(progress and processes.is_leader)
-        )
+        begun = processes.by_leader(lambda: checkpoint.inputs_of(own.checkpoint)) if resume else {}
+        base = base and as_begun(base, begun.get("starting model"))
+        shown = Progress(progress and processes.is_leader)
+        return cls(recipe, init, base, own, resume, begun, processes, shown)
 
     def check_outputs(
         self, recipe: Recipe, inputs: Sequence[object], further: Sequence[AnyPath] = ()
@@ -77,7 +80,7 @@ class RunSetup:
         """Train a model, which keeps the word `lists`, and any others of the starting model."""
         declared = read_data_terms(data_terms or {})
         prepared, data = preparing.prepare(self.recipe, settings or {}, parts, self.base, read)
-        given = InitialParts.read(prepared, self.base)
+        given = InitialParts.read(prepared, self.base, self.begun_with.get("segmenter"))
         if self.base:  # which holds its segmenter, and all that its embedders once read
             inputs = [Input.of_model(self.init, "init", self.base.card)]
         else:

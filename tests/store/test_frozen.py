@@ -10,6 +10,7 @@ import pytest
 import seqlabel
 from seqlabel.errors import OptionError
 from seqlabel.store import recipe
+from seqlabel.training.replaced import as_begun
 from tests.frozen import FROZEN
 
 WORDS = FROZEN / "words-1.safetensors"
@@ -90,18 +91,33 @@ def resume(name, folder, **changes):
     return json.loads(last)["loss"], run["loss"]
 
 
-@pytest.mark.parametrize("name", ["sentences-1", "pos-1"])
+@pytest.mark.parametrize("name", ["sentences-1", "pos-1", "entities-bundled-1"])
 def test_a_bundled_recipe_resumes_as_if_it_had_never_stopped(tmp_path, name):
-    """The splitter has augmentation and weak labels; the tagger's segmenter has been replaced."""
+    """The splitter has augmentation and weak labels; the taggers' segmenters have been replaced."""
     loss, unbroken = resume(name, tmp_path)
     assert loss == pytest.approx(unbroken, rel=1e-3)
 
 
 def test_a_run_that_reads_a_segmenters_words_needs_that_very_segmenter(tmp_path):
-    with pytest.raises(OptionError, match=r"another segmenter.*--set segmenter=FILE"):
+    with pytest.raises(OptionError, match="another segmenter"):
         resume("entities-1", tmp_path, segmenter=str(FROZEN / "words-2.safetensors"))
     loss, unbroken = resume("entities-1", tmp_path, segmenter=str(WORDS))
     assert loss == pytest.approx(unbroken, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("name", "fingerprint"),
+    [
+        ("zh-words", "7c8450cc5a0ed73f6928ab8063dae405f8c7638c5d53a04c6d6076080e142f5c"),
+        ("zh-words-open", "21d8f4bce550cdc640bb9f50c3c975053288c44869704d0b3220398b596ecec3"),
+        ("sentences", "51cff5e4bdacce05a77dc155ce7faf78733fe4b6811ba4b9ce3eb6970b69e0c8"),
+        ("sentences-open", "adef3bb747968743e12ad6dd20fcde8c428587185baa1d321748369f60e52d68"),
+    ],
+)
+def test_each_replaced_model_of_the_first_release_is_kept(name, fingerprint):
+    assert as_begun(seqlabel.load(name).data, fingerprint).fingerprint() == fingerprint
+    other = seqlabel.load(WORDS).data
+    assert as_begun(other, fingerprint) is other
 
 
 def test_a_teachers_corpus_is_not_labelled_again(later_release, tmp_path, capsys):

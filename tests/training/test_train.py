@@ -3,10 +3,11 @@ import pytest
 import torch
 
 import seqlabel
-from seqlabel import InputError, ModelError, OptionError, OutputError, TrainingError
+from seqlabel import InputError, ModelError, OptionError, OutputError, TrainingError, bundled
 from seqlabel.tasks.words.evaluate import WordEvaluator
 from seqlabel.training.checkpoint import Checkpoint
 from tests import toy
+from tests.frozen import FROZEN
 
 REFIT = {"training.epochs": 3, "training.refit": True}
 
@@ -80,6 +81,18 @@ def test_settings_may_be_numpys_numbers(toy_train):
     settings = {"training.epochs": np.int64(1), "training.learning_rate": np.float64(0.02)}
     training = toy.train(toy_train, settings).card["recipe"]["training"]
     assert (training["epochs"], training["learning_rate"]) == (1, 0.02)
+
+
+def test_a_run_from_a_replaced_model_resumes_by_its_name(tmp_path, kill_after):
+    gold = FROZEN / "runs" / "gold.txt"
+    (earlier,) = (path for path in bundled.replaced_models() if path.stem == "sentences")
+    settings = {"training.epochs": 2, "training.epoch_examples": 200, "training.refit": False}
+    arguments = {"train": gold, "output": tmp_path / "model", "settings": settings}
+    kill_after(1)
+    with pytest.raises(Killed):
+        seqlabel.train("sentences-fast", init=earlier, **arguments)
+    model = seqlabel.train("sentences-fast", init="sentences", resume=True, **arguments)
+    assert model.card["continued_from"] == seqlabel.load(earlier).data.card
 
 
 def test_only_the_same_run_may_resume(toy_train, toy_test, tmp_path, kill_after):
