@@ -6,9 +6,11 @@ for the best paths to meet. How a row is cut depends on that row alone.
 
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from seqlabel.runtime.decoder import Decoder
 from seqlabel.text.marks import SPACE
-from seqlabel.text.records import RECORD, Records, in_batches, pairs_of, record_of, shifted, view
+from seqlabel.text.records import RECORD, Records, in_batches, pairs_of, record_of, shifted
 from seqlabel.text.rows import Rows
 
 STRETCH, MARGIN = 1 << 12, 1 << 8  # characters
@@ -40,9 +42,11 @@ def _decode_in_stretches(
     done = context = start
     while done < end:
         limit, stop = _stretch_from(rows, done, end, decoder.spaces_end_rows)
-        spans = view(decoder.decode(rows.within(record_of(context, stop)), weigh))
-        is_new = spans["end"] > done if decoder.tagset.covers else spans["start"] >= done
-        spans = spans[is_new & (spans["start"] < limit)]
+        found = decoder.decode(rows.within(record_of(context, stop)), weigh)
+        spans = np.frombuffer(bytearray(found), RECORD)
+        is_old = spans["end"] <= done if decoder.tagset.covers else spans["start"] < done
+        # The spans are in order, and NumPy is slow to copy records by a mask.
+        spans = spans[np.count_nonzero(is_old) : np.count_nonzero(spans["start"] < limit)]
         spans["start"][:1] = spans["start"][:1].clip(min=done)  # had the paths not met
         reached = int(spans["end"].max(initial=limit))
         done = min(rows.boundary_from(reached), end)

@@ -14,7 +14,7 @@ from seqlabel.arrays import Bools, offsets_of
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.predict import Predictor
 from seqlabel.text.batch import joined, text_batches
-from seqlabel.text.records import Records, spans_of, strings_of, view
+from seqlabel.text.records import RECORD, Records, spans_of, strings_of, view
 from seqlabel.text.span import Span
 from seqlabel.text.tags import Segment, bio_of, over_units
 
@@ -66,7 +66,8 @@ class SpanPredictor(Predictor):
         parts, done = [view(b"")], 0
         for batch in text_batches(texts, BATCH):
             text, bounds = joined(batch)
-            spans, origins = view(self.records(text, bounds, weigh)).copy(), view(bounds)["start"]
+            spans = np.frombuffer(bytearray(self.records(text, bounds, weigh)), RECORD)
+            origins = view(bounds)["start"]
             owners = np.searchsorted(origins, spans["start"], "right") - 1
             spans["start"] -= origins[owners]
             spans["end"] -= origins[owners]

@@ -37,9 +37,8 @@ def _spaced_lines(text: str, words: Records, lines: Records) -> str:
     codes, ends = code_points(text + " ").take(ranges(starts, sizes)), offsets_of(sizes)
     codes[ends[1:] - 1] = ord(" ")
     if len(suspects := np.flatnonzero((codes < 32) | (codes == 0x85) | (codes | 1 == 0x2029))):
-        codes[suspects[np.isin(codes[suspects], code_points(BREAKS))]] = ord(
-            " "
-        )  # in a user's word
+        breaks = suspects[np.isin(codes[suspects], code_points(BREAKS))]  # in a user's word
+        codes[breaks] = ord(" ")
     owners = np.searchsorted(view(lines)["start"], starts, "right") - 1
     counts = np.bincount(owners, minlength=len(view(lines)))
     line_ends = ends[counts.cumsum()]
