@@ -17,7 +17,9 @@ class Segmented(NamedTuple):
 
 def folder() -> Path:
     if "SEQLABEL_DATA" not in os.environ:
-        sys.exit("Set SEQLABEL_DATA to the folder of corpora that docs/benchmarks.md describes.")
+        sys.exit(
+            "Set SEQLABEL_DATA to the folder of corpora that docs/benchmarks/index.md describes."
+        )
     return Path(os.environ["SEQLABEL_DATA"])
 
 

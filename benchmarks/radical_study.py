@@ -1,7 +1,7 @@
 """Characters, radicals and both in one small window network, by the amount of training data.
 
 Finished runs are cached. It prints its tables, those of `radical_texts` among them, and draws
-docs/radical-study.png.
+docs/benchmarks/radical-study.png.
 """
 
 import collections
@@ -130,7 +130,7 @@ def report(results: dict[Run, dict[str, Any]]) -> None:
         panels[corpus].grid(alpha=0.3)
     panels["pku"].set(ylabel="F1 on the test set")
     panels["msr"].legend(fontsize="x-small")
-    save(picture, Path(__file__).parents[1] / "docs" / "radical-study.png")
+    save(picture, Path(__file__).parents[1] / "docs/benchmarks" / "radical-study.png")
 
 
 if __name__ == "__main__":

@@ -137,7 +137,9 @@ def report(results: Iterable[tuple[str, Panel]], plot: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("plot", type=Path, nargs="?", default=Path("docs/sentences-study.png"))
+    parser.add_argument(
+        "plot", type=Path, nargs="?", default=Path("docs/benchmarks/sentences-study.png")
+    )
     plot = parser.parse_args().plot
     with tempfile.TemporaryDirectory() as folder:
         report(panels(Study(Path(folder))), plot)
