@@ -1,6 +1,7 @@
 """The parts of a character, after Shi et al. (2015): 阳 is 阝 日."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,12 +13,17 @@ from seqlabel.features.symbols import SymbolOptions, Symbols
 from seqlabel.options import between
 from seqlabel.text.units import Units
 
+# In a shuffled model's table, an empty line precedes each character and the one whose parts it has.
+_STAND_INS = "\n\n"
+
 
 @dataclass(frozen=True)
 class RadicalOptions(SymbolOptions):
     source: str = "components"
     depth: int = between(1, 16, default=1)
     order: int = between(1, 8, default=1)  # the longest n-grams of parts
+    shuffled: bool = False  # a control: each character has the parts of some other one
+    seed: int = between(0, 2**32 - 1, default=0)  # of the shuffle
 
 
 class Radical(Symbols):
@@ -28,7 +34,9 @@ class Radical(Symbols):
 
     def __init__(self, options: Any, vocabulary: Iterable[str] = (), source: bytes = b"") -> None:
         super().__init__(options, vocabulary, source)
-        self._table = {line[0]: line[1:] for line in source.decode().split("\n") if line}
+        table, _, pairs = source.decode().partition(_STAND_INS)
+        self._table = {line[0]: line[1:] for line in table.split("\n") if line}
+        self._stand_ins = dict(zip(pairs[::2], pairs[1::2], strict=False))
 
     @staticmethod
     def files(options: RadicalOptions) -> list[str]:
@@ -38,14 +46,17 @@ class Radical(Symbols):
     def prepare(cls, options: RadicalOptions, counts: dict[str, int]) -> bytes:
         """Return the table as text: on each line a character, then its parts between spaces."""
         table = read_table(options.source)
-        return "\n".join(whole + " ".join(parts) for whole, parts in table.items()).encode()
+        text = "\n".join(whole + " ".join(parts) for whole, parts in table.items())
+        if options.shuffled:
+            text += _STAND_INS + "".join(_shuffled_pairs(table, counts, options.seed))
+        return text.encode()
 
     def __contains__(self, character: str) -> bool:
         return character in self._table
 
     def parts(self, character: str) -> list[str]:
         """Take a character apart `depth` times. A part with no entry stands for itself."""
-        parts = [character]
+        parts = [self._stand_ins.get(character, character)]
         for _ in range(self.options.depth):
             if len(parts) <= MAX_PARTS:  # a user's table may have a cycle
                 entries = (self._table.get(part) for part in parts)
@@ -74,3 +85,20 @@ class Radical(Symbols):
         normalised[ranks] = units.normalised
         pairs = zip(texts, normalised.tolist(), strict=True)
         return [text if text in self else chr(code) for text, code in pairs], ranks
+
+
+def _shuffled_pairs(characters: Iterable[str], seen: Container[str], seed: int) -> Iterator[str]:
+    """Pair each character with a random one of its own group.
+
+    The training text's characters are one group, so the embedder has the same parts, and as many
+    parameters, as without the shuffle. The rest of Unicode's main Han block is another, so that an
+    unseen character in ordinary use does not get the exotic parts of the extension blocks.
+    """
+
+    def group_of(character: str) -> int:
+        return 0 if character in seen else 1 if "\u4e00" <= character <= "\u9fff" else 2
+
+    random = np.random.default_rng(seed)
+    for _, members in itertools.groupby(sorted(characters, key=group_of), group_of):
+        group = list(members)
+        yield from map(str.__add__, group, (group[at] for at in random.permutation(len(group))))

@@ -115,11 +115,15 @@ class Recipe:
             raise OptionError(f"segmenter is {segmenter!r}; expected a model of words, or 'jieba'.")
         embedders = {}
         for name, part in _table(table, "embedders").items():
+            if part is False:  # a setting has taken it out
+                continue
             if not _NAME.fullmatch(name):
                 raise OptionError(
                     f"an embedder is named {name!r}; expected letters, digits, - or _."
                 )
             embedders[name] = plugged(_part(part, f"embedders.{name}", name))
+        if not embedders:
+            raise OptionError("every embedder is false. Keep at least one.")
         return cls(
             _part(table["task"], "task"),
             embedders,

@@ -100,6 +100,13 @@ class Normaliser:
             table[self.table == ord(pair[0])] = ord(pair[1])
         return Normaliser(table)
 
+    def keeping_script(self) -> "Normaliser":
+        """Return a copy that leaves traditional characters as they are."""
+        table = self.table.copy()
+        traditional = code_points("".join(pair[0] for pair in bundled.table("simplified.txt")))
+        table[traditional] = traditional
+        return Normaliser(table)
+
     def units(self, raw: Ints, lengths: Ints) -> Units:
         return Units(raw, self.table[raw], lengths)
 

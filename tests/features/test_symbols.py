@@ -58,6 +58,26 @@ def test_radical_ngrams_keep_the_order_of_the_parts():
     assert spelled("radical", "好", order=2) == [["女", "子", "#女", "女子", "子#"]]
 
 
+def test_a_shuffled_table_has_the_same_parts_on_other_characters():
+    text = "好湖阳明他说林妈河想"
+    true, first, second = (
+        fit("radical", [[text]], min_count=1, depth=2, **options)[0]
+        for options in ({}, {"shuffled": True}, {"shuffled": True, "seed": 1})
+    )
+    expected, found = (list(map(each.parts, text)) for each in (true, first))
+    assert sorted(found) == sorted(expected)
+    assert first.size == true.size
+    assert expected != found != list(map(second.parts, text))
+    restored = type(first).restore(first.options, first.arrays())
+    assert restored.parts("鲸") == first.parts("鲸") != true.parts("鲸")
+
+
+@pytest.mark.parametrize("is_folded", [True, False])
+def test_a_segmenter_may_tell_the_scripts_apart(toy_train, is_folded):
+    model = toy.train(toy_train, {"task.fold_script": is_folded, "training.epochs": 1})
+    assert model.data.normaliser("學７") == ("学0" if is_folded else "學0")
+
+
 def test_a_character_is_taken_apart_as_written_and_the_rest_is_normalised():
     feature, _ = fit("radical", [["说", "言", "0"]], min_count=1)
     raw = code_points("說说７誰")

@@ -53,7 +53,7 @@ def search(networks, width):
 ENSEMBLES = [
     [{"attention": True}],
     [{"reverse": True, "layers": 2, "encoder": "lstm"}],
-    [{"attention": True, "reverse": True}, {"encoder": "conv"}],
+    [{"attention": True, "reverse": True}, {"encoder": "conv", "peek": False}],
 ]
 
 
@@ -83,6 +83,15 @@ def test_a_beam_of_one_is_greedy(heads):
     for source, found in zip(SOURCES, search(networks, 1), strict=True):
         choices = END + next_pieces(networks, source, found)[:, END:].argmax(1)
         assert choices.tolist()[:LIMIT] == [*found, END][:LIMIT]
+
+
+@pytest.mark.parametrize("peek", [True, False])
+@torch.no_grad()
+def test_a_decoder_that_does_not_peek_knows_the_source_by_its_first_state_alone(peek):
+    network = translator(0, peek=peek)
+    network.bridge.weight.zero_()
+    first, second = (next_pieces([network], source, [2, 3]) for source in SOURCES[:2])
+    assert torch.equal(first, second) != peek
 
 
 @torch.no_grad()

@@ -55,6 +55,13 @@ def test_convolutions_see_as_far_as_their_windows_add_up_to(dilated, reach):
     assert inputs.grad[0].any(1).tolist() == [abs(time - 10) <= reach for time in range(21)]
 
 
+def test_each_direction_that_is_read_out_at_the_gap_has_seen_its_own_side(vectors):
+    bilstm = encoder("bilstm", hidden=4, readout="gap")
+    before, after = bilstm.lstm(vectors[:, :3])[0], bilstm.lstm(vectors[:, 3:])[0]
+    expected = torch.cat([before[:, -1, :4], after[:, 0, 4:]], dim=1)
+    torch.testing.assert_close(bilstm.summarise(vectors, focus=2), expected)
+
+
 def test_a_stacked_bilstm_is_torchs_on_each_sequence(vectors):
     bilstm = encoder("bilstm", hidden=4, layers=2)
     for found in (bilstm(vectors, LENGTHS), bilstm._packed(vectors, LENGTHS)):

@@ -14,6 +14,15 @@ def test_a_recipe_survives_being_a_table(name):
     assert Recipe.of(recipe.table()) == recipe
 
 
+def test_a_setting_takes_an_embedder_out():
+    assert list(read_recipe("words-fast", {"embedders.bigram": False}).embedders) == [
+        "char",
+        "lexicon",
+    ]
+    with pytest.raises(OptionError, match="Keep at least one"):
+        read_recipe("words-radical", {"embedders.radical": False})
+
+
 def test_a_model_stores_the_defaults_that_it_was_trained_with(write, toy_train):
     path = write(SHORTEST.replace("\n", "\r\n").encode("utf-16"))
     recipe = toy.train(toy_train, {"encoder.size": 3}, recipe=path).card["recipe"]

@@ -8,7 +8,12 @@ from torch.nn.utils import rnn
 
 from seqlabel.nn.batch import mirrored
 from seqlabel.nn.encoders.base import Encoder, dropout
-from seqlabel.runtime.dense.recurrent import LstmOptions, RecurrentOptions
+from seqlabel.runtime.dense.recurrent import (
+    BiLstmOptions,
+    LstmOptions,
+    RecurrentOptions,
+    readout_places,
+)
 
 
 class Recurrent(Encoder):
@@ -44,10 +49,11 @@ class Recurrent(Encoder):
         return self._finish((self._packed if vectors.is_cuda else self._flipped)(vectors, lengths))
 
     def summarise(self, vectors: Tensor, focus: int) -> Tensor:
-        """Return the last state of each direction, which has read the whole window."""
+        """Return one state of each direction for each window."""
         vectors = self.before(dropout(vectors, self.options.dropout, self.training))
         states, hidden = self.stack(vectors)[0], self.options.hidden
-        return self._finish(torch.cat([states[:, -1, :hidden], states[:, 0, hidden:]], dim=1))
+        onward, back = readout_places(self.options, vectors.shape[1], focus)
+        return self._finish(torch.cat([states[:, onward, :hidden], states[:, back, hidden:]], 1))
 
     def _finish(self, states: Tensor) -> Tensor:
         is_hidden = self.training and self.options.after > 0
@@ -90,7 +96,7 @@ class Rnn(Recurrent):
 
 
 class Lstm(Recurrent):
-    Options = LstmOptions
+    Options: ClassVar[type] = LstmOptions
     cell, name = nn.LSTM, "lstm"
 
     def __init__(self, options: LstmOptions, input_width: int, tags: int) -> None:
@@ -103,6 +109,7 @@ class Lstm(Recurrent):
 
 
 class BiLstm(Lstm):
+    Options = BiLstmOptions
     directions = 2
 
     def last(self, states: Tensor, lengths: Tensor) -> Tensor:

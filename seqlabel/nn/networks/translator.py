@@ -2,7 +2,8 @@
 
 It starts from the encoder's last state (Sutskever et al., 2014), and looks at that state again
 before it chooses each piece (Cho et al., 2014), without which a small corpus teaches it to ignore
-the source. With attention, it looks at all the encoder's states instead (Luong et al., 2015).
+the source. `peek = false` turns that off. With attention, it looks at all the encoder's states
+instead (Luong et al., 2015).
 """
 
 from collections.abc import Mapping
@@ -28,6 +29,7 @@ class DecoderOptions:
     hidden: int = between(1, 4096, default=512)
     layers: int = between(1, 12, default=1)
     attention: bool = False
+    peek: bool = True  # without attention: whether each step sees the encoder's last state
     reverse: bool = False  # whether the encoder reads the source backwards
     dropout: float = between(0.0, 0.95, default=0.0)
 
@@ -59,7 +61,8 @@ class Translator(Network):
         between_layers = options.dropout if layers > 1 else 0
         self.lstm = nn.LSTM(options.width, hidden, layers, batch_first=True, dropout=between_layers)
         self.keys = nn.Linear(width, hidden, bias=False) if options.attention else None
-        self.merge = nn.Linear(hidden + width, options.width)
+        seen = width if options.attention or options.peek else 0
+        self.merge = nn.Linear(hidden + seen, options.width)
         self.objective: CrossEntropy = self._objective(recipe)
 
     def forward(self, batch: Batch, previous: Tensor, lengths: Tensor) -> Tensor:
@@ -96,6 +99,8 @@ class Translator(Network):
 
     def _attend(self, outputs: Tensor, source: Source) -> Tensor:
         """Attend to the source. The tensors are [batch, time or beam, ...]."""
+        if source.keys is None and not self.options.peek:
+            return outputs
         if source.keys is None:
             return torch.cat([outputs, source.states.expand(-1, outputs.shape[1], -1)], dim=2)
         # [batch, time or beam, source time]

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from seqlabel.arrays import Floats, Ints
-from seqlabel.options import between
+from seqlabel.options import between, one_of
 from seqlabel.runtime.dense.base import Encoder, Precision, Weights
 from seqlabel.runtime.dense.layers import Linear
 
@@ -25,13 +25,26 @@ class LstmOptions(RecurrentOptions):
     memory: int = between(0, 10_000, default=0)  # the most steps that a cell remembers at first
 
 
+@dataclass(frozen=True)
+class BiLstmOptions(LstmOptions):
+    # Where a window round a gap is read out: where each direction ends, or where it meets the gap.
+    readout: str = one_of(("ends", "gap"), default="ends")
+
+
+def readout_places(options: RecurrentOptions, size: int, focus: int) -> tuple[int, int]:
+    """Return the units of a window whose forward and whose backward state stand for it."""
+    if isinstance(options, BiLstmOptions) and options.readout == "gap":
+        return focus, min(focus + 1, size - 1)
+    return size - 1, 0
+
+
 class Rnn(Encoder):
     Options: ClassVar[type] = RecurrentOptions
     name, gates = "rnn", 1
     directions: ClassVar[tuple[str, ...]] = ("",)  # how the names of their weights end
 
     def __init__(self, options: RecurrentOptions, weights: Weights, width: int, tags: int) -> None:
-        self._hidden, self._bits = options.hidden, options.bits
+        self._options, self._hidden, self._bits = options, options.hidden, options.bits
         self._before = self._tanh_layer(weights, "before", width, options.before)
         width, self._stack = options.before or width, []
         for depth in range(options.layers):
@@ -47,9 +60,10 @@ class Rnn(Encoder):
         return self._after(states) if self._after else states
 
     def summarise(self, vectors: Floats, size: int, focus: int) -> Floats:
-        """Return the last state of each direction, which has read the whole window."""
-        offsets = np.arange(0, len(vectors) + 1, size)
-        states = self._ends(self._states(vectors, np.diff(offsets)), offsets)
+        """Return one state of each direction for each window."""
+        states = self._states(vectors, np.full(len(vectors) // size, size))
+        onward, back = (states[at::size] for at in readout_places(self._options, size, focus))
+        states = np.hstack([onward[:, : self._hidden], back[:, self._hidden :]])
         return self._after(states) if self._after else states
 
     def _tanh_layer(self, weights: Weights, name: str, inputs: int, width: int) -> Linear | None:
@@ -79,22 +93,19 @@ class Rnn(Encoder):
                 feedback.recur(of_input(below), lengths, direction > 0, states)
         return states
 
-    def _ends(self, states: Floats, offsets: Ints) -> Floats:
-        """Return each direction's final state. The backward one ends at the first unit."""
-        ends = states[offsets[1:] - 1]
-        ends[:, self._hidden :] = states[offsets[:-1], self._hidden :]
-        return ends
-
 
 class Lstm(Rnn):
-    Options = LstmOptions
+    Options: ClassVar[type] = LstmOptions
     name, gates = "lstm", 4
 
 
 class BiLstm(Lstm):
+    Options = BiLstmOptions
     directions = ("", "_reverse")
 
     def last(self, states: Floats, offsets: Ints) -> Floats:
         if self._after:  # which has mixed the two directions
             return (states[offsets[1:] - 1] + states[offsets[:-1]]) / 2
-        return self._ends(states, offsets)
+        ends = states[offsets[1:] - 1]  # the backward direction ends at the first unit
+        ends[:, self._hidden :] = states[offsets[:-1], self._hidden :]
+        return ends

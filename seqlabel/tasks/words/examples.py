@@ -117,6 +117,8 @@ class WordExamples(Examples):
         options = WordPredictor.options_of(recipe)
         if options.variants:
             normaliser = normaliser.folding_variants()
+        if not options.fold_script:
+            normaliser = normaliser.keeping_script()
         units = normaliser.units(raw, gold.lengths)
         is_own = _grain_of_each_unit(sentences, options.grains)
         grains = dict(zip(options.grains, is_own.T, strict=False))

@@ -23,6 +23,7 @@ class WordOptions:
     grains: tuple[str, ...] = ()  # the default first; none in a model of one standard
     nested: bool = False  # whether each grain's words consist of whole words of the grain before
     variants: bool = False  # whether 瞭, 覆 and the like are read as 了 and 复
+    fold_script: bool = True  # whether traditional characters are read as simplified ones
     technical: bool = False  # whether tokens such as C++ and 2024-03-15 are protected
 
     def __post_init__(self) -> None:
