@@ -3,9 +3,10 @@
 A model stores its own table: a later Unicode version or Python changes none of its answers.
 """
 
+import functools
 import unicodedata
 import weakref
-from collections.abc import Iterator
+from collections import defaultdict
 
 import numpy as np
 
@@ -46,20 +47,20 @@ class Normaliser:
         and be glued to its neighbours as they are.
         """
         table = np.arange(CODE_POINTS, dtype=np.uint32)
-        symbols: dict[str, list[int]] = {"Ps": [], "Pe": [], "": []}  # opening, closing, other
-        for code, category in _scan():
+        symbols: dict[str, list[Ints]] = {"Ps": [], "Pe": [], "": []}  # opening, closing, other
+        for category, members in _categories().items():
             if category == "Nd":
-                table[code] = ord("0")
+                table[members] = ord("0")
             elif category[0] in "LM":
-                table[code] = ord("a")
+                table[members] = ord("a")
             elif category[0] in "PSC" or category == "No":
-                symbols[category if category in symbols else ""].append(code)
+                symbols[category if category in symbols else ""].append(members)
         _fold_width_and_script(table)
         for usual, others in _LOOK_ALIKES.items():
             table[code_points(others)] = ord(usual)
 
         counts = np.bincount(table[codes], minlength=CODE_POINTS)
-        for members in map(np.array, symbols.values()):
+        for members in (np.sort(np.concatenate(kind)) for kind in symbols.values()):
             seen = counts[table[members]]
             if seen.max() > 1:
                 table[members[seen <= 1]] = table[members[seen.argmax()]]
@@ -71,11 +72,12 @@ class Normaliser:
         every quote straight, every emoji the same and all white space a space."""
         table = np.arange(CODE_POINTS, dtype=np.uint32)
         classes = np.frombuffer(gaps.classes_of(table), np.uint8)
-        for code, category in _scan():
+        for category, members in _categories().items():
             if category == "Nd":
-                table[code] = ord("0")
-            elif category[0] in "LM" and code > 0x7F and classes[code] != ord("h"):
-                table[code] = ord("A" if category == "Lu" else "a")
+                table[members] = ord("0")
+            elif category[0] in "LM":
+                letters = members[(members > 0x7F) & (classes[members] != ord("h"))]
+                table[letters] = ord("A" if category == "Lu" else "a")
         _fold_width_and_script(table)
         table[np.isin(classes, list(b" rn"))] = ord(" ")
         table[classes == ord("e")] = table[0xE0020:0xE0080] = ord("☺")
@@ -140,12 +142,15 @@ class Normaliser:
         return cls(table)
 
 
-def _scan() -> Iterator[tuple[int, str]]:
-    """The code and category of each character that is not a Han letter."""
+@functools.cache
+def _categories() -> dict[str, Ints]:
+    """Return the code points of each Unicode category, without the Han letters."""
+    members = defaultdict(list)
     for code in (code for block in _SCANNED for code in block):
         category = unicodedata.category(chr(code))
         if category[0] not in "LM" or not unicodedata.name(chr(code), "").startswith(_HAN_NAMES):
-            yield code, category
+            members[category].append(code)
+    return {category: np.array(codes) for category, codes in members.items()}
 
 
 def _fold_width_and_script(table: Ints) -> None:
