@@ -9,14 +9,13 @@ from typing import Any, NamedTuple
 import seqlabel
 from benchmarks import cache, corpora, sentence_training
 from benchmarks import sentence_corpora as data
+from benchmarks.bundle import bundle
 from benchmarks.model_sources import SOURCES, stamped
 from benchmarks.segmenters.models import open_model, pku_model
 from benchmarks.tagged_corpora import pretrained, splits
 from benchmarks.teachers import TEACHERS
 from seqlabel.metrics.spans import overall
 from seqlabel.store.recipe import Recipe
-
-FOLDER = Path(__file__).resolve().parents[1] / "resources" / "models"
 
 # Each model's description.
 MODELS = {
@@ -220,7 +219,7 @@ def save(name: str, model: seqlabel.Model, scores: dict[str, float]) -> None:
     card = {**model_data.card, "scores": model_data.card["scores"] | {"test": scores}}
     card.pop("continued_from", None)  # SOURCES has those of every stage
     final = dataclasses.replace(model_data, recipe=Recipe.of(table), card=card)
-    stamped(final.archive(), SOURCES[name]).write(FOLDER / f"{name}.safetensors")
+    bundle(name, stamped(final.archive(), SOURCES[name]))
     print(f"{name}: test F1 {scores['f1']:.2f}")
 
 

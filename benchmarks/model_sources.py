@@ -4,6 +4,7 @@ import argparse
 import dataclasses
 from collections.abc import Sequence
 
+from benchmarks.bundle import bundle
 from seqlabel import bundled
 from seqlabel.store.archive import Archive
 from seqlabel.terms import OPEN, RESEARCH, UNKNOWN, Source, card_entries, strictest, terms_of
@@ -122,7 +123,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="+", choices=SOURCES)
     for name in parser.parse_args().names:
-        path = bundled.models()[name]
-        model = stamped(Archive.read(path, "model"), SOURCES[name])
-        model.write(path)
+        model = stamped(Archive.read(bundled.models()[name], "model"), SOURCES[name])
+        bundle(name, model)
         print(f"{name}: {model.header['card']['terms']}")

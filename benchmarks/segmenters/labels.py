@@ -17,6 +17,7 @@ from seqlabel.store.atomic import replacing
 from seqlabel.text.marks import CUT, FREE, SPACE, view
 from seqlabel.text.protect import protect
 from seqlabel.text.units import code_points, text_of
+from seqlabel.training.replaced import earlier_models
 
 PKU_DEV = 1000  # the last lines of PKU's training file, on which choices are made
 
@@ -110,9 +111,9 @@ def coarse_cuts(texts: Sequence[str], fine: Bools) -> Bools:
 def pku_cuts(texts: Sequence[str]) -> Bools:
     """Return, for each character, whether a word of the PKU standard begins there.
 
-    The teacher shares the vote with the segmenter inside `zh-pos`, which learnt from BERT.
+    The teacher shares the vote with the `zh-words` of release 0.1.0, which learnt from BERT.
     """
-    earlier = _of_model(seqlabel.Model(seqlabel.load("zh-pos").data.segmenter), texts)
+    earlier = _of_model(seqlabel.Model(next(earlier_models("zh-words"))), texts)
     return _protected(texts, _log_odds(probabilities("pku", texts)[1]) + _log_odds(earlier) > 0)
 
 

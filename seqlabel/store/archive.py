@@ -1,14 +1,16 @@
 """The one kind of file that holds models, checkpoints and vectors: safetensors with a JSON header.
 
 The metadata has one key, `seqlabel`, whose value is a JSON object with the file's `kind`, its
-`format` number, a `header`, and a `sha256` of those three and of the arrays.
+`format` number, a `header`, and a `sha256` of those three and of the arrays. In the package's own
+models alone, `borrowed` lists arrays that are stored in another bundled model: for each, the name
+of that model and of its array. The checksum covers them too.
 """
 
 import contextlib
 import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +18,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
+from seqlabel import bundled
 from seqlabel.arrays import Arrays
 from seqlabel.errors import Inconsistent, ModelError, OptionError
 from seqlabel.paths import AnyPath
@@ -44,14 +47,17 @@ class Archive:
             digest.update(np.ascontiguousarray(self.arrays[name]).data)
         return digest.hexdigest()
 
-    def write(self, path: AnyPath) -> None:
-        envelope = {
+    def write(self, path: AnyPath, borrowed: Mapping[str, tuple[str, str]] | None = None) -> None:
+        envelope: dict[str, Any] = {
             "kind": self.kind,
             "format": self.format,
             "sha256": self.checksum,
             "header": self.header,
         }
         arrays = {name: np.asarray(array, order="C") for name, array in self.arrays.items()}
+        if borrowed:
+            envelope["borrowed"] = borrowed
+            arrays = {name: array for name, array in arrays.items() if name not in borrowed}
         content = safetensors.numpy.save(arrays, {_KEY: json.dumps(envelope)})
         with replacing(path) as stream:
             stream.write(content)
@@ -69,6 +75,9 @@ class Archive:
                 raise ModelError(f"{name}: it is a {found} file. Expected a {kind}: name another.")
             check_format(path, kind, envelope["format"], FORMATS[kind])
             arrays = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
+            for key, (lender, its_key) in envelope.get("borrowed", {}).items():
+                with _opened(os.fspath(bundled.models()[lender]), kind) as other:
+                    arrays[key] = other.get_tensor(its_key)
             archive = cls(kind, envelope["header"], arrays, envelope["format"])
             if envelope["sha256"] != archive.checksum:
                 raise Inconsistent("its checksum does not match")

@@ -59,7 +59,7 @@ class Learner:
                     f"a plug-in's {name} is not finite in half precision, so no model file can "
                     "hold it. Register it as a buffer with persistent=False."
                 )
-        if base:
+        if base and base.weights:  # else a checkpoint has them: see `replaced`
             self.network.load_weights(_grown(base.weights, self.network.weights()))
         for embedder, each in zip(self.network.embedders, fitted.values(), strict=True):
             if isinstance(embedder, TableEmbedder) and each.start is not None:

@@ -72,7 +72,15 @@ class Run:
         options, noun, processes = self.recipe.training, data.examples.noun, self.processes
         train, dev = data.split(options.holdout)
         is_held_out = bool(dev) and not data.given_dev
-        if (base := self.given.base) and dev:
+        base = self.given.base
+        can_restart = base is None or bool(base.weights)
+        if not can_restart:
+            self.progress.warn(
+                "this release has replaced the starting model, and keeps only its vocabularies. "
+                "The run goes on from its checkpoint, but cannot fall back on that model or begin "
+                "a refit from it. For those, pass the earlier release's file as init."
+            )
+        elif base and dev:
             self.starting_scores = processes.by_leader(lambda: _tune(self._as_start(base), dev))
             self.progress.note(f"starting model: {self._summary(self.starting_scores)}")
         if state.stage == "choose":
@@ -94,7 +102,7 @@ class Run:
             )
             model_data = base
             state.stage, state.best_epoch, state.best_scores = "choose", 0, {**self.starting_scores}
-        elif state.stage == "refit" or (is_held_out and options.refit):
+        elif state.stage == "refit" or (is_held_out and options.refit and can_restart):
             if state.stage == "choose":
                 state = dataclasses.replace(state, stage="refit", epoch=0, best_weights={})
             self.progress.note(f"refitting on all {len(train) + len(dev):,} {noun}")

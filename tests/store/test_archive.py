@@ -11,7 +11,7 @@ import pytest
 import safetensors.numpy
 
 import seqlabel
-from seqlabel import ModelError
+from seqlabel import ModelError, bundled
 from seqlabel.store.archive import Archive
 from seqlabel.tasks import TASKS
 
@@ -96,3 +96,15 @@ def test_sizes_that_do_not_fit_are_refused(toy_model, tmp_path, key, value):
     Archive("model", header, whole.arrays).write(tmp_path / "model")
     with pytest.raises(ModelError, match="damaged"):
         seqlabel.load(tmp_path / "model")
+
+
+def test_a_model_that_borrows_arrays_is_saved_whole(tmp_path, monkeypatch):
+    whole = Archive.read(bundled.models()["zh-words"], "model")
+    key = max(whole.arrays, key=lambda name: whole.arrays[name].nbytes)
+    whole.write(tmp_path / "borrower", {key: ("zh-words", key)})
+    seqlabel.load(tmp_path / "borrower").save(tmp_path / "saved")
+    sizes = [(tmp_path / name).stat().st_size for name in ("saved", "borrower")]
+    assert sizes[0] - sizes[1] > 0.99 * whole.arrays[key].nbytes
+
+    monkeypatch.setattr(bundled, "models", dict)
+    assert np.array_equal(Archive.read(tmp_path / "saved", "model").arrays[key], whole.arrays[key])

@@ -112,6 +112,12 @@ def test_a_run_that_reads_a_segmenters_words_needs_that_very_segmenter(tmp_path)
         ("zh-words-open", "21d8f4bce550cdc640bb9f50c3c975053288c44869704d0b3220398b596ecec3"),
         ("sentences", "51cff5e4bdacce05a77dc155ce7faf78733fe4b6811ba4b9ce3eb6970b69e0c8"),
         ("sentences-open", "adef3bb747968743e12ad6dd20fcde8c428587185baa1d321748369f60e52d68"),
+        ("en-entities", "7c792d4ce91a3e31b05cdcd1e5d092e25abc6e7faf3dd3b7f3d6213284a9770c"),
+        ("en-pos", "8d899921a9b25e93ce6acfa9835483b0767eb36ed1dfa4ec1dada16c1957372b"),
+        ("en-roles", "82023467be1de3ba85f7e73c3673d16e17ad4c097137bb856cfeb6c07e880b12"),
+        ("zh-entities", "ff0a729ad8be609e236e6d9da2db3100817372d282109af848f992142c916763"),
+        ("zh-pos", "329ea0985bd6e12c0905fa2961d671369c9cb299585393376928582c4efdffdd"),
+        ("zh-roles", "7e13651d3ac79b733ed78f5468906b46a5f8fc1fa36a74e88e6b08cfec9cf86c"),
     ],
 )
 def test_each_replaced_model_of_the_first_release_is_kept(name, fingerprint):

@@ -1,3 +1,5 @@
+import dataclasses
+
 import numpy as np
 import pytest
 import torch
@@ -187,3 +189,23 @@ def test_cuda_trains_repeats_and_predicts(toy_train, toy_test, objective):
     model, again = (toy.train(toy_train, {"objective": objective}, device="cuda") for _ in range(2))
     assert checksum(model) == checksum(again)
     assert seqlabel.evaluate(model.with_options(device="cuda"), toy_test)["f1"] > 97
+
+
+def test_a_run_resumes_without_the_weights_of_a_replaced_model(
+    toy_model, toy_train, tmp_path, kill_after, monkeypatch
+):
+    settings = {"training.epochs": 3, "training.refit": False, "training.holdout": 0.0}
+    unbroken = toy.train(toy_train, settings, init=toy_model)
+    kill_after(1)
+    with pytest.raises(Killed):
+        toy.train(toy_train, settings, init=toy_model, output=tmp_path / "model")
+
+    old = seqlabel.load(toy_model).data
+    card = {**old.card, "fingerprint": old.fingerprint()}
+    dataclasses.replace(old, weights={}, card=card).archive().write(tmp_path / "toy.safetensors")
+    unbroken.save(tmp_path / "newer")
+    monkeypatch.setattr(bundled, "models", lambda: {"toy": tmp_path / "newer"})
+    monkeypatch.setattr(bundled, "replaced_models", lambda: [tmp_path / "toy.safetensors"])
+    with pytest.warns(UserWarning, match="keeps only its vocabularies"):
+        model = toy.train(toy_train, settings, init="toy", output=tmp_path / "model", resume=True)
+    assert model.data.fingerprint() == unbroken.data.fingerprint() != old.fingerprint()
