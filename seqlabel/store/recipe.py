@@ -64,9 +64,24 @@ class Training:
     min_batches: int = between(1, 1_000_000, default=150)
     max_length: int = between(8, 100_000, default=128)
     swapped_marks: float = between(0.0, 1.0, default=0.0)
+    swapped_names: float = between(0.0, 20.0, default=0.0)
+    name_lists: tuple[str, ...] = ()  # each is LABEL=FILE
+    recased: float = between(0.0, 1.0, default=0.0)
     holdout: float = between(0.0, 0.5, default=0.1)
     refit: bool = False
     seed: int = between(0, 2**32 - 1, default=0)
+
+    def __post_init__(self) -> None:
+        for each, (label, path) in zip(self.name_lists, self.lists_by_label, strict=True):
+            if not (label and path):
+                raise OptionError(f"name_lists has {each!r}; expected such as 'ORG=firms.txt'.")
+        if self.name_lists and not self.swapped_names:
+            raise OptionError("name_lists is set, but swapped_names is 0. Set that too, as to 1.")
+
+    @property
+    def lists_by_label(self) -> list[tuple[str, str]]:
+        """The label and the path of each of `name_lists`."""
+        return [each.partition("=")[::2] for each in self.name_lists]
 
 
 @dataclass(frozen=True)
@@ -147,7 +162,7 @@ class Recipe:
             "encoder": self.encoder.table(),
             **({"head": dict(self.head)} if self.head else {}),
             "objective": self.objective.table(),
-            "training": dataclasses.asdict(self.training),
+            "training": table_of(self.training),
             "card": self.card.table(),
         } | ({"segmenter": self.segmenter} if self.segmenter else {})
 

@@ -93,10 +93,11 @@ class FittedFeature:
 
 
 def files_of(recipe: Recipe) -> Iterator[str]:
-    """Yield the paths of the word lists and tables that a recipe's embedders read."""
+    """Yield the paths of the word lists and tables that a recipe names."""
     for name, part in recipe.embedders.items():
         kind, options = part.resolve(FEATURES, f"embedders.{name}")
         yield from kind.files(options)
+    yield from (path for _, path in recipe.training.lists_by_label)
 
 
 def read_segmenter(

@@ -21,7 +21,7 @@ from seqlabel.training.process_group import ProcessGroup
 from seqlabel.training.progress import Progress
 from seqlabel.training.replaced import as_begun
 from seqlabel.training.run import Outputs, Run
-from seqlabel.training.sources import Input, list_sources, recipe_inputs
+from seqlabel.training.sources import Input, list_sources, name_inputs, recipe_inputs
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,7 @@ class RunSetup:
             inputs = list(recipe_inputs(prepared))
             if given.segmenter:
                 inputs.append(Input.of_model(prepared.segmenter, "segmenter", given.segmenter.card))
+        inputs += name_inputs(prepared)
         declared = {**prepared.card.data_terms, **declared}
         sources = list_sources([*data.inputs, *inputs], declared, prepared.card.terms)
         run = Run(prepared, given, sources, self.outputs, self.processes, self.progress)

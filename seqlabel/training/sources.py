@@ -62,6 +62,11 @@ def recipe_inputs(recipe: Recipe) -> Iterator[Input]:
         yield Input("jieba", "segmenter", [KNOWN["jieba"]])
 
 
+def name_inputs(recipe: Recipe) -> list[Input]:
+    """Return the lists of names that training swaps into its sentences."""
+    return [Input(path, "lexicon") for _, path in recipe.training.lists_by_label]
+
+
 def list_sources(
     inputs: Sequence[Input], declared: Mapping[str, Source], own_words: str
 ) -> list[Source]:

@@ -11,6 +11,9 @@ from seqlabel.errors import InputError
 from seqlabel.tasks.pos.predict import PosPredictor
 from seqlabel.tasks.tagging.examples import TaggingExamples
 
+# In the tagsets of Universal Dependencies, the Penn treebanks, and PKU and jieba.
+_PROPER_NOUNS = ("PROPN", "NNP", "NNPS", "NR", "nr", "ns", "nt", "nz")
+
 
 class PosExamples(TaggingExamples):
     name = "pos"
@@ -24,6 +27,14 @@ class PosExamples(TaggingExamples):
         corpus = super().read(path, format, encoding, options)
         sentences = [_with_words(each, corpus.name) for each in corpus.sentences]
         return Corpus(corpus.name, corpus.format, sentences)
+
+    @staticmethod
+    def name_labels(labels: Sequence[str]) -> Sequence[str]:
+        return [label for label in labels if label in _PROPER_NOUNS]
+
+    @staticmethod
+    def tokens_of(name: str) -> list[str]:
+        return [name]
 
     @staticmethod
     def vocabulary(sentences: Sequence[Labelled]) -> set[str]:

@@ -20,9 +20,11 @@ from seqlabel.tasks.base.gold import TaggedUnits
 from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.base.voting import in_sentences, voted_records
 from seqlabel.tasks.cutting import bundled_data
+from seqlabel.tasks.tagging.augment import Augmenter
 from seqlabel.tasks.tagging.gold import GoldRows
 from seqlabel.tasks.tagging.predict import MAX_LABELS, TaggingPredictor
 from seqlabel.tasks.words.predict import WordPredictor
+from seqlabel.text import english
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.tags import GOES_ON, Segment, Tagset, over_units, without_overlaps
 from seqlabel.text.units import Units
@@ -89,8 +91,12 @@ class TaggingExamples(Examples):
     ) -> TaggedUnits:
         cutter = cls.predictor.cutter_of(recipe, segmenter, PredictOptions())
         tagset = cls.predictor.tagset_of(cls.predictor.options_of(recipe))
+        augment = Augmenter(recipe.training, cls.name_labels(tagset.labels), cls.tokens_of, random)
+        sentences, are_copies = zip(*augment(sentences), strict=True)
         gold_rows = GoldRows.of(cutter, sentences, cut_at_spans=True)
+        copies = gold_rows.origins[np.array(are_copies)]
         gold_rows, spans, is_first = cls.examples(gold_rows, sentences)
+        is_original = ~np.isin(gold_rows.origins, copies)
         tags = []
         for (starts, ends), own in zip(gold_rows.units(), spans, strict=True):
             tags += tagset.tags_of(over_units(without_overlaps(own), starts, ends), len(starts))
@@ -99,10 +105,22 @@ class TaggingExamples(Examples):
         units = gold_rows.rows.units(layout, normaliser)
         gold = np.eye(len(tagset), dtype=bool)[tags]
         begins = tagset.kinds[tags] != GOES_ON
-        is_seen = np.repeat(is_first[layout.numbers], units.lengths)
+        # No vocabulary or lexicon counts a copy, whose names are to be as strange as new ones.
+        is_sure = np.repeat(is_original[layout.numbers], units.lengths)
+        is_seen = np.repeat(is_first[layout.numbers], units.lengths) & is_sure
         labels = tagset.label_numbers[tags]
-        text = TrainingText(units, begins, np.ones_like(begins), is_seen, normaliser, labels)
+        text = TrainingText(units, begins, is_sure, is_seen, normaliser, labels)
         return TaggedUnits(text, gold, cls.allowed_tags(tagset, layout.marks, units) | gold)
+
+    @staticmethod
+    def name_labels(labels: Sequence[str]) -> Sequence[str]:
+        """Return the labels whose spans are names, which `training.swapped_names` swaps."""
+        return ()
+
+    @staticmethod
+    def tokens_of(name: str) -> list[str]:
+        """Return the tokens of a name that is swapped in."""
+        return english.tokens(name)
 
     @classmethod
     def examples(cls, gold: GoldRows, sentences: Sequence[Labelled]) -> RowExamples:
@@ -118,6 +136,10 @@ class TaggingExamples(Examples):
 class EntityExamples(TaggingExamples):
     name = "entities"
     unit_of_chinese = "char"  # a segmenter's mistakes gather at names
+
+    @staticmethod
+    def name_labels(labels: Sequence[str]) -> Sequence[str]:
+        return labels
 
 
 class ChunkExamples(TaggingExamples):
