@@ -1,8 +1,8 @@
 """The compiled inner loops. `native` is None where the NumPy paths run instead.
 
 The extension is a top-level module, so that it is also found when a checkout's `seqlabel`
-folder shadows the installed package. `SEQLABEL_KERNEL=numpy` turns it off; `portable` or `avx2`
-caps the instruction set.
+folder shadows the installed package. `SEQLABEL_KERNEL=numpy` turns it off; `portable`, `avx2` or
+`neon` caps the instruction set.
 """
 
 import importlib

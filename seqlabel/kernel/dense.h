@@ -13,7 +13,7 @@ enum { PANEL = 16 }; /* outputs whose weights lie side by side */
 typedef enum { RELU, TANH, HARDTANH, SIGMOID, GELU, IDENTITY, ACTIVATIONS } Activation;
 
 /* A word is 32 bits: two neighbouring inputs or their weights, or four if the layer is narrow.
- * For the portable product no layer is narrow, and a panel has one output. */
+ * For the portable product, a panel has one output. */
 typedef struct {
     const int32_t *weights; /* [padded / PANEL, words, PANEL] */
     size_t words, padded;   /* the outputs are padded to an even number of panels */
@@ -31,6 +31,8 @@ typedef struct {
 
 /* ---- dense_products.c */
 
+/* Whether the instruction set multiplies 8 bits faster than 16. Otherwise no layer is narrow. */
+bool has_narrow_product(void);
 /* Fills `sums` [count, padded] from the quantised `rows` [count, words]. The sums and the weights
  * begin at a cache line. */
 void dense_multiply(const DenseLayer *layer, const int32_t *rows, size_t count, int32_t *sums);

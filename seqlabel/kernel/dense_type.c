@@ -52,7 +52,7 @@ static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *Py_UN
         (self = (DenseLayerObject *)type->tp_alloc(type, 0))) {
         self->layer = (DenseLayer){.outputs = shape[0],
                                    .inputs = shape[1],
-                                   .is_narrow = bits == 8 && instruction_set != PORTABLE,
+                                   .is_narrow = bits == 8 && has_narrow_product(),
                                    .levels = (float)levels,
                                    .activation = (Activation)activation};
         if (!(self->memory = pack(&self->layer, weights, terms))) Py_CLEAR(self);

@@ -341,11 +341,17 @@ void word2vec_learn(const Word2Vec *model, const int32_t *text, size_t length, f
 #if __has_include(<avxvnniintrin.h>)
 #define HAS_VNNI
 #endif
+#elif defined(__GNUC__) && defined(__aarch64__)
+#define HAS_NEON
+#if defined(__ARM_FEATURE_DOTPROD) || (defined(__linux__) && !defined(__clang__))
+#define HAS_DOTPROD
+#endif
 #endif
 
-typedef enum { PORTABLE, AVX2, AVX512 } InstructionSet;
+typedef enum { PORTABLE, NEON, AVX2, AVX512 } InstructionSet;
 extern InstructionSet instruction_set;
-extern bool uses_vnni; /* the integer dot products of that set: AVX-VNNI or AVX-512 VNNI */
+extern bool uses_vnni;    /* the integer dot products of that set: AVX-VNNI or AVX-512 VNNI */
+extern bool uses_dotprod; /* and those of NEON */
 
 /* Picks the best set that the processor has, but none past the one that `limit` names. */
 const char *choose_instruction_set(const char *limit);

@@ -19,7 +19,7 @@
 #endif
 
 InstructionSet instruction_set;
-bool uses_vnni = true;
+bool uses_vnni = true, uses_dotprod;
 
 void multiply(int bits, int is_narrow, const int32_t *weights, int words, int outputs,
               const int32_t *rows, int count, int32_t *sums) {
