@@ -15,12 +15,14 @@ static PyObject *mark(PyObject *Py_UNUSED(module), PyObject *arguments) {
 
 static PyObject *technical(PyObject *Py_UNUSED(module), PyObject *const *arguments,
                            Py_ssize_t count) {
-    if (!require(count == 2 && PyUnicode_Check(arguments[0]) && PyByteArray_Check(arguments[1]) &&
-                     PyByteArray_GET_SIZE(arguments[1]) == PyUnicode_GET_LENGTH(arguments[0]),
-                 "the marks do not fit the text"))
+    if (!require(count == 2 && PyUnicode_Check(arguments[0]), "expected a text and its marks"))
         return NULL;
-    mark_technical(text_of(arguments[0]), (uint8_t *)PyByteArray_AS_STRING(arguments[1]));
-    Py_RETURN_NONE;
+    Text text = text_of(arguments[0]);
+    Loans loans;
+    loans.count = 0;
+    uint8_t *marks = borrow(&loans, arguments[1], UINT8, true, 1, &text.length);
+    if (marks) mark_technical(text, marks);
+    return finish(&loans);
 }
 
 static PyMethodDef functions[] = {
@@ -57,5 +59,9 @@ PyMODINIT_FUNC PyInit__seqlabel_kernel(void) {
          PyModule_AddType(module, &DenseLayerType) < 0 ||
          PyModule_AddStringConstant(module, "instruction_set", chosen) < 0))
         Py_CLEAR(module);
+#ifdef Py_GIL_DISABLED
+    /* No object changes once it is made, and no variable outside a call does after this one. */
+    if (module && PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED) < 0) Py_CLEAR(module);
+#endif
     return module;
 }

@@ -21,8 +21,12 @@ const Record *records_in_text(PyObject *const *arguments, size_t *count) {
     return require(fit, "a record lies outside the text") ? records : NULL;
 }
 
+/* The GIL guards the two tables below. Without it they are left out, as threads would also fight
+ * over the reference counts of the strings. */
+#ifndef Py_GIL_DISABLED
+
 /* Half of all Chinese words are one character. Their strings are made once and kept, as Python
- * does for Latin-1; the GIL guards the table. */
+ * does for Latin-1. */
 static PyObject *singles[0x10000];
 
 /* Most of the others have two characters. The latest of those are kept, by a hash of the two. */
@@ -45,14 +49,17 @@ INLINE PyObject *pair_of(uint32_t first, uint32_t second) {
     }
     return Py_NewRef(pairs[slot].string);
 }
+#endif
 
 INLINE PyObject *substring(PyObject *string, Text text, size_t start, size_t end) {
+#ifndef Py_GIL_DISABLED
     uint32_t first = character_at(text, start), last = character_at(text, end - 1);
     if (end - start == 1 && first < Py_ARRAY_LENGTH(singles)) {
         if (!singles[first]) singles[first] = PyUnicode_FromOrdinal((int)first);
         return Py_XNewRef(singles[first]);
     }
     if (end - start == 2 && first > 0xFF && (first | last) <= 0xFFFF) return pair_of(first, last);
+#endif
     return PyUnicode_Substring(string, (Py_ssize_t)start, (Py_ssize_t)end);
 }
 
