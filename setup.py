@@ -1,18 +1,23 @@
 """Builds the kernel and finds the packages. Everything else is in pyproject.toml."""
 
 from glob import glob
+from pathlib import Path
 
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
-# Fused multiply-adds would round differently from NumPy, which the kernel must agree with.
-UNIX_FLAGS = ["-std=c11", "-O3", "-fwrapv", "-ffp-contract=off", "-fvisibility=hidden"]
+# They forbid fused multiply-adds, which round differently from NumPy. The scripts read them too.
+GCC_FLAGS = Path("seqlabel/kernel/compile_flags.txt").read_text(encoding="ascii").split()
+FLAGS = {
+    "msvc": ["/std:c11"],
+    # GCC spills AVX registers to a stack that it cannot align on Windows.
+    "mingw32": [*GCC_FLAGS, "-Wa,-muse-unaligned-vector-move"],
+}
 
 
 class BuildKernel(build_ext):
     def build_extension(self, extension: Extension) -> None:
-        is_msvc = self.compiler.compiler_type == "msvc"
-        extension.extra_compile_args = ["/std:c11"] if is_msvc else UNIX_FLAGS
+        extension.extra_compile_args = FLAGS.get(self.compiler.compiler_type, GCC_FLAGS)
         super().build_extension(extension)
 
 
