@@ -2,6 +2,7 @@
 
 import codecs
 import contextlib
+import errno
 import io
 import os
 import signal
@@ -23,7 +24,7 @@ def as_program() -> Iterator[None]:
     sys.stdout = sys.stdout or open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     codecs.register_error(_ESCAPE, _escape)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors=_ESCAPE)
+        sys.stdout.reconfigure(encoding="utf-8", errors=_ESCAPE, newline="\n")
     if isinstance(sys.stderr, io.TextIOWrapper) and sys.stderr.encoding in ("ascii", "utf-8"):
         sys.stderr.reconfigure(encoding="utf-8", errors=_ESCAPE)
     usual = warnings.formatwarning
@@ -46,7 +47,13 @@ def as_program() -> Iterator[None]:
     except OSError as error:
         # Python would otherwise try to flush standard output again, and complain, as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1 if isinstance(error, BrokenPipeError) else f"seqlabel: {error}")
+        sys.exit(1 if _is_closed_pipe(error) else f"seqlabel: {error}")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to a closed pipe as an invalid argument, with no file's name."""
+    is_invalid = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return is_invalid or isinstance(error, BrokenPipeError)
 
 
 def _escape(error: Any) -> tuple[str | bytes, int]:

@@ -20,6 +20,7 @@ R = TypeVar("R")
 # Characters sent to a process at a time. Small batches share out a short input, and large ones
 # cost less to send, so each is twice the one before.
 _FIRST_BATCH, _LARGEST_BATCH = 1 << 14, 1 << 18
+_WINDOWS_JOBS = 61  # the most processes that a pool can wait for there
 _PER_TEXT = 16  # what handling a text costs, in characters
 
 _DIED = "a worker process died, perhaps for lack of memory. Try fewer jobs."
@@ -41,6 +42,8 @@ def in_processes(function: Callable[[list[T]], R], texts: Iterable[T], jobs: int
     if multiprocessing.current_process().daemon:  # a pool's worker may start no processes
         yield from map(function, _batches(texts))
         return
+    if sys.platform == "win32":
+        jobs = min(jobs, _WINDOWS_JOBS)
     pending: deque[Future[R]] = deque()
     with contextlib.ExitStack() as stack:
         sent: Callable[[Any], Any] | Path = function

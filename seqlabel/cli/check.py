@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from seqlabel.cli.arguments import AsJson, Column, CorpusFormat, Encoding, Fields, Files, fields_of
-from seqlabel.corpus.chunks import name_of
+from seqlabel.corpus.chunks import is_standard_input, name_of
 from seqlabel.corpus.formats import FORMATS, likely_task
 from seqlabel.corpus.lines import STANDARD_INPUT
 from seqlabel.corpus.report import at_lines, overlap
@@ -64,7 +64,7 @@ def _likely_task(path: str, format: str | None, encoding: str | None) -> str:
     """Guess a corpus's task from its first lines. A pipe cannot be read twice, so it is words."""
     if format in FORMATS and "words" in FORMATS[format].readers:
         return "words"
-    if path == STANDARD_INPUT or Path(path).is_fifo() or Path(path).is_char_device():
+    if is_standard_input(path) or Path(path).is_fifo() or Path(path).is_char_device():
         print(f"{name_of(path)} is taken for words; --task names another.", file=sys.stderr)
         return "words"
     return likely_task(Source.open(path, encoding, option=True).sample)

@@ -41,14 +41,19 @@ class Unreadable(Exception):
         self.remedy = remedy
 
 
+def is_standard_input(path: AnyPath) -> bool:
+    """Return whether a path stands for standard input. Windows has no file `/dev/stdin`."""
+    return path == STANDARD_INPUT or (sys.platform == "win32" and path == "/dev/stdin")
+
+
 def name_of(path: AnyPath) -> str:
-    return "standard input" if path == STANDARD_INPUT else os.fspath(path)
+    return "standard input" if is_standard_input(path) else os.fspath(path)
 
 
 def chunks_of(path: AnyPath) -> Iterator[bytes]:
     try:
         with contextlib.ExitStack() as stack:
-            is_standard = path == STANDARD_INPUT
+            is_standard = is_standard_input(path)
             file: Any = sys.stdin.buffer if is_standard else stack.enter_context(open(path, "rb"))
             if opener := _opener_for(file.peek(10) if hasattr(file, "peek") else b""):
                 yield from _unpacked(file, opener)

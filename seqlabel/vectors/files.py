@@ -3,7 +3,8 @@
 import os
 
 from seqlabel import bundled
-from seqlabel.corpus.lines import STANDARD_INPUT, read_chunks
+from seqlabel.corpus.chunks import is_standard_input
+from seqlabel.corpus.lines import read_chunks
 from seqlabel.errors import InputError, OptionError
 from seqlabel.paths import AnyPath
 from seqlabel.store.archive import Archive, checking
@@ -26,7 +27,7 @@ def load_vectors(
         raise OptionError(f"limit is {limit}; expected 1 or more.")
     if isinstance(path, str):
         path = bundled.vectors().get(path, path)
-    if path == STANDARD_INPUT or (os.path.exists(path) and not os.path.isfile(path)):
+    if is_standard_input(path) or (os.path.exists(path) and not os.path.isfile(path)):
         raise InputError(
             f"{os.fspath(path)}: this is a folder or a pipe. Expected a file of vectors."
         )
