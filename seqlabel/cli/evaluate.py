@@ -24,7 +24,7 @@ from seqlabel.cli.arguments import (
 from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.cli.scores import print_scores
 from seqlabel.corpus.lines import STANDARD_INPUT
-from seqlabel.corpus.writing import json_of, on_one_line
+from seqlabel.corpus.writing import in_context, json_of, on_one_line
 from seqlabel.errors import OptionError
 
 
@@ -50,7 +50,7 @@ def evaluate(
     beam: Beam = None,
     ensemble: Ensemble = None,
     mistakes: Annotated[
-        bool, typer.Option("--mistakes", help="List the false and missed boundaries instead.")
+        bool, typer.Option("--mistakes", help="List the mistakes, in place of the scores.")
     ] = False,
     format: CorpusFormat = None,
     encoding: Encoding = None,
@@ -66,26 +66,25 @@ def evaluate(
         beam=beam,
         ensemble=load_all(ensemble),
     )
+    reading: dict[str, Any] = {"strict": strict, "column": column, "fields": fields_of(fields)}
+    reading |= {"format": format, "encoding": encoding}
     if mistakes:
         if (beta, vocabulary) != (None, None):
             raise OptionError("--mistakes gives no scores. Leave out --beta and --vocabulary.")
-        for each in seqlabel.mistakes(loaded, gold, format=format, encoding=encoding):
-            line = f"{each.kind:<6} line {each.line}: {each.before}▮{each.after}"
-            print(json_of(dataclasses.asdict(each)) if as_json else on_one_line(line))
-        return
+        for each in seqlabel.mistakes(loaded, gold, **reading):
+            known = {key: own for key, own in dataclasses.asdict(each).items() if own is not None}
+            print(json_of(known) if as_json else on_one_line(_described(each)))
+    else:
+        scores = seqlabel.evaluate(loaded, gold, vocabulary=vocabulary, beta=beta, **reading)
+        print_scores(scores, as_json)
 
-    scores = seqlabel.evaluate(
-        loaded,
-        gold,
-        vocabulary=vocabulary,
-        beta=beta,
-        strict=strict,
-        column=column,
-        fields=fields_of(fields),
-        format=format,
-        encoding=encoding,
-    )
-    print_scores(scores, as_json)
+
+def _described(mistake: "seqlabel.Mistake") -> str:
+    if mistake.text is None:
+        return f"{mistake.kind:<6} line {mistake.line}: {mistake.before}▮{mistake.after}"
+    place = in_context(mistake.before, mistake.text, mistake.after, mistake.predicate)
+    answers = f"gold: {mistake.gold or '-'}  found: {mistake.found or '-'}"
+    return f"{mistake.kind:<8} line {mistake.line}: {place}  {answers}"
 
 
 def load_or_baseline(name: str, **options: Any) -> "seqlabel.Model | str":

@@ -10,12 +10,13 @@ from seqlabel.corpus.fields import FIELDS, Layout, Naming, grade_of
 from seqlabel.corpus.formats import Corpus, read_corpus
 from seqlabel.corpus.report import Report, at_lines, digest
 from seqlabel.corpus.source import BadLine, TableRow
-from seqlabel.corpus.table import size_of
+from seqlabel.corpus.table import Field, size_of
 from seqlabel.errors import excerpt
 from seqlabel.paths import AnyPath
 from seqlabel.text.pieces import MAX_SENTENCE, printable, too_long
 
 MAX_GRADE = 100
+SCORED = (*FIELDS["ranking"][:2], Field("score prediction similarity relevance 得分"))
 
 _LOPSIDED = 10  # how many times as long as its other side a text may be, in bytes
 
@@ -55,7 +56,7 @@ def read_classified(
         return first > second
 
     def parse(rows: list[TableRow]) -> Iterator[Classified]:
-        return (Classified(text, _label(label), line) for line, (label, text) in rows)
+        return (Classified(text, label_of(label), line) for line, (label, text) in rows)
 
     return read_corpus(
         path, "table", format, encoding, Layout(FIELDS["classification"], naming, parse, is_swapped)
@@ -63,9 +64,15 @@ def read_classified(
 
 
 def read_queries(
-    path: AnyPath, naming: Naming, format: str | None, encoding: str | None
+    path: AnyPath,
+    naming: Naming,
+    format: str | None,
+    encoding: str | None,
+    are_scores: bool = False,
 ) -> Corpus[Query]:
-    """Group the rows by their query. The rows of one query need not be adjacent."""
+    """Group the rows by their query. The rows of one query need not be adjacent. If `are_scores`,
+    the file is a ranker's, and any number may stand in the place of a grade."""
+    number = _score if are_scores else _grade
 
     def parse(rows: list[TableRow]) -> Iterator[Query]:
         queries: dict[str, Query] = {}
@@ -73,10 +80,11 @@ def read_queries(
             query = queries.setdefault(text, Query(text, line, [], [] if grade else None))
             query.documents.append(document)
             if query.grades is not None:
-                query.grades.append(_grade(grade[0], line))
+                query.grades.append(number(grade[0], line))
         return iter(queries.values())
 
-    return read_corpus(path, "table", format, encoding, Layout(FIELDS["ranking"], naming, parse))
+    layout = Layout(SCORED if are_scores else FIELDS["ranking"], naming, parse)
+    return read_corpus(path, "table", format, encoding, layout, name_classes=False)
 
 
 def read_translated(
@@ -95,9 +103,15 @@ def read_translated(
     )
 
 
-def _label(field: str) -> str:
+def label_of(field: str) -> str:
     """Normalise a label. pandas writes the label 1 as 1.0 once its column has had a gap."""
     return re.sub(r"^(-?\d+)\.0$", r"\1", unicodedata.normalize("NFC", " ".join(field.split())))
+
+
+def _score(field: str, line: int) -> float:
+    if (score := grade_of(field)) is None:
+        raise BadLine(line, f"the score is {excerpt(field)}; expected a number.")
+    return score
 
 
 def _grade(field: str, line: int) -> float:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from seqlabel.text.excerpt import unwrapped
+from seqlabel.text.language import is_chinese
 from seqlabel.text.span import Frame, Span
 
 BREAKS = (
@@ -40,6 +41,13 @@ def as_field(text: str) -> str:
 def on_one_line(text: str) -> str:
     """Join wrapped lines of Chinese, and turn each other line end or tab into a space."""
     return text if text.isprintable() else re.sub(f"\r\n|[{BREAKS}]", " ", unwrapped(text))
+
+
+def in_context(before: str, text: str, after: str, predicate: str | None = None) -> str:
+    """Mark a stretch in the text round it. Chinese needs less context, as it says more."""
+    size = 12 if is_chinese(before + after) else 30
+    marked = f"{before[-size:]}«{text}»{after[:size]}" if before or after else text
+    return f"{marked} (predicate: {predicate})" if predicate else marked
 
 
 def conllu_heading(name: str, text: str) -> str:

@@ -6,12 +6,13 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 
 
 def score_words(
-    pairs: Iterable[tuple[Sequence[str], Sequence[str]]], vocabulary: Container[str]
+    pairs: Iterable[tuple[Sequence[str], Sequence[str]]], vocabulary: Container[str] | None
 ) -> dict[str, float]:
     """Score (gold, predicted) segmentations of the same texts.
 
     A word is right if both its ends are. It is out of vocabulary (OOV) unless `vocabulary` has it
-    as written. A recall is left out if it has no word to count.
+    as written. A recall is left out if it has no word to count, and all three figures of OOV if
+    there is no vocabulary.
     """
     gold_words: Counter[bool] = Counter()  # by whether they are in the vocabulary
     right_words: Counter[bool] = Counter()
@@ -20,18 +21,22 @@ def score_words(
         found = set(_bounds(predicted))
         predicted_words += len(found)
         for word, bounds in zip(gold, _bounds(gold), strict=True):
-            gold_words[word in vocabulary] += 1
-            right_words[word in vocabulary] += bounds in found
+            is_known = vocabulary is None or word in vocabulary
+            gold_words[is_known] += 1
+            right_words[is_known] += bounds in found
 
     right, total = right_words.total(), gold_words.total()
     ratios = {
         "precision": (right, predicted_words),
         "recall": (right, total),
         "f1": (2 * right, total + predicted_words),
-        "oov_rate": (gold_words[False], total),
-        "oov_recall": (right_words[False], gold_words[False]),
-        "iv_recall": (right_words[True], gold_words[True]),
     }
+    if vocabulary is not None:
+        ratios |= {
+            "oov_rate": (gold_words[False], total),
+            "oov_recall": (right_words[False], gold_words[False]),
+            "iv_recall": (right_words[True], gold_words[True]),
+        }
     return {name: 100 * part / whole for name, (part, whole) in ratios.items() if whole}
 
 

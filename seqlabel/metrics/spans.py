@@ -2,8 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
+from typing import TypeVar
 
 from seqlabel.text.tags import Segment
+
+T = TypeVar("T")
 
 
 def score_segments(
@@ -25,6 +28,15 @@ def score_segments(
         own = precision_recall_f1(right[label], gold[label], predicted[label])
         scores |= {f"{name}:{label}": score for name, score in own.items()}
     return scores
+
+
+def f1_counts(pairs: Iterable[tuple[Collection[T], Collection[T]]]) -> tuple[int, int]:
+    """Return the numerator and the denominator of F1, for pairs of gold and predicted things."""
+    right = total = 0
+    for expected, found in pairs:
+        right += len({*expected} & {*found})
+        total += len(expected) + len(found)
+    return 2 * right, total
 
 
 def overall(scores: Mapping[str, float]) -> dict[str, float]:

@@ -67,7 +67,7 @@ def bleu_counts(references: Sequence[str], found: Sequence[str]) -> Iterator[lis
 
 def bleu_of(totals: Floats) -> float:
     """Return the BLEU of a sum of `bleu_counts`."""
-    length, expected, *ngrams = totals.tolist()
+    length, expected, *ngrams = map(int, totals)
     return float(
         _sacrebleu().BLEU.compute_bleu(ngrams[:4], ngrams[4:], length, expected, "exp").score
     )

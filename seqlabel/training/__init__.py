@@ -33,8 +33,9 @@ def train(
 
     Args:
         recipe: the name of a bundled recipe, such as `words-fast`; a TOML file; or its tables.
-        train: one corpus file or several. For words by several standards, a mapping from the name
-            of each grain to its files, such as `{"pku": "pku.txt", "msr": "msr.txt"}`.
+        train: one corpus file or several, or the sentences themselves: a list, a generator, a
+            DataFrame or a Hugging Face split. For words by several standards, a mapping from the
+            name of each grain to its corpora, such as `{"pku": "pku.txt", "msr": "msr.txt"}`.
         dev: the corpora on which the best epoch is chosen. Without, part of `train` is held out.
         output: the model file. Each epoch leaves a checkpoint beside it until training ends.
         settings: values that replace the recipe's, such as `{"training.epochs": 4}`.
@@ -55,10 +56,10 @@ def train(
     from seqlabel.training.run import Outputs
     from seqlabel.training.setup import RunSetup
 
-    paths = corpus_paths(train)
+    paths = corpus_paths(train, "train")
     if not paths:
-        raise OptionError("train is empty. Name at least one corpus file.")
-    dev_paths = corpus_paths(dev or [])
+        raise OptionError("train is empty. Name at least one corpus file, or give some sentences.")
+    dev_paths = [] if dev is None else corpus_paths(dev, "dev")
     outputs = Outputs.of(output, curve, plot)
     setup = RunSetup.of(recipe, init, parts, outputs, resume, device, progress)
 

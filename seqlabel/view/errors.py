@@ -8,15 +8,14 @@ from collections.abc import Sequence
 
 from seqlabel.corpus.lines import name_of
 from seqlabel.errors import OptionError
-from seqlabel.evaluation import BASELINE, evaluator_of, score_options
+from seqlabel.evaluation import Assessment, evaluator_of, score_options
 from seqlabel.metrics.spans import overall, score_segments
 from seqlabel.model import Model
-from seqlabel.paths import AnyPath
-from seqlabel.tasks.base.evaluate import Comparison, segment_of
-from seqlabel.tasks.base.spans import SpanPredictor
+from seqlabel.paths import AnyCorpus, AnyPath, corpus_path
+from seqlabel.tasks.base.differences import KINDS, Difference, differences
+from seqlabel.tasks.base.evaluate import SpanPair
 from seqlabel.text.language import language_of
 from seqlabel.text.span import Span
-from seqlabel.view.differences import KINDS, Difference, differences
 from seqlabel.view.lanes import draw, pack
 from seqlabel.view.page import escape, page
 
@@ -27,14 +26,14 @@ _CONTEXT = {"zh": 9, "en": 22}  # characters on each side
 
 def errors_to_html(
     model: Model | AnyPath,
-    gold: AnyPath,
+    gold: AnyCorpus,
     *,
     column: int | None = None,
     format: str | None = None,
     encoding: str | None = None,
 ) -> str:
     """Return a web page of a model's errors beside the gold. The arguments are `evaluate`'s."""
-    return errors_page(model, gold, column, format, encoding)
+    return errors_page(model, corpus_path(gold, "gold"), column, format, encoding)
 
 
 def errors_page(
@@ -47,24 +46,23 @@ def errors_page(
 ) -> str:
     """Return the page of `errors_to_html`, with the model's `name` in its title."""
     evaluator = evaluator_of(model)
-    layer = "sentences" if model == BASELINE else evaluator.predictor.recipe.task.kind
-    options = score_options(evaluator, column=column)
-    if not (model == BASELINE or isinstance(evaluator.predictor, SpanPredictor)):
+    layer, options = evaluator.task, score_options(evaluator, column=column)
+    if not evaluator.has_spans:
         raise OptionError(f"a model of {layer} finds no spans. `seqlabel evaluate` scores it.")
     sentences = evaluator.read(gold, format, encoding, options)
     name = name or (f"A model of {layer}" if isinstance(model, Model) else os.fspath(model))
     title = f"{os.path.basename(name)} against {os.path.basename(name_of(gold))}"
-    return _page(title, layer, list(evaluator.compare(sentences)))
+    return _page(title, layer, Assessment.of(evaluator, sentences, options).all_pairs)
 
 
-def _page(title: str, layer: str, comparisons: Sequence[Comparison]) -> str:
-    errors = [(each, difference) for each in comparisons for difference in differences(each)]
+def _page(title: str, layer: str, pairs: Sequence[SpanPair]) -> str:
+    errors = [(each, difference) for each in pairs for difference in differences(each)]
     listed = errors[:MAX_ERRORS]
     kinds = Counter(difference.kind for _, difference in listed)
     labels = Counter(label for _, difference in listed for label in sorted(difference.labels))
     numbers = {label: number for number, label in enumerate(labels)}
 
-    controls = f"<h1>{escape(title)}</h1><dl>{_scores(comparisons)}</dl>"
+    controls = f"<h1>{escape(title)}</h1><dl>{_scores(pairs)}</dl>"
     if not errors:
         return page(title, controls, '<p class="note">No errors.</p>')
     controls += f"<div>{_kind_filter(kinds)}{_label_filter(labels, numbers)}</div>"
@@ -78,9 +76,8 @@ def _page(title: str, layer: str, comparisons: Sequence[Comparison]) -> str:
     return page(title, controls, body)
 
 
-def _scores(comparisons: Sequence[Comparison]) -> str:
-    pairs = (([*map(segment_of, c.gold)], [*map(segment_of, c.found)]) for c in comparisons)
-    scores = overall(score_segments(pairs))
+def _scores(pairs: Sequence[SpanPair]) -> str:
+    scores = overall(score_segments(each.segments for each in pairs))
     return "".join(f"<dt>{name}</dt><dd>{score:.2f}</dd>" for name, score in scores.items())
 
 
@@ -109,19 +106,19 @@ def _label_filter(counts: Counter[str], numbers: dict[str, int]) -> str:
     )
 
 
-def _row(layer: str, comparison: Comparison, error: Difference, numbers: dict[str, int]) -> str:
+def _row(layer: str, pair: SpanPair, error: Difference, numbers: dict[str, int]) -> str:
     labels = " ".join(str(numbers[label]) for label in sorted(error.labels))
-    sides = "".join(_side(layer, comparison, error, spans) for spans in (error.gold, error.found))
+    sides = "".join(_side(layer, pair, error, spans) for spans in (error.gold, error.found))
     return (
         f'<tr data-kind="{error.kind}" data-labels="{labels}">'
-        f"<td>{comparison.line_at(error.end)}</td><td>{error.kind}</td>{sides}</tr>"
+        f"<td>{pair.line_at(error.end)}</td><td>{error.kind}</td>{sides}</tr>"
     )
 
 
-def _side(layer: str, comparison: Comparison, error: Difference, spans: list[Span]) -> str:
+def _side(layer: str, pair: SpanPair, error: Difference, spans: list[Span]) -> str:
     """Draw one side of an error in its context, which reaches to the predicate if there is one."""
-    text, start, end = comparison.text, error.start, error.end
-    if predicate := comparison.predicate:
+    text, start, end = pair.text, error.start, error.end
+    if predicate := pair.predicate:
         start, end = min(start, predicate.start), max(end, predicate.end)
         spans = [*spans, predicate]
     language = language_of(text[max(start - _CONTEXT["en"], 0) : end + _CONTEXT["en"]])

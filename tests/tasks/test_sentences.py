@@ -301,8 +301,6 @@ def test_mistakes_come_with_their_lines(write):
         Mistake("false", 3, "Ask Dr.", " Hill. no more"),
         Mistake("missed", 3, "Ask Dr. Hill.", " no more"),
     ]
-    with pytest.raises(OptionError, match="does not find sentences"):
-        seqlabel.mistakes("zh-words", gold)
 
 
 def test_raw_paragraphs_are_no_gold(model, files):

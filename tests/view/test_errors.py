@@ -4,10 +4,10 @@ import pytest
 
 import seqlabel
 from seqlabel import Span
-from seqlabel.evaluation import evaluator_of
-from seqlabel.tasks.base.evaluate import Comparison, ScoreOptions
+from seqlabel.evaluation import assess
+from seqlabel.tasks.base.differences import differences
+from seqlabel.tasks.base.evaluate import SpanPair
 from seqlabel.view import errors
-from seqlabel.view.differences import differences
 from tests import toy
 from tests.view.documents import MARKUP
 
@@ -50,7 +50,7 @@ def scores_of(model, gold):
     ],
 )
 def test_overlapping_differences_are_one_error_of_one_kind(gold, found, expected):
-    groups = differences(Comparison("text", 1, spans(gold), spans(found)))
+    groups = differences(SpanPair("text", 1, spans(gold), spans(found)))
     assert [(each.kind, each.start, each.end) for each in groups] == expected
 
 
@@ -67,9 +67,8 @@ def test_roles_are_compared_for_each_gold_predicate(tmp_path):
     gold = toy.write_clauses(tmp_path / "gold", toy.clauses(5, 0, toy.CHINESE_NAMES), "roles")
     model = seqlabel.load("zh-roles")
     assert scores_on(seqlabel.errors_to_html(model, gold)) == scores_of(model, gold)
-    evaluator = evaluator_of(model)
-    comparisons = evaluator.compare(evaluator.read(gold, None, None, ScoreOptions()))
-    predicates = [each.predicate.text for each in comparisons]
+    pairs = assess(model, gold).all_pairs
+    predicates = [each.predicate.text for each in pairs]
     assert predicates == re.findall(r"(\w+)\tVERB", gold.read_text(encoding="utf-8"))
 
 
@@ -103,11 +102,11 @@ def test_gold_and_model_stand_side_by_side(show, zh_words, write):
 
 def test_errors_are_filtered_by_kind_and_label(show):
     odd = [Span(4, 5, "", MARKUP, None)]
-    comparisons = [
-        Comparison(MARKUP, 1, spans("0-2A") + odd, spans("0-2B")),
-        Comparison("other", 2, spans("0-2B"), []),
+    pairs = [
+        SpanPair(MARKUP, 1, spans("0-2A") + odd, spans("0-2B")),
+        SpanPair("other", 2, spans("0-2B"), []),
     ]
-    tab = show(errors._page(MARKUP, "entities", comparisons))
+    tab = show(errors._page(MARKUP, "entities", pairs))
 
     def shown(kind, label):
         tab.each(f"[name=kind][value='{kind}']", "element.click()")

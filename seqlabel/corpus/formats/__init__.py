@@ -16,7 +16,8 @@ from seqlabel.corpus.formats import (
     standoff,
     tagged,
 )
-from seqlabel.corpus.source import BadLine, Sample, Source
+from seqlabel.corpus.objects import source_of
+from seqlabel.corpus.source import BadLine, Sample
 from seqlabel.corpus.source import Corpus as Corpus
 from seqlabel.errors import InputError, excerpt
 from seqlabel.options import look_up
@@ -40,6 +41,7 @@ FORMATS = {
         "JSON lines",
         jsonl.matches,
         {
+            "words": jsonl.read_words,
             "sentences": jsonl.read_snippets,
             "spans": jsonl.read_spans,
             "roles": jsonl.read_spans,
@@ -87,12 +89,17 @@ FORMATS = {
 
 
 def read_corpus(
-    path: AnyPath, kind: str, format: str | None, encoding: str | None, *arguments: Any
+    path: AnyPath,
+    kind: str,
+    format: str | None,
+    encoding: str | None,
+    *arguments: Any,
+    name_classes: bool = True,
 ) -> Corpus[Any]:
     """Read one kind of gold from a file. The `arguments` go to the format's reader."""
     formats = {name: each for name, each in FORMATS.items() if kind in each.readers}
     expected = f"Expected {' or '.join(each.description for each in formats.values())}"
-    with Source.open(path, encoding, option=True) as source:
+    with source_of(path, kind, encoding, name_classes) as source:
         examples = []
         if source.sample:
             format = format or _recognise(source.sample, formats, expected)

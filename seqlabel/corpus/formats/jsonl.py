@@ -8,7 +8,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from seqlabel.corpus import fields
-from seqlabel.corpus.labelled import Labelled, Proposition, Snippet, Tagged, labelled, trimmed
+from seqlabel.corpus.labelled import (
+    Labelled,
+    Proposition,
+    Sentence,
+    Snippet,
+    Tagged,
+    labelled,
+    trimmed,
+)
 from seqlabel.corpus.source import SAMPLE, BadLine, Lines, Sample, Source, TableRow
 from seqlabel.corpus.table import number_of
 from seqlabel.errors import excerpt
@@ -18,6 +26,8 @@ Record = Mapping[str, Any]
 
 _SPANS = ("spans", "entities", "labels", "label")  # as Prodigy, spaCy and doccano name them
 _TAGS = ("tags", "ner_tags", "labels")
+_TAGS_OF_TASK = {"pos": ("upos", "pos_tags", "pos", "xpos"), "chunks": ("chunk_tags",)}
+_TOKENS = ("tokens", "words")
 _EXAMPLE = '{"text": "In Oslo", "spans": [{"start": 3, "end": 7, "label": "LOC"}]}'
 _COMMENT = re.compile(r"\s*(?:#|//|$)")  # or a blank line
 _BETWEEN = re.compile(r"[\s,]*")  # records
@@ -62,6 +72,8 @@ def likely_task(sample: Sample) -> str:
         return "roles"
     if re.search(r'"(?:sentences|blocks)":\s*\[\s*"', text):
         return "sentences"
+    if found and found[0][1].keys() - {"text", "id"} == {"words"}:
+        return "words"
     has_spans = re.search(r':\s*\[\s*[][{]|"tokens"', text)
     keys, rows = _table_of(found)
     return (not has_spans and fields.likely_task([TableRow(0, keys), *rows])) or "entities"
@@ -89,16 +101,44 @@ def _cell(value: Any) -> str:
     return json.dumps(value) if isinstance(value, int | float) and value == value else ""
 
 
+def read_words(source: Source) -> Iterator[Sentence]:
+    """A record has a list of its `words` or `tokens`, or the `spans` of `seqlabel words`."""
+    for line, record in records(source.lines):
+        if not _are_strings(pieces := _pieces(record, ("words", "tokens"))):
+            raise BadLine(line, 'expected JSON lines such as {"words": ["在", "北京"]}.')
+        sentence = Sentence.of(" ".join(pieces).split(), line)
+        if (
+            not record.keys() & {*_TOKENS}
+            and "".join(str(record.get("text")).split()) != sentence.text
+        ):
+            raise BadLine(line, 'its spans do not spell its text. Expected a list of its "words".')
+        if sentence.text:
+            yield sentence
+
+
+def _pieces(record: Record, keys: Sequence[str]) -> Any:
+    """Return the value of the first of the keys, or else the texts of the record's spans."""
+    pieces = _first(record, [*keys, "spans"])
+    if isinstance(pieces, list):
+        return [each.get("text") if isinstance(each, dict) else each for each in pieces]
+    return pieces
+
+
 def read_snippets(source: Source) -> Iterator[Snippet]:
     """A record has a `text`, and as a list of strings either its `sentences` or its `blocks`, such
-    as headings and list items, whose sentences are not known."""
+    as headings and list items, whose sentences are not known. Without a `text`, the sentences
+    are one paragraph."""
     for line, record in records(source.lines):
-        text, pieces = record.get("text"), _first(record, ("sentences", "blocks"))
+        text, pieces = record.get("text"), _pieces(record, ("sentences", "blocks"))
+        if text is None and _are_strings(record.get("sentences")):
+            sentences = enumerate(filter(None, map(str.strip, pieces)))
+            yield from (Snippet(each, line, opens_paragraph=not at) for at, each in sentences)
+            continue
         if not (isinstance(text, str) and _are_strings(pieces)):
             raise BadLine(
                 line, 'expected a JSON object with a "text" and a list of its "sentences".'
             )
-        end = 0
+        end, is_raw = 0, "blocks" in record and "sentences" not in record
         for piece in [*filter(None, map(str.strip, pieces)), ""]:
             start = text.find(piece, end) if piece else len(text)
             if start < 0 or (space := text[end:start]).strip():
@@ -107,7 +147,7 @@ def read_snippets(source: Source) -> Iterator[Snippet]:
                 )
             if piece:
                 opens = not end or bool(_BLANK_LINE.search(space))
-                yield Snippet(piece, line, opens, "sentences" not in record, space)
+                yield Snippet(piece, line, opens, is_raw, space)
             end = start + len(piece)
 
 
@@ -127,7 +167,8 @@ def read_spans(source: Source, task: str = "roles", column: int = 0) -> Iterator
 
 
 def _sentence(record: Record, line: int, task: str) -> Labelled | Tagged | None:
-    tokens, tags = _first(record, ["tokens"]), _first(record, _TAGS)
+    tokens = _first(record, _TOKENS)
+    tags = _first(record, ("tags", *_TAGS_OF_TASK.get(task, ()), *_TAGS))
     if task != "roles" and _are_strings(tokens) and _are_strings(tags) and (tags or not tokens):
         if len(tokens) != len(tags) or not all(tokens):
             raise ValueError(f"found {len(tokens)} tokens and {len(tags)} tags, or an empty token")

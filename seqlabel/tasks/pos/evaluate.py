@@ -6,28 +6,32 @@ from seqlabel.corpus.labelled import Labelled
 from seqlabel.metrics.spans import overall, score_segments
 from seqlabel.tasks.base.evaluate import ScoreOptions
 from seqlabel.tasks.pos.predict import PosPredictor
-from seqlabel.tasks.tagging.evaluate import TaggingEvaluator
-from seqlabel.text.tags import PLAIN
+from seqlabel.tasks.tagging.evaluate import TaggedSentence, TaggingEvaluator
+from seqlabel.text.span import Span
 
 
 class PosEvaluator(TaggingEvaluator[PosPredictor]):
     main_scores = ("accuracy", "f1")
     accepts = ("vocabulary", "strict", "column")
 
-    def score(self, gold: Sequence[Labelled], options: ScoreOptions) -> dict[str, float]:
-        """By character a word must be found too, and there is no accuracy."""
-        found = self.found(self.rows(gold))
-        scores = score_segments(zip((each.segments for each in gold), found, strict=True))
-        if self.predictor.tagset.scheme != PLAIN:
+    @classmethod
+    def measure(
+        cls, gold: Sequence[Labelled], answers: Sequence[TaggedSentence], options: ScoreOptions
+    ) -> dict[str, float]:
+        """A system that is not given the gold words must find them too, and has no accuracy."""
+        pairs = [(each.segments, own.segments) for each, own in zip(gold, answers, strict=True)]
+        scores = score_segments(pairs)
+        if any([*each.starts] != [*own.starts] for each, own in zip(gold, answers, strict=True)):
             return scores
-        vocabulary = self.known_words(options)
         unseen = [
-            expected == own
-            for sentence, segments in zip(gold, found, strict=True)
-            for token, expected, own in zip(
-                sentence.tokens, sentence.segments, segments, strict=True
-            )
-            if token not in vocabulary
+            word in found
+            for sentence, found in zip(gold, ({*own} for _, own in pairs), strict=True)
+            for token, word in zip(sentence.tokens, sentence.segments, strict=True)
+            if options.vocabulary is not None and token not in options.vocabulary
         ]
         of_unseen = {"oov_accuracy": 100 * sum(unseen) / len(unseen)} if unseen else {}
         return {"accuracy": scores["recall"]} | of_unseen | overall(scores) | scores
+
+    @classmethod
+    def spell(cls, spans: Sequence[Span]) -> str:
+        return " ".join(f"{span.text}/{span.label}" for span in spans)

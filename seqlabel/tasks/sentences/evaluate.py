@@ -1,11 +1,14 @@
-"""Scores sentence boundaries, lists the mistakes, and tunes the threshold on dev."""
+"""Scores sentence boundaries, and tunes the threshold on dev."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import bisect
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from seqlabel.corpus.lines import AnyPath
+from seqlabel.corpus.predictions import Alignment, PredictionFile
 from seqlabel.corpus.snippets import (
     Paragraph,
     Snippet,
@@ -13,26 +16,17 @@ from seqlabel.corpus.snippets import (
     paragraphs_of,
     read_snippets,
 )
+from seqlabel.corpus.source import Corpus
 from seqlabel.errors import InputError
+from seqlabel.metrics.bootstrap import Counts
 from seqlabel.metrics.boundaries import baseline_ends, best_threshold, score_boundaries
-from seqlabel.tasks.base.evaluate import Comparison, Evaluator, ScoreOptions, placed_spans
+from seqlabel.tasks.base.evaluate import Evaluator, ScoreOptions, SpanPair, placed_spans
 from seqlabel.tasks.sentences import speech, weak_labels
 from seqlabel.tasks.sentences.predict import SentencePredictor, logit_of, sigmoid
+from seqlabel.text.span import Span
 from seqlabel.text.tags import Segment
 
 END = "END"  # the label of a sentence's last character, which stands for its boundary
-
-_CONTEXT = 40  # characters on each side of a mistake
-
-
-@dataclass(frozen=True, slots=True)
-class Mistake:
-    """A sentence boundary that is `false` or `missed`, with its line and the text round it."""
-
-    kind: str
-    line: int
-    before: str
-    after: str
 
 
 class SentenceEvaluator(Evaluator[SentencePredictor]):
@@ -42,15 +36,7 @@ class SentenceEvaluator(Evaluator[SentencePredictor]):
     def read(
         self, path: AnyPath, format: str | None, encoding: str | None, options: ScoreOptions
     ) -> list[Paragraph]:
-        corpus = read_snippets(path, format, encoding)
-        if any(each.is_raw for each in corpus.sentences):
-            raise InputError(
-                f"{corpus.name}: the file looks like paragraphs with no labels. Expected a "
-                "sentence a line, or CoNLL-U. If that is what it is, pass --format sentences."
-            )
-        if format is None:
-            check_format(corpus)
-        return self._as_given(paragraphs_of(corpus.sentences))
+        return self._as_given(self.read_gold(self.task, path, format, encoding, options).sentences)
 
     def _as_given(self, paragraphs: list[Paragraph]) -> list[Paragraph]:
         """A model of speech gets its text with no punctuation or case."""
@@ -58,15 +44,10 @@ class SentenceEvaluator(Evaluator[SentencePredictor]):
             return paragraphs
         return [each for each in map(speech.stripped, paragraphs) if each.text]
 
-    def ends(self, paragraphs: Sequence[Paragraph]) -> list[list[int]]:
+    def predict(self, gold: Sequence[Paragraph], weigh: bool = False) -> list[list[int]]:
         """Return the inner sentence ends that the model finds in each paragraph."""
-        found = self.predictor.inner_logits([each.text for each in paragraphs])
+        found = self.predictor.inner_logits([each.text for each in gold])
         return [gaps[logits >= self.predictor.min_logit].tolist() for gaps, logits in found]
-
-    def score(self, gold: Sequence[Paragraph], options: ScoreOptions) -> dict[str, float]:
-        pairs = zip((each.ends for each in gold), self.ends(gold), strict=True)
-        scores = score_boundaries(pairs, options.beta or 1.0)
-        return scores | ({"f_beta": scores["f1"]} if options.beta == 1 and "f1" in scores else {})
 
     def tune(self, dev: Sequence[Snippet]) -> dict[str, float]:
         """Weak labels leave out the doubtful gaps, so they serve only where there is no gold, and
@@ -98,27 +79,77 @@ class SentenceEvaluator(Evaluator[SentencePredictor]):
             {"f1": 0.0} | score_boundaries(pairs, predictor.options.beta) | {"threshold": threshold}
         )
 
-    def compare(self, gold: Sequence[Paragraph]) -> Iterator[Comparison]:
-        for paragraph, ends in zip(gold, self.ends(gold), strict=True):
-            text, line = paragraph.text, paragraph.lines[0]
-            expected, found = (
-                placed_spans(text, (Segment(end - 1, end, END) for end in each))
-                for each in (paragraph.ends, ends)
+    @classmethod
+    def read_gold(
+        cls,
+        task: str,
+        path: AnyPath,
+        format: str | None,
+        encoding: str | None,
+        options: ScoreOptions,
+        usual: Mapping[str, Any] | None = None,
+    ) -> Corpus[Paragraph]:
+        corpus = read_snippets(path, format, encoding)
+        if any(each.is_raw for each in corpus.sentences):
+            raise InputError(
+                f"{corpus.name}: the file looks like paragraphs with no labels. Expected a "
+                "sentence a line, or CoNLL-U. If that is what it is, pass --format sentences."
             )
-            yield Comparison(text, line, expected, found, line_of=paragraph.line_at)
+        if format is None:
+            check_format(corpus)
+        return Corpus(corpus.name, corpus.format, paragraphs_of(corpus.sentences))
 
-    def mistakes(self, gold: Sequence[Paragraph]) -> Iterator[Mistake]:
-        """Yield the false and the missed boundaries, in order."""
-        for paragraph, ends in zip(gold, self.ends(gold), strict=True):
-            text, expected = paragraph.text, set(paragraph.ends)
-            for end in sorted(expected ^ {*ends}):
-                kind = "missed" if end in expected else "false"
-                before, after = text[max(end - _CONTEXT, 0) : end], text[end : end + _CONTEXT]
-                yield Mistake(kind, paragraph.line_at(end), before, after)
+    @classmethod
+    def read_answers(cls, file: PredictionFile, gold: Sequence[Paragraph]) -> list[list[int]]:
+        """Each line is a sentence, however many it seems to hold. The paragraphs are the gold's."""
+        corpus = read_snippets(file.path, file.format, file.encoding)
+        answers: list[list[int]] = [[] for _ in gold]
+        for number, end in Alignment(gold, corpus.sentences, corpus.name).ends():
+            answers[number] += [end] * (end < len(gold[number].text))
+        return answers
+
+    @classmethod
+    def measure(
+        cls, gold: Sequence[Paragraph], answers: Sequence[list[int]], options: ScoreOptions
+    ) -> dict[str, float]:
+        pairs = zip((each.ends for each in gold), answers, strict=True)
+        scores = score_boundaries(pairs, options.beta or 1.0)
+        return scores | ({"f_beta": scores["f1"]} if options.beta == 1 and "f1" in scores else {})
+
+    @classmethod
+    def pairs(cls, example: Paragraph, answer: list[int], options: ScoreOptions) -> list[SpanPair]:
+        expected, found = (
+            placed_spans(example.text, (Segment(end - 1, end, END) for end in each))
+            for each in (example.ends, answer)
+        )
+        return [SpanPair(example.text, example.lines[0], expected, found, line_of=example.line_at)]
+
+    @classmethod
+    def counts(
+        cls, gold: Sequence[Paragraph], answers: Sequence[list[int]], options: ScoreOptions
+    ) -> Counts:
+        """A row is a gold sentence, with the ends found in it: a file may be one paragraph."""
+        rows = []
+        for paragraph, ends in zip(gold, answers, strict=True):
+            found = Counter(bisect.bisect_left(paragraph.ends, end) for end in ends)
+            right = {*ends} & {*paragraph.ends}
+            rows += [(2 * (end in right), 1 + found[at]) for at, end in enumerate(paragraph.ends)]
+            rows.append((0, found[len(paragraph.ends)]))
+        return Counts.of("f1", rows)
+
+    @classmethod
+    def texts(cls, gold: Sequence[Paragraph]) -> list[str]:
+        return [sentence for each in gold for sentence in each.sentences]
+
+    @classmethod
+    def spell(cls, spans: Sequence[Span]) -> str:
+        return END if spans else ""
 
 
 class BaselineEvaluator(SentenceEvaluator):
     """Scores the regular expression `sentences-regex`, in place of a model."""
+
+    task = "sentences"
 
     def __init__(self) -> None:
         pass
@@ -126,5 +157,5 @@ class BaselineEvaluator(SentenceEvaluator):
     def _as_given(self, paragraphs: list[Paragraph]) -> list[Paragraph]:
         return paragraphs
 
-    def ends(self, paragraphs: Sequence[Paragraph]) -> list[list[int]]:
-        return [baseline_ends(each.text) for each in paragraphs]
+    def predict(self, gold: Sequence[Paragraph], weigh: bool = False) -> list[list[int]]:
+        return [baseline_ends(each.text) for each in gold]

@@ -1,12 +1,14 @@
 """Scores word segmentation, as the SIGHAN bakeoffs do."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from seqlabel.corpus.segmented import Sentence
+from seqlabel.corpus.predictions import Alignment, PredictionFile
+from seqlabel.corpus.segmented import Sentence, read_segmented
 from seqlabel.metrics.segmentation import score_words
-from seqlabel.tasks.base.evaluate import Comparison, Evaluator, ScoreOptions
+from seqlabel.tasks.base.evaluate import Evaluator, ScoreOptions, SpanPair, placed_spans, segment_of
 from seqlabel.tasks.base.predict import PredictOptions
+from seqlabel.tasks.words.examples import WordExamples
 from seqlabel.tasks.words.predict import LABEL, WordPredictor
 from seqlabel.text.span import Span
 
@@ -18,13 +20,17 @@ class WordEvaluator(Evaluator[WordPredictor]):
         predictor.check_no_overlaps("scoring")
         super().__init__(predictor)
 
+    def predict(self, gold: Sequence[Sentence], weigh: bool = False) -> list[list[Span]]:
+        return list(self.predictor.table([each.text for each in gold], weigh=weigh).spans())
+
     def score(self, gold: Sequence[Sentence], options: ScoreOptions) -> dict[str, float]:
+        """Strings are quicker to make than spans, and training scores dev after each epoch."""
         pairs = ((each.words, self.predictor.split(each.text)) for each in gold)
-        return score_words(pairs, self.known_words(options))
+        return score_words(pairs, self.with_defaults(options).vocabulary)
 
     def tune(self, dev: Sequence[Sentence]) -> dict[str, float]:
         """Score each sentence at its own grain: all together, and each grain as `f1:GRAIN`."""
-        grains, known = self.predictor.options.grains, self.known_words(ScoreOptions())
+        grains, known = self.predictor.options.grains, self.predictor.data.training_words()
         if not grains:
             return super().tune(dev)
         pairs = {}
@@ -35,10 +41,38 @@ class WordEvaluator(Evaluator[WordPredictor]):
         scores = {f"f1:{grain}": score_words(own, known)["f1"] for grain, own in pairs.items()}
         return score_words(itertools.chain(*pairs.values()), known) | scores
 
-    def compare(self, gold: Sequence[Sentence]) -> Iterator[Comparison]:
-        for sentence in gold:
-            text, words, end = sentence.text, [], 0
-            for word in sentence.words:
-                start = text.index(word, end)
-                words.append(Span(start, end := start + len(word), word, LABEL, None))
-            yield Comparison(text, sentence.line, words, self.predictor.spans(text))
+    @classmethod
+    def read_answers(cls, file: PredictionFile, gold: Sequence[Sentence]) -> list[list[Span]]:
+        corpus = read_segmented(file.path, file.format, file.encoding)
+        WordExamples.check_complete(corpus)
+        found = corpus.sentences
+        if all({*each.words[1::2]} <= {"/"} for each in found):  # as jieba's command writes them
+            found = [Sentence.of(each.words[::2], each.line) for each in found]
+        alignment = Alignment(gold, found, corpus.name)
+        words = alignment.moved(map(segment_of, _words(each)) for each in found)
+        return [placed_spans(each.text, own) for each, own in zip(gold, words, strict=True)]
+
+    @classmethod
+    def measure(
+        cls, gold: Sequence[Sentence], answers: Sequence[list[Span]], options: ScoreOptions
+    ) -> dict[str, float]:
+        found = ([span.text for span in own] for own in answers)
+        return score_words(
+            zip((each.words for each in gold), found, strict=True), options.vocabulary
+        )
+
+    @classmethod
+    def pairs(cls, example: Sentence, answer: list[Span], options: ScoreOptions) -> list[SpanPair]:
+        return [SpanPair(example.text, example.line, _words(example), answer)]
+
+    @classmethod
+    def spell(cls, spans: Sequence[Span]) -> str:
+        return " ".join(span.text for span in spans)
+
+
+def _words(sentence: Sentence) -> list[Span]:
+    words, end = [], 0
+    for word in sentence.words:
+        start = sentence.text.index(word, end)
+        words.append(Span(start, end := start + len(word), word, LABEL, None))
+    return words

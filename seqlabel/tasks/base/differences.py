@@ -1,8 +1,10 @@
 """Groups the spans on which gold and model disagree into errors, and names the kind of each."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from seqlabel.tasks.base.evaluate import Comparison, segment_of
+from seqlabel.tasks.base.evaluate import SpanPair, segment_of
 from seqlabel.text.span import Span
 
 KINDS = {
@@ -21,8 +23,8 @@ class Difference:
 
     start: int
     end: int
-    gold: list[Span] = field(default_factory=list)
-    found: list[Span] = field(default_factory=list)
+    gold: list[Span]
+    found: list[Span]
 
     @property
     def kind(self) -> str:
@@ -39,17 +41,29 @@ class Difference:
         return {span.label for span in self.gold + self.found}
 
 
-def differences(comparison: Comparison) -> list[Difference]:
-    """Return the errors of a comparison, in the order of the text."""
-    gold, found = ({segment_of(s): s for s in own} for own in (comparison.gold, comparison.found))
-    groups: list[Difference] = []
-    for segment in sorted(gold.keys() ^ found.keys()):
+class Dispute(NamedTuple):
+    """A stretch of text on which some sides differ, with each side's spans in it."""
+
+    start: int
+    end: int
+    sides: list[list[Span]]
+
+
+def disputes(sides: Sequence[Sequence[Span]]) -> list[Dispute]:
+    """Group the spans that not every side has by their overlaps, in the order of the text."""
+    spans = [{segment_of(span): span for span in side} for side in sides]
+    groups: list[Dispute] = []
+    for segment in sorted(set().union(*spans) - set(spans[0]).intersection(*spans)):
         if not groups or groups[-1].end <= segment.start:
-            groups.append(Difference(segment.start, segment.end))
-        last = groups[-1]
-        last.end = max(last.end, segment.end)
-        if segment in gold:
-            last.gold.append(gold[segment])
-        else:
-            last.found.append(found[segment])
+            groups.append(Dispute(segment.start, segment.end, [[] for _ in sides]))
+        groups[-1] = groups[-1]._replace(end=max(groups[-1].end, segment.end))
+        for own, side in zip(groups[-1].sides, spans, strict=True):
+            own += [side[segment]] if segment in side else []
     return groups
+
+
+def differences(pair: SpanPair) -> list[Difference]:
+    """Return a system's errors, in the order of the text."""
+    return [
+        Difference(start, end, *sides) for start, end, sides in disputes([pair.gold, pair.found])
+    ]
