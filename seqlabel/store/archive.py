@@ -24,8 +24,9 @@ from seqlabel.errors import Inconsistent, ModelError, OptionError
 from seqlabel.paths import AnyPath
 from seqlabel.store.atomic import replacing
 
-# The latest format of each kind. A model has format 2 only if it holds word lists.
-FORMATS = {"model": 2, "checkpoint": 1, "vector file": 1}
+# The latest format of each kind. A model has format 2 only if it holds word lists, and
+# vectors only if they are rounded to bytes.
+FORMATS = {"model": 2, "checkpoint": 1, "vector file": 2}
 
 _KEY = "seqlabel"
 

@@ -20,7 +20,7 @@ def load_vectors(
 ) -> Vectors:
     """Read word2vec's text or binary format, GloVe's, fastText's `.vec`, or seqlabel's own.
 
-    `zh-chars` names the bundled vectors of Chinese characters.
+    `en-words` and `zh-chars` name the bundled vectors of English words and Chinese characters.
     With a `limit`, only the first so many are read: files list the commonest first.
     """
     if limit is not None and limit < 1:

@@ -186,8 +186,17 @@ def _archive_of(vectors: Vectors) -> Archive:
     return Archive(KIND, header, arrays | nest("names", strings_as_arrays(names)))
 
 
+def rounded_archive(vectors: Vectors, step: float) -> Archive:
+    """Return the smaller file of format 2, which holds each value as a count of steps in a byte."""
+    archive, steps = _archive_of(vectors), np.rint(vectors.matrix / step).clip(-127, 127)
+    arrays = {**archive.arrays, "matrix": steps.astype(np.int8)}
+    return Archive(KIND, archive.header | {"step": step}, arrays, 2)
+
+
 def vectors_of(archive: Archive) -> Vectors:
     matrix, names = archive.arrays["matrix"], strings_of(unnest("names", archive.arrays))
+    if matrix.dtype == np.int8:
+        matrix = matrix * np.float32(archive.header["step"])
     if matrix.dtype != np.float32 or not np.isfinite(matrix).all():
         raise ValueError("its vectors are not finite single-precision numbers")
     if "feature" not in archive.header:

@@ -13,7 +13,7 @@ from seqlabel.store.archive import Archive
 from tests.frozen import FROZEN, MODELS, answer
 from tests.fuzz.draw import Draw
 
-FILES = [*MODELS, FROZEN / "subwords-1.vectors"]
+FILES = [*MODELS, *sorted(FROZEN.glob("*.vectors"))]
 TEXT = "我们在北京大学研究生命。Dr. Hill met Ada in New York, 3.5% 𠮷!\n\nThe cat sees."
 
 _ARCHIVES = [Archive.read(p, "vector file" if p.suffix == ".vectors" else "model") for p in FILES]

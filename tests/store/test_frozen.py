@@ -140,6 +140,11 @@ def test_a_teachers_corpus_is_not_labelled_again(later_release, tmp_path, capsys
     assert "has 3 of 3 texts already" in capsys.readouterr().err
 
 
+def test_rounded_vectors_keep_their_values():
+    vectors = seqlabel.load_vectors(FROZEN / "rounded-2.vectors")
+    assert (vectors.names, vectors.matrix.tolist()) == (("a", "b"), [[0.25, -1], [0, 31.75]])
+
+
 def test_vectors_spell_words_as_they_did():
     vectors = seqlabel.load_vectors(FROZEN / "subwords-1.vectors")
     expected = json.loads((FROZEN / "subwords-1.json").read_text(encoding="utf-8"))

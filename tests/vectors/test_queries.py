@@ -136,3 +136,12 @@ def test_a_plot_finds_an_installed_chinese_font(pair, tmp_path):
 def test_the_bundled_vectors_go_by_their_name():
     vectors = seqlabel.load_vectors("zh-chars")
     assert vectors.similarity("三", "四") > vectors.similarity("三", "河") + 0.3
+
+
+def test_the_english_vectors_tell_kinds_of_words_and_names_apart():
+    vectors = seqlabel.load_vectors("en-words")
+    kinds = [("Nairobi", "Lisbon"), ("Huawei", "Siemens"), ("Emma", "Priya"), ("ran", "flew")]
+    for first, second in kinds:
+        others = [word for kind in kinds if first not in kind for word in kind]
+        nearest = max([second, *others], key=lambda word: vectors.similarity(first, word))
+        assert nearest == second

@@ -1,0 +1,1 @@
+"""Builds the bundled English vectors and taggers, from open data alone."""
