@@ -143,5 +143,5 @@ def test_the_english_vectors_tell_kinds_of_words_and_names_apart():
     kinds = [("Nairobi", "Lisbon"), ("Huawei", "Siemens"), ("Emma", "Priya"), ("ran", "flew")]
     for first, second in kinds:
         others = [word for kind in kinds if first not in kind for word in kind]
-        nearest = max([second, *others], key=lambda word: vectors.similarity(first, word))
-        assert nearest == second
+        usual = sum(vectors.similarity(first, word) for word in others) / len(others)
+        assert vectors.similarity(first, second) > usual + 0.15
