@@ -13,7 +13,7 @@ typedef struct {
 } TrieObject;
 
 extern PyTypeObject TrieType, NetworkType, DecoderType, SplitterType;
-extern PyMethodDef chain_functions[];
+extern PyMethodDef chain_functions[], training_functions[];
 PyObject *strings(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *fill_gaps(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *add_inner_words(PyObject *module, PyObject *const *arguments, Py_ssize_t count);

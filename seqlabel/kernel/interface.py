@@ -197,6 +197,23 @@ class Kernel(Protocol):
     ) -> None:
         """Change the vectors, as `pretraining.word2vec` describes."""
 
+    # For training. Floats are float32 and ints int64. Scores are [sequence * time, tag], padded.
+
+    def add_rows(self, table: Floats, ids: Ints, places: Ints, sums: Floats, /) -> None:
+        """Add row `ids[i]` of `table` to row `places[i]` of `sums`, for each i."""
+
+    def softmax_loss(
+        self, scores: Floats, gold: Ints, lengths: Ints, smoothing: float, gradient: Floats, /
+    ) -> float:
+        """Return the loss of `nn.objectives.Softmax`, and fill in its gradient but for the
+        padding's. `gold` is uint8, and shaped as the scores."""
+
+    def crf_losses(
+        self, scores: Floats, lengths: Ints, steps: Floats, paths: Ints | None, /, *out: Floats
+    ) -> None:
+        """Fill the three results of `nn.posteriors.losses`. `steps` are float64 transitions. Where
+        the scores of a sequence lie too far apart for this method, its loss is NaN."""
+
     # A chain is float64 scores [unit, all of a unit's], int64 lengths, and float64 transitions.
 
     def viterbi(self, scores: Floats, lengths: Ints, transitions: Floats, out: Ints, /) -> None:

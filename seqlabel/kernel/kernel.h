@@ -263,6 +263,35 @@ enum { OUTSIDE, OPENS, GOES_ON }; /* the kinds of tag, as in text/tags.py */
 double chain_weigh_segment(const Chain *chain, const Posterior *out, const double *scratch,
                            const uint8_t *kinds, const int32_t *path, size_t start, size_t end);
 
+/* ---- chain_lanes.c */
+
+enum { CHAIN_LANES = 8 };
+
+/* A batch of sequences, padded to one `time`. */
+typedef struct {
+    size_t count, time, tags;
+    const float *scores;       /* [count][time][tags] */
+    const int64_t *lengths;    /* [count] */
+    const double *transitions; /* [tags + 1][tags + 1] */
+    const int64_t *paths;      /* [count][time], the gold tags; or NULL */
+    float *totals;             /* [count]: log Z less the gold's score, or NaN as in a Posterior */
+    float *score_counts;       /* [count][time][tags], the gradient of each total */
+    float *transition_counts;  /* [count][tags + 1][tags + 1], likewise */
+} PaddedChains;
+
+/* `scratch` is [2 * time + 1][tags][CHAIN_LANES], and then [2][tags + 1][tags + 1]. */
+void chain_losses(const PaddedChains *chains, double *scratch);
+
+/* ---- training.c */
+
+/* Adds row `ids[i]` of `table` to row `places[i]` of `sums`, for each i. */
+void sum_rows(const float *table, size_t width, const int64_t *ids, const int64_t *places,
+              size_t count, float *sums);
+/* Adds a sequence's loss, as nn/objectives.py has it, to `*loss`. `scores`, `gold` and `gradient`
+ * are [length][tags], and `scratch` is twice that. */
+void softmax_loss(const float *scores, const uint8_t *gold, size_t length, size_t tags,
+                  double smoothing, double *scratch, double *loss, float *gradient);
+
 /* ---- softmax.c */
 
 /* Finds each unit's `best` tag, and leaves its probability at the start of `work`

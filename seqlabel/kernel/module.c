@@ -53,6 +53,7 @@ PyMODINIT_FUNC PyInit__seqlabel_kernel(void) {
     PyObject *module = PyModule_Create(&definition);
     if (module &&
         (PyModule_AddFunctions(module, chain_functions) < 0 ||
+         PyModule_AddFunctions(module, training_functions) < 0 ||
          PyModule_AddType(module, &TrieType) < 0 || PyModule_AddType(module, &NetworkType) < 0 ||
          PyModule_AddType(module, &DecoderType) < 0 ||
          PyModule_AddType(module, &SplitterType) < 0 ||

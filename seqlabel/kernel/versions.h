@@ -9,7 +9,10 @@
 #if defined(__GNUC__) && !defined(__clang__)
 #define FOR_EACH(index, count)                                                                     \
     _Pragma("GCC unroll 2") for (size_t index = 0; index < (count); index++)
+#define UNROLLED(index, count)                                                                     \
+    _Pragma("GCC unroll 16") for (size_t index = 0; index < (count); index++)
 #else
+#define UNROLLED FOR_EACH
 #define FOR_EACH(index, count) for (size_t index = 0; index < (count); index++)
 #endif
 

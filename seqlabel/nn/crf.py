@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from seqlabel import chain
 from seqlabel.arrays import Bools
-from seqlabel.nn import paths
+from seqlabel.nn import paths, posteriors
 from seqlabel.nn.batch import mask_of
 
 _REDUCTIONS = ("none", "sum", "mean", "token_mean")
@@ -95,7 +95,7 @@ class CRF(nn.Module):
     ) -> list[list[tuple[list[int], float]]]:
         """Return each sequence's `n` best paths, as tags and log-probability, the best first."""
         lengths, scores = self._padded(mask, emissions)
-        on_cpu = paths.chain_of(scores, lengths, self._transitions(scores))
+        on_cpu = posteriors.chain_of(scores, lengths, self._transitions(scores))
         totals = chain.Posterior(on_cpu).log_partition.tolist()
         return [
             [(tags, score - total) for tags, score in found]

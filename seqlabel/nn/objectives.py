@@ -11,6 +11,7 @@ from torch.nn import functional
 from seqlabel.arrays import Bools
 from seqlabel.nn import paths
 from seqlabel.nn.batch import mask_of
+from seqlabel.nn.native import SoftmaxLoss, fits_kernel
 from seqlabel.options import NoOptions, between
 
 
@@ -70,6 +71,8 @@ class Softmax(Objective):
         return scores.log_softmax(3) if scores.dim() == 4 else scores
 
     def forward(self, scores: Tensor, gold: Tensor, lengths: Tensor) -> Tensor:
+        if scores.dim() == 3 and fits_kernel(scores):
+            return SoftmaxLoss.apply(scores, gold, lengths, self.options.smoothing)  # type: ignore[no-any-return,no-untyped-call]
         mask = mask_of(lengths, gold.shape[1])
         if scores.dim() == 4:
             transitions = self.legal_transitions()

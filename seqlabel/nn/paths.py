@@ -5,17 +5,13 @@
 
 from typing import Any
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 from torch.autograd.function import once_differentiable
 from torch.nn import functional
 
-from seqlabel import chain
-from seqlabel.arrays import Ints
-from seqlabel.nn import recursions
-from seqlabel.nn.batch import mask_of, pad
+from seqlabel.nn import posteriors, recursions
+from seqlabel.nn.batch import mask_of
 
 
 def score(scores: Tensor, lengths: Tensor, transitions: Tensor, tags: Tensor) -> Tensor:
@@ -53,8 +49,7 @@ def best_tags(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
     """Return the best paths [batch, time], with zeros at padding."""
     if not _is_on_cpu(scores):
         return recursions.best_tags(scores, lengths, transitions)
-    tags = chain.viterbi(chain_of(scores, lengths, transitions))
-    return pad(tags.astype(np.int64), lengths.numpy(), 0, scores.device, scores.shape[1])
+    return posteriors.best_tags(scores, lengths, transitions)
 
 
 def marginals(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
@@ -65,47 +60,24 @@ def marginals(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
         return torch.autograd.grad(total, scores)[0]
 
 
-def chain_of(scores: Tensor, lengths: Tensor, transitions: Tensor) -> chain.Chain:
-    sizes = lengths.cpu().numpy()
-    units = _unpadded(scores.detach().cpu().double().numpy(), sizes)
-    return chain.Chain(units, transitions.detach().cpu().double().numpy(), sizes)
-
-
-def _unpadded(values: NDArray[Any], lengths: Ints) -> NDArray[Any]:
-    """Drop the padding, from [batch, time, ...] to [unit, ...]."""
-    if lengths.min() == values.shape[1]:
-        return values.reshape(-1, *values.shape[2:])
-    return values[np.arange(values.shape[1]) < lengths[:, None]]
-
-
 def _is_on_cpu(scores: Tensor) -> bool:
     return scores.device.type == "cpu"
 
 
 class _LogPartition(torch.autograd.Function):
-    """log Z, less the score of a path if one is given. The gradient is how often each score is
-    expected to be used, less how often that path uses it."""
+    """log Z, less the score of a path if one is given."""
 
     @staticmethod
     def forward(
         context: Any, scores: Tensor, lengths: Tensor, transitions: Tensor, tags: Tensor | None
     ) -> Tensor:
-        context.lengths, context.time = lengths.numpy(), scores.shape[1]
-        own = chain_of(scores, lengths, transitions)
-        context.posterior = posterior = chain.Posterior(own)
-        if tags is None:
-            return scores.new_tensor(posterior.log_partition)
-        path = _unpadded(tags.numpy(), context.lengths)
-        totals = posterior.log_partition - own.score(path)
-        own.add_counts(path, posterior.score_counts, posterior.transition_counts, -1.0)
-        return scores.new_tensor(totals)
+        totals, *gradients = posteriors.losses(scores, lengths, transitions, tags)
+        context.save_for_backward(*gradients)
+        return totals
 
     @staticmethod
     @once_differentiable
     def backward(context: Any, outer: Tensor) -> tuple[Tensor, None, Tensor, None]:
-        posterior, factors = context.posterior, outer.numpy()
-        units = posterior.score_counts.astype(factors.dtype)
-        counts = pad(units, context.lengths, 0, outer.device, context.time)
-        counts.mul_(outer.view(-1, *[1] * (counts.dim() - 1)))
-        steps = np.einsum("s,sij->ij", factors.astype(float), posterior.transition_counts)
-        return counts, None, torch.from_numpy(steps), None
+        by_score, by_step = context.saved_tensors
+        steps = by_step.flatten(1).T.mv(outer).view(by_step.shape[1:])
+        return by_score * outer.view(-1, *[1] * (by_score.dim() - 1)), None, steps, None

@@ -19,7 +19,7 @@ from seqlabel.store.recipe import Recipe
 from seqlabel.tasks import task_of
 from seqlabel.training.batching import batcher_of
 from seqlabel.training.embedders import InitialParts, fit_features
-from seqlabel.training.optimisers import MOMENTS, optimiser_of, share_of_peak
+from seqlabel.training.optimisers import Optimiser, share_of_peak
 from seqlabel.training.process_group import ProcessGroup
 
 
@@ -71,7 +71,7 @@ class Learner:
         self.peak_rate = (
             recipe.training.init_learning_rate if base else recipe.training.learning_rate
         )
-        self.optimiser = optimiser_of(self.network, recipe.training)
+        self.optimiser = Optimiser(self.network, recipe.training)
         self.averaged: AveragedModel | None = None  # over the steps of the last epoch
         self.is_halved = recipe.training.bfloat16 and has_bfloat16(device)
 
@@ -84,8 +84,6 @@ class Learner:
             batches = self.batcher.deal(random)
             for index, pieces in enumerate(batches):
                 done = (epoch - 1 + (index + 0.5) / len(batches)) / epochs
-                for group in self.optimiser.param_groups:
-                    group["lr"] = self.peak_rate * share_of_peak(done, options) * group["factor"]
                 with torch.autocast(processes.device.type, torch.bfloat16, enabled=self.is_halved):
                     loss, own_units = self.loss(pieces)
                 batch_loss, units = processes.total(loss.item(), own_units)
@@ -93,11 +91,10 @@ class Learner:
                 total_units += units
                 if not math.isfinite(total_loss):
                     raise _diverged(f"the loss became {total_loss} in epoch {epoch}")
-                self.optimiser.zero_grad()
                 (loss / (units / processes.size)).backward()  # type: ignore[no-untyped-call]
                 if options.clip:
                     torch.nn.utils.clip_grad_norm_(self.network.parameters(), options.clip)
-                self.optimiser.step()
+                self.optimiser.step(self.peak_rate * share_of_peak(done, options))
                 if self.averaged:
                     self.averaged.update_parameters(self.network)
                 advance(1 / len(batches))
@@ -118,29 +115,18 @@ class Learner:
         )
 
     def state(self) -> Arrays:
-        tensors = nest("weights", self.network.state_dict())
-        for name, parameter in self.network.named_parameters():
-            moments = self.optimiser.state.get(parameter, {})
-            tensors |= {f"{key}.{name}": moment for key, moment in moments.items()}
+        tensors = nest("weights", self.network.state_dict()) | self.optimiser.moments
         return {name: tensor.detach().cpu().numpy() for name, tensor in tensors.items()}
 
     def restore(self, state: Arrays) -> None:
-        keys = MOMENTS[self.recipe.training.optimiser]
-        shapes = shapes_of(nest("weights", self.network.state_dict()))
-        moments = {}
-        names = {parameter: name for name, parameter in self.network.named_parameters()}
-        ordered = (each for group in self.optimiser.param_groups for each in group["params"])
-        for index, parameter in enumerate(ordered):
-            name = names[parameter]
+        for name, parameter in self.network.named_parameters():
             if f"step.{name}" in state:  # a plug-in's parameter may never have had a gradient
-                moments[index] = {key: torch.tensor(state[f"{key}.{name}"]) for key in keys}
-                shapes |= {
-                    f"{key}.{name}": () if key == "step" else parameter.shape for key in keys
-                }
-        if shapes != shapes_of(state):
+                self.optimiser.moments_of(name, parameter)
+        if shapes_of(self.state()) != shapes_of(state):
             raise ValueError("its arrays do not fit the network")
         self.network.load_weights(unnest("weights", state))
-        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
+        for name, moment in self.optimiser.moments.items():
+            moment.copy_(torch.tensor(state[name]))
 
 
 def _grown(old: Arrays, fresh: Arrays) -> Arrays:

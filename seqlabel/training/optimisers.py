@@ -1,8 +1,13 @@
 """The optimisers that a recipe may name, and the course of the learning rate."""
 
+import collections
 from typing import Any
 
 import torch
+from torch import Tensor, nn
+from torch.optim.adagrad import adagrad
+from torch.optim.adamw import adamw
+from torch.optim.sgd import sgd
 
 from seqlabel.nn.networks import Network
 from seqlabel.store.recipe import Training
@@ -10,25 +15,67 @@ from seqlabel.store.recipe import Training
 _WARM_UP = 0.1  # the share of training over which a linear schedule rises; it then falls to 0
 
 # The arrays that each keeps for a parameter, in the parameter's shape but for `step`.
-MOMENTS = {"adamw": ("step", "exp_avg", "exp_avg_sq"), "adagrad": ("step", "sum"), "sgd": ()}
+_MOMENTS = {"adamw": ("exp_avg", "exp_avg_sq", "step"), "adagrad": ("sum", "step"), "sgd": ()}
 
 
-def optimiser_of(network: Network, options: Training) -> torch.optim.Optimizer:
-    """Build the optimiser. Each group of parameters has a `factor` of the learning rate.
+class Optimiser:
+    """Steps by torch's fused functions, with their default settings. Its optimiser classes would
+    import its compiler, which takes as long as a small run does.
 
     AdamW shrinks the weights by itself. For the others, the decay is the papers' L2 penalty.
     """
-    groups: list[dict[str, Any]] = [
-        {"params": list(each.at_own_rate()), "factor": each.options.rate}
-        for each in network.embedders
-    ]
-    taken = {parameter for group in groups for parameter in group["params"]}
-    rest = [parameter for parameter in network.parameters() if parameter not in taken]
-    groups.append({"params": rest, "factor": 1})
-    if options.optimiser == "adagrad":
-        return torch.optim.Adagrad(groups, weight_decay=options.weight_decay, fused=rest[0].is_cpu)
-    kind = torch.optim.SGD if options.optimiser == "sgd" else torch.optim.AdamW
-    return kind(groups, weight_decay=options.weight_decay, fused=True)
+
+    def __init__(self, network: Network, options: Training) -> None:
+        self._options = options
+        factors = {
+            parameter: embedder.options.rate
+            for embedder in network.embedders
+            for parameter in embedder.at_own_rate()
+        }
+        # By the factor of the learning rate, and then by name.
+        self._groups: dict[float, dict[str, nn.Parameter]] = collections.defaultdict(dict)
+        for name, parameter in network.named_parameters():
+            self._groups[factors.get(parameter, 1)][name] = parameter
+        self.moments: dict[str, Tensor] = {}  # as KEY.NAME, for parameters that have had a gradient
+
+    def moments_of(self, name: str, parameter: Tensor) -> list[Tensor]:
+        """Return a parameter's moments, which start as zeros."""
+        keys = [f"{key}.{name}" for key in _MOMENTS[self._options.optimiser]]
+        if keys and keys[0] not in self.moments:
+            self.moments |= {key: torch.zeros_like(parameter) for key in keys[:-1]}
+            self.moments[keys[-1]] = torch.zeros((), device=parameter.device)
+        return [self.moments[key] for key in keys]
+
+    @torch.no_grad()
+    def step(self, rate: float) -> None:
+        """Move the parameters against their gradients, and then drop the gradients."""
+        for factor, group in self._groups.items():
+            rows = [
+                (parameter, parameter.grad, *self.moments_of(name, parameter))
+                for name, parameter in group.items()
+                if parameter.grad is not None
+            ]
+            if rows:
+                self._update(rate * factor, *map(list, zip(*rows, strict=True)))
+            for parameter in group.values():
+                parameter.grad = None
+
+    def _update(
+        self, rate: float, weights: list[Tensor], gradients: list[Tensor], *moments: Any
+    ) -> None:
+        kind, decay = self._options.optimiser, self._options.weight_decay
+        shared: dict[str, Any] = {"lr": rate, "weight_decay": decay, "maximize": False}
+        if kind == "adamw":
+            means, squares, steps = moments
+            shared |= {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False}
+            adamw(weights, gradients, means, squares, [], steps, fused=True, **shared)
+        elif kind == "adagrad":
+            sums, steps = moments
+            shared |= {"lr_decay": 0, "eps": 1e-10}
+            adagrad(weights, gradients, sums, steps, fused=weights[0].is_cpu, **shared)
+        else:
+            shared |= {"momentum": 0, "dampening": 0, "nesterov": False}
+            sgd(weights, gradients, [None] * len(weights), fused=True, **shared)
 
 
 def share_of_peak(done: float, options: Training) -> float:

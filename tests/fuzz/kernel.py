@@ -211,7 +211,24 @@ def _pool(draw):
     )
 
 
-CALLS = [_characters, _tokens, _sentences, _text, _chain, _word2vec, _dense, _pool]
+def _training(draw):
+    def floats(*shape):
+        return draw.floats(*shape, dtype=np.float32)
+
+    def below(limit, count, low=0):
+        return draw.spoilt(draw.ints(np.int64, count, low=low, high=limit))
+
+    count, time, tags = draw.of([1, 8, 11, 0]), draw.of([1, 2, 30]), draw.of([1, 2, 4, 7, 21])
+    units, lengths = count * time, below(time + 1, count, low=1)
+    native.add_rows(floats(9, tags), below(9, units), below(5, units), floats(5, tags))
+    gold = draw.ints(np.uint8, units, tags, low=0, high=draw.of([1, 2, 2, 256]))
+    native.softmax_loss(floats(units, tags), gold, lengths, draw.of(_ODD), floats(units, tags))
+    chains = floats(units, tags), lengths, draw.floats(tags + 1, tags + 1)
+    results = floats(count), floats(units, tags), floats(count, (tags + 1) ** 2)
+    native.crf_losses(*chains, draw.of([None, below(tags, units)]), *results)
+
+
+CALLS = [_characters, _tokens, _sentences, _text, _chain, _word2vec, _dense, _pool, _training]
 
 
 def seeds():

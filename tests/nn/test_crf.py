@@ -146,3 +146,20 @@ def test_mistakes_raise_what_pytorch_crf_raises(call):
     with pytest.raises(ValueError, match=r"must|expected|invalid") as ours:
         call(CRF(3))
     assert str(ours.value).startswith(str(theirs.value))
+
+
+@pytest.mark.parametrize("tags", [1, 2, 4, 7])
+@pytest.mark.parametrize("scale", [1, 300])
+def test_a_batch_in_the_kernels_lanes_is_as_pytorch_crfs_in_double_precision(tags, scale):
+    """Eleven sequences leave lanes empty. At the larger scale the probabilities underflow."""
+    torch.manual_seed(tags)
+    emissions, gold, mask = batch(tags, [6, 1, 4, 7, 2, 2, 5, 3, 1, 6, 4], time=8)
+    ours, theirs = pair(tags, scale=scale)
+    weights, results = torch.randn(len(gold)), []
+    for crf, dtype in ((ours.float(), torch.float32), (theirs, torch.float64)):
+        value = crf(emissions.to(dtype) * scale, gold, mask, "none")
+        gradients = torch.autograd.grad((value * weights).sum(), (emissions, *crf.parameters()))
+        results.append((value, gradients))
+    torch.testing.assert_close(*results, check_dtype=False, atol=1e-5 * scale, rtol=1e-5)
+    with pytest.raises(ValueError, match=f"tags from 0 to {tags - 1}"):
+        ours(emissions.float(), gold + tags, mask)

@@ -18,16 +18,19 @@ class Embedder(nn.Module):
     def forward(self, ids: Tensor, owners: Tensor, sequences: int, time: int) -> Tensor:
         """Return vectors [sequence, time, width]. A unit with no id, as in padding, gets zeros."""
         options, units = self.options, sequences * time
-        vectors = self.of_ids(ids, owners // time)
         places, slots = owners, options.slots if options.pooling == "slots" else 1
         if slots > 1:
             ranks = torch.arange(len(ids), device=ids.device) - torch.searchsorted(owners, owners)
             places = owners * slots + ranks.clamp(max=slots - 1)
-        # On the CPU this trains several times as fast as embedding_bag.
-        sums = vectors.new_zeros(units * slots, options.width).index_add_(0, places, vectors)
+        sums = self.sums(ids, owners, time, places, units * slots)
         if options.pooling == "mean":
             sums = sums / torch.bincount(owners, minlength=units).clamp(min=1)[:, None]
         return sums.view(sequences, time, -1)
+
+    def sums(self, ids: Tensor, owners: Tensor, time: int, places: Tensor, count: int) -> Tensor:
+        """Return [count, width], where the vector of each id is added to the row of its place."""
+        vectors = self.of_ids(ids, owners // time)
+        return vectors.new_zeros(count, self.options.width).index_add_(0, places, vectors)
 
     def of_ids(self, ids: Tensor, sequences: Tensor) -> Tensor:
         """Return vectors [id, width], given the ids in their order, and the sequence of each."""

@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from seqlabel.arrays import Floats, Ints
 from seqlabel.features import Feature
 from seqlabel.nn.embedders.base import Embedder
+from seqlabel.nn.native import summed_rows
 
 
 class TableEmbedder(Embedder):
@@ -34,18 +35,21 @@ class TableEmbedder(Embedder):
         """Return the whole table of vectors, [id, width]."""
         if self.start is None:
             return self.vectors
-        return self._look_up(torch.arange(len(self.start), device=self.start.device))
+        ids = torch.arange(len(self.start), device=self.start.device)
+        return self._look_up(ids, ids, len(ids))
 
     def stored(self) -> dict[str, Tensor]:
         return {"vectors": self.table().detach()}
 
-    def of_ids(self, ids: Tensor, sequences: Tensor) -> Tensor:
-        is_thinned = self.training and self.options.dropout
-        return self._look_up(ids * self._is_kept(ids) if is_thinned else ids)  # 0 is UNKNOWN
+    def sums(self, ids: Tensor, owners: Tensor, time: int, places: Tensor, count: int) -> Tensor:
+        if self.training and self.options.dropout:
+            ids = ids * self._is_kept(ids)  # 0 is UNKNOWN
+        return self._look_up(ids, places, count)
 
-    def _look_up(self, ids: Tensor) -> Tensor:
+    def _look_up(self, ids: Tensor, places: Tensor, count: int) -> Tensor:
         if self.start is None:
-            return self.vectors.index_select(0, ids)
-        rows = self.rows[ids]
-        changes = self.vectors.index_select(0, rows.clamp(min=0)) * (rows >= 0)[:, None]
-        return self.start.index_select(0, ids) + changes
+            return summed_rows(self.vectors, ids, places, count)
+        rows = self.rows.index_select(0, ids)
+        is_tuned = rows >= 0
+        changes = summed_rows(self.vectors, rows[is_tuned], places[is_tuned], count)
+        return summed_rows(self.start, ids, places, count) + changes

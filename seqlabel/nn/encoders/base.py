@@ -56,17 +56,21 @@ def over_windows(layer: nn.Linear, vectors: Tensor, dilation: int = 1) -> Tensor
     """Compute `layer(windows_of(vectors))`, [batch, time, output], as a convolution."""
     size = layer.in_features // vectors.shape[2]
     # [batch, width, 1, time]: channels last, so the convolution needs no copy of the windows.
-    image = vectors[:, None].permute(0, 3, 1, 2)
+    image = vectors.unsqueeze(1).permute(0, 3, 1, 2)
     # [output, width, 1, size]
     filters = layer.weight.view(layer.out_features, 1, size, -1).permute(0, 3, 1, 2)
     padding = (0, size // 2 * dilation)
     image = functional.conv2d(image, filters, layer.bias, padding=padding, dilation=(1, dilation))
-    return image.permute(0, 2, 3, 1)[:, 0, : vectors.shape[1]]
+    # To index or slice would cost the gradient a copy, so only an even window's result is cut.
+    outputs = image.permute(0, 2, 3, 1).flatten(1, 2)
+    return outputs if size % 2 else outputs[:, : vectors.shape[1]]
 
 
 def dropout(vectors: Tensor, share: float, is_training: bool) -> Tensor:
     """Apply dropout. On the CPU, torch's own takes several times as long to draw its mask."""
     if not (is_training and share):
         return vectors
-    noise = torch.rand(vectors.shape, device=vectors.device)
-    return vectors * noise.ge_(share).div_(1 - share).to(vectors.dtype)
+    bits = torch.empty(-(-vectors.numel() // 4), dtype=torch.int64, device=vectors.device)
+    noise = bits.random_(-(2**63), None).view(torch.int16)[: vectors.numel()].view(vectors.shape)
+    is_kept = noise.ge_(int(share * 2**16) - 2**15)
+    return vectors * is_kept.float().div_(1 - share).to(vectors.dtype)

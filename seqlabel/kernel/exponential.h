@@ -1,0 +1,37 @@
+/* What the files that turn scores into probabilities share. */
+#ifndef SEQLABEL_EXPONENTIAL_H
+#define SEQLABEL_EXPONENTIAL_H
+
+#include <math.h>
+#include <string.h>
+
+#include "versions.h"
+
+#define LEAK 1e-120 /* chain.c explains these two */
+#define LEAST 1e-90
+
+/* exp(x) for x <= 0, in a form that a compiler can vectorise: 2^k exp(r), with r = x - k log 2.
+ * Adding ROUNDER leaves k in the low bits. What would underflow is 0. */
+INLINE double exp_of(double x) {
+    const double ROUNDER = 0x1.8p52 + 1023, LOG2_HIGH = 0x1.62e42feep-1,
+                 LOG2_LOW = 0x1.a39ef35793c76p-33;
+    double shifted = x * 0x1.71547652b82fep0 + ROUNDER, k = shifted - ROUNDER;
+    double r = x - k * LOG2_HIGH - k * LOG2_LOW, series = 1, power;
+#pragma GCC unroll 12
+    for (int term = 12; term; term--) series = 1 + series * (r * (1.0 / term));
+    uint64_t bits;
+    memcpy(&bits, &shifted, sizeof bits);
+    bits <<= 52;
+    memcpy(&power, &bits, sizeof power);
+    series *= power;
+    memcpy(&bits, &series, sizeof bits);
+    bits &= -(uint64_t)!isless(x, -700);
+    memcpy(&series, &bits, sizeof series);
+    return series;
+}
+
+INLINE void exponentiate(double *values, size_t count) {
+    for (size_t at = 0; at < count; at++) values[at] = exp_of(values[at]);
+}
+
+#endif

@@ -1,0 +1,116 @@
+/* The module's functions for training. interface.py describes them. */
+#include "binding.h"
+
+static bool are_within(const int64_t *values, size_t count, int64_t least, size_t most) {
+    bool fits = true;
+    for (size_t at = 0; at < count; at++)
+        fits &= (values[at] >= least) & (values[at] <= (int64_t)most);
+    return fits;
+}
+
+static PyObject *add_rows_at(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *arrays[4];
+    if (!PyArg_ParseTuple(arguments, "OOOO", arrays, arrays + 1, arrays + 2, arrays + 3))
+        return NULL;
+    Loans loans = {.count = 0};
+    size_t from[2] = {ANY, ANY}, to[2] = {ANY, ANY}, count = ANY;
+    const float *table;
+    const int64_t *ids, *places;
+    float *sums;
+    if ((table = borrow(&loans, arrays[0], FLOAT32, false, 2, from)) &&
+        (ids = borrow(&loans, arrays[1], INT64, false, 1, &count)) &&
+        (places = borrow(&loans, arrays[2], INT64, false, 1, &count)) &&
+        (sums = borrow(&loans, arrays[3], FLOAT32, true, 2, to)) &&
+        require(from[1] == to[1] && are_within(ids, count, 0, from[0] - 1) &&
+                    are_within(places, count, 0, to[0] - 1),
+                "an id or a place has no row"))
+        sum_rows(table, from[1], ids, places, count, sums);
+    return finish(&loans);
+}
+
+/* The lengths of the sequences that fill `rows` once they are padded to `*time`. */
+static const int64_t *borrow_padded(Loans *loans, PyObject *array, size_t rows, size_t *count,
+                                    size_t *time) {
+    *count = ANY;
+    const int64_t *lengths = borrow(loans, array, INT64, false, 1, count);
+    return lengths && require(*count && rows % *count == 0 &&
+                                  are_within(lengths, *count, 1, *time = rows / *count),
+                              "the lengths do not fit the scores")
+               ? lengths
+               : NULL;
+}
+
+static PyObject *softmax_losses(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *arrays[4];
+    double smoothing, loss = 0, *scratch = NULL;
+    if (!PyArg_ParseTuple(arguments, "OOOdO", arrays, arrays + 1, arrays + 2, &smoothing,
+                          arrays + 3))
+        return NULL;
+    Loans loans = {.count = 0};
+    size_t shape[2] = {ANY, ANY}, count, time = 0;
+    const float *scores;
+    const uint8_t *gold;
+    const int64_t *lengths;
+    float *gradient;
+    if ((scores = borrow(&loans, arrays[0], FLOAT32, false, 2, shape)) &&
+        (gold = borrow(&loans, arrays[1], UINT8, false, 2, shape)) &&
+        (lengths = borrow_padded(&loans, arrays[2], shape[0], &count, &time)) &&
+        (gradient = borrow(&loans, arrays[3], FLOAT32, true, 2, shape)) &&
+        (scratch = allocate(time * shape[1], 2 * sizeof(double))))
+        for (size_t index = 0, at = 0; index < count; index++, at += time * shape[1])
+            softmax_loss(scores + at, gold + at, (size_t)lengths[index], shape[1], smoothing,
+                         scratch, &loss, gradient + at);
+    free(scratch);
+    release_buffers(&loans);
+    return PyErr_Occurred() ? NULL : PyFloat_FromDouble(loss);
+}
+
+static bool read_chains(PaddedChains *chains, Loans *loans, PyObject *const arrays[7]) {
+    size_t shape[2] = {ANY, ANY};
+    if (!(chains->scores = borrow(loans, arrays[0], FLOAT32, false, 2, shape)) ||
+        !require(shape[1], "there are no tags") ||
+        !(chains->lengths =
+              borrow_padded(loans, arrays[1], shape[0], &chains->count, &chains->time)))
+        return false;
+    size_t side = (chains->tags = shape[1]) + 1, count = chains->count;
+    if (!(chains->transitions =
+              borrow(loans, arrays[2], FLOAT64, false, 2, (size_t[]){side, side})) ||
+        (arrays[3] != Py_None &&
+         !(chains->paths = borrow(loans, arrays[3], INT64, false, 1, shape))))
+        return false;
+    bool fits = true;
+    for (size_t index = 0; chains->paths && index < count; index++)
+        fits &= are_within(chains->paths + index * chains->time, (size_t)chains->lengths[index], 0,
+                           chains->tags - 1);
+    if (!fits) PyErr_Format(PyExc_ValueError, "expected tags from 0 to %zu", chains->tags - 1);
+    return fits && (chains->totals = borrow(loans, arrays[4], FLOAT32, true, 1, &count)) &&
+           (chains->score_counts = borrow(loans, arrays[5], FLOAT32, true, 2, shape)) &&
+           (chains->transition_counts =
+                borrow(loans, arrays[6], FLOAT32, true, 2, (size_t[]){count, side * side}));
+}
+
+static PyObject *crf_losses(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *arrays[7];
+    if (!PyArg_ParseTuple(arguments, "OOOOOOO", arrays, arrays + 1, arrays + 2, arrays + 3,
+                          arrays + 4, arrays + 5, arrays + 6))
+        return NULL;
+    Loans loans = {.count = 0};
+    PaddedChains chains = {0};
+    char *memory = NULL;
+    if (read_chains(&chains, &loans, arrays) &&
+        (memory = allocate(2 * chains.time + chains.tags + 3,
+                           (chains.tags + 1) * CHAIN_LANES * sizeof(double)))) {
+        PyThreadState *thread = PyEval_SaveThread();
+        chain_losses(&chains, (double *)(memory + -(uintptr_t)memory % CACHE_LINE));
+        PyEval_RestoreThread(thread);
+    }
+    free(memory);
+    return finish(&loans);
+}
+
+PyMethodDef training_functions[] = {
+    {"add_rows", add_rows_at, METH_VARARGS, NULL},
+    {"crf_losses", crf_losses, METH_VARARGS, NULL},
+    {"softmax_loss", softmax_losses, METH_VARARGS, NULL},
+    {0},
+};
