@@ -39,6 +39,7 @@ __all__ = [
     "SeqlabelError",
     "Span",
     "SpanTable",
+    "StudyResults",
     "TrainingError",
     "Vectors",
     "__version__",
@@ -55,6 +56,7 @@ __all__ = [
     "radicals",
     "report_parts",
     "sentences",
+    "study",
     "train",
     "words",
 ]
@@ -71,6 +73,7 @@ _EXPORTS = {
     "pipeline": ["analyze"],
     "pretraining": ["pretrain"],
     "runtime.table": ["SpanTable"],
+    "studies": ["StudyResults", "study"],
     "tasks.classification": ["Prediction"],
     "tasks.ranking": ["Candidate"],
     "tasks.sentences.stream": ["SentenceStream"],
@@ -92,6 +95,7 @@ if TYPE_CHECKING:
     from seqlabel.pipeline import analyze
     from seqlabel.pretraining import pretrain
     from seqlabel.runtime.table import SpanTable
+    from seqlabel.studies import StudyResults, study
     from seqlabel.tasks.classification import Prediction
     from seqlabel.tasks.ranking import Candidate
     from seqlabel.tasks.sentences.stream import SentenceStream

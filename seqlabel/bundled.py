@@ -1,4 +1,4 @@
-"""Finds the models, recipes, vectors and tables that come with the package."""
+"""Finds the models, recipes, studies, vectors and tables that come with the package."""
 
 from pathlib import Path
 
@@ -21,6 +21,10 @@ def replaced_models() -> list[Path]:
 
 def recipes() -> dict[str, Path]:
     return {path.stem: path for path in (_ROOT / "recipes").glob("*.toml")}
+
+
+def studies() -> dict[str, Path]:
+    return {path.stem: path for path in (_ROOT / "studies").glob("*.toml")}
 
 
 def vectors() -> dict[str, Path]:

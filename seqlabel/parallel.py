@@ -35,12 +35,19 @@ _function: Callable[[Any], Any]  # in a worker process
 
 def in_processes(function: Callable[[list[T]], R], texts: Iterable[T], jobs: int) -> Iterator[R]:
     """Yield `function`'s result for each batch of texts. Each process gets `function` once."""
+    return map_in_processes(function, _batches(texts), jobs)
+
+
+def map_in_processes(
+    function: Callable[[Any], R], batches: Iterable[Any], jobs: int
+) -> Iterator[R]:
+    """Yield `function`'s result for each piece of work, in order."""
     import multiprocessing
     import tempfile
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
     if multiprocessing.current_process().daemon:  # a pool's worker may start no processes
-        yield from map(function, _batches(texts))
+        yield from map(function, batches)
         return
     if sys.platform == "win32":
         jobs = min(jobs, _WINDOWS_JOBS)
@@ -55,7 +62,7 @@ def in_processes(function: Callable[[list[T]], R], texts: Iterable[T], jobs: int
         pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(sent,))
         stack.callback(pool.shutdown, cancel_futures=True)
         try:
-            for batch in _batches(texts):
+            for batch in batches:
                 try:
                     with contextlib.nullcontext() if needs_script else _script_hidden():
                         pending.append(pool.submit(_run, batch))  # which starts the processes

@@ -79,7 +79,7 @@ def train(
     if corpus is None:
         if not (train and output):
             raise OptionError("expected --train FILE and --output MODEL, or else --corpus NAME.")
-        files, dev_files = _with_grains(train), _with_grains(dev or [])
+        files, dev_files = with_grains(train), with_grains(dev or [])
         run(train=files, dev=dev_files, output=output, settings=changes, data_terms=declared)
         return
     if train or dev or format or encoding:
@@ -106,7 +106,7 @@ def train(
         )
 
 
-def _with_grains(corpora: list[str]) -> list[AnyPath]:
+def with_grains(corpora: list[str]) -> list[AnyPath]:
     """Read each `GRAIN=FILE` that is not itself the name of a file."""
     named = (
         None if os.path.exists(each) else re.fullmatch(f"({GRAIN_NAME})=(.+)", each)

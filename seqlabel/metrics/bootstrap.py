@@ -55,10 +55,14 @@ def estimate(
     of their mean, drawn from Student's t: resampling a handful of seeds would understate it. If
     both sides have as many runs, the runs are paired in order, as a seed may also draw the data.
     """
-    random = np.random.default_rng(0)
-    scores = _resampled([*runs, *baseline], resamples, random)  # [1 + resample, run]
-    own, other = scores[:, : len(runs)], scores[:, len(runs) :]
-    terms = [own - other] if len(runs) == len(baseline) else [own, -other][: 1 + bool(baseline)]
+    scores = resampled([*runs, *baseline], resamples)
+    return estimate_from(scores[:, : len(runs)], scores[:, len(runs) :])
+
+
+def estimate_from(own: Floats, other: Floats) -> Estimate:
+    """Do as `estimate`, on columns of `resampled`: many comparisons can share one resampling."""
+    random, resamples = np.random.default_rng(1), len(own) - 1
+    terms = [own - other] if own.shape == other.shape else [own, -other][: 1 + bool(other.size)]
     means = np.sum([term.mean(1) for term in terms], axis=0)
     value, draws = means[0], means[1:]
     for of_seeds in (term[0] for term in terms if term.shape[1] > 1):
@@ -69,8 +73,9 @@ def estimate(
     return Estimate(float(value), low, high, min(2 * (int(tail) + 1) / (resamples + 1), 1.0))
 
 
-def _resampled(runs: Sequence[Counts], resamples: int, random: np.random.Generator) -> Floats:
-    """Score each run on the test set itself, and then on each resample."""
+def resampled(runs: Sequence[Counts], resamples: int = RESAMPLES) -> Floats:
+    """Score each run on the test set itself, and then on each resample: [1 + resample, run]."""
+    random = np.random.default_rng(0)
     # Examples with the same counts in every run are drawn as one, with their joint probability.
     rows, repeats = np.unique(np.hstack([run.rows for run in runs]), axis=0, return_counts=True)
     size, totals = repeats.sum(), [repeats[None] @ rows]

@@ -174,7 +174,9 @@ def read_recipe(
 ) -> Recipe:
     """Read a bundled recipe, a TOML file or its tables. The table `by.char` or `by.token` is
     applied as the task's unit says, and then `settings`, whose keys are dotted."""
-    table = copy.deepcopy(dict(source)) if isinstance(source, Mapping) else _read_file(source)
+    if not isinstance(source, Mapping):
+        source = read_toml(source, bundled.recipes(), "recipe")
+    table = copy.deepcopy(dict(source))
     variants = {unit: _table(_table(table, "by"), unit) for unit in _table(table, "by")}
     for unit in variants.keys() - _UNITS:
         raise OptionError(f"unknown key by.{unit}. {suggest(unit, _UNITS)}")
@@ -183,7 +185,7 @@ def read_recipe(
     is_by_char = isinstance(chosen, dict) and chosen.get("unit") == "char"
     # Until the data has settled the unit, tokens stand in for it.
     variant = variants.get("char" if is_by_char else "token", {})
-    return Recipe.of(_set_all(_set_all(table, _dotted(variant)), settings or {}), parts)
+    return Recipe.of(_set_all(_set_all(table, dotted(variant)), settings or {}), parts)
 
 
 def read_data_terms(given: Any) -> dict[str, Source]:
@@ -202,27 +204,28 @@ def _set_all(table: dict[str, Any], settings: Mapping[str, Any]) -> dict[str, An
     return table
 
 
-def _dotted(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+def dotted(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Flatten nested tables into settings, such as `training.epochs`."""
     settings: dict[str, Any] = {}
     for key, value in table.items():
         is_table = isinstance(value, dict) and value
-        settings |= _dotted(value, f"{prefix}{key}.") if is_table else {prefix + key: value}
+        settings |= dotted(value, f"{prefix}{key}.") if is_table else {prefix + key: value}
     return settings
 
 
-def _read_file(source: AnyPath) -> dict[str, Any]:
+def read_toml(source: AnyPath, names: Mapping[str, AnyPath], noun: str) -> dict[str, Any]:
+    """Read a file, or the bundled one that has this name. `noun` says what it is."""
     from seqlabel.corpus.lines import read_lines  # to load a model needs no reader
 
-    recipes = bundled.recipes()
-    path = recipes.get(source, source) if isinstance(source, str) else source
+    path = names.get(source, source) if isinstance(source, str) else source
     if not os.path.exists(path):
-        raise OptionError(f"no such file or bundled recipe. {suggest(os.fspath(source), recipes)}")
+        raise OptionError(f"no such file or bundled {noun}. {suggest(os.fspath(source), names)}")
     try:
         return parse_toml("".join(line.rstrip() + "\n" for line in read_lines(path, option=None)))
     except InputError as error:
         raise OptionError(str(error).removeprefix(os.fspath(path)).lstrip(":, ")) from None
     except (ValueError, RecursionError) as error:
-        raise OptionError(f"the recipe is not valid TOML: {error}. Mend that line.") from None
+        raise OptionError(f"the {noun} is not valid TOML: {error}. Mend that line.") from None
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -233,14 +236,14 @@ def parse_toml(text: str) -> dict[str, Any]:
     return tomllib.loads(text)
 
 
-def _set(table: dict[str, Any], dotted: str, value: Any) -> None:
-    *path, last = dotted.split(".")
+def _set(table: dict[str, Any], setting: str, value: Any) -> None:
+    *path, last = setting.split(".")
     for key in path:
         if key in ("task", "encoder", "objective") and isinstance(table.get(key), str):
             table[key] = {"kind": table[key]}
         table = table.setdefault(key, {})
         if not isinstance(table, dict):
-            raise OptionError(f"cannot set {dotted}: {key} is a value, not a table.")
+            raise OptionError(f"cannot set {setting}: {key} is a value, not a table.")
     # A later setting may change the value.
     table[last] = os.fspath(value) if isinstance(value, os.PathLike) else copy.deepcopy(value)
 
