@@ -22,6 +22,8 @@ from seqlabel.version import __version__
 
 __all__ = [
     "Candidate",
+    "Comparison",
+    "Disagreement",
     "Document",
     "Frame",
     "InputError",
@@ -44,6 +46,7 @@ __all__ = [
     "Vectors",
     "__version__",
     "analyze",
+    "compare",
     "discover",
     "distill",
     "errors_to_html",
@@ -64,6 +67,8 @@ __all__ = [
 # The public names that are not defined here, by module. Type checkers read the imports below.
 _EXPORTS = {
     "chunking": ["Passage", "passages"],
+    "comparing": ["compare"],
+    "comparing.result": ["Comparison", "Disagreement"],
     "decomposition": ["radicals", "report_parts"],
     "discovery": ["NewWord", "discover"],
     "distilling": ["distill"],
@@ -86,6 +91,8 @@ _EXPORTS = {
 
 if TYPE_CHECKING:
     from seqlabel.chunking import Passage, passages
+    from seqlabel.comparing import compare
+    from seqlabel.comparing.result import Comparison, Disagreement
     from seqlabel.decomposition import radicals, report_parts
     from seqlabel.discovery import NewWord, discover
     from seqlabel.distilling import distill

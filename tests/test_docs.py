@@ -55,6 +55,7 @@ def write_what_pages_name(write, page):
         "corpus train test gold my-domain": english if page == "sentences" else segmented,
         "raw notes news tokens": english.replace(".\n", ". ") if page == "sentences" else raw * 9,
         "english": english,
+        "raw-test": segmented.replace(" ", ""),
         "names terms": "云原生\n",
         "questions questions-words": ": family\nman king woman queen\n京 沪 男 女\n",
     }

@@ -11,7 +11,7 @@ from seqlabel.version import __version__
 
 # Each is a module with a function of its name, or with an `app` of further commands.
 COMMANDS = """words sentences passages tag classify rank encode translate view discover train
-distill evaluate study check pretrain radicals info data vectors"""
+distill evaluate compare study check pretrain radicals info data vectors"""
 
 
 def _show_version(is_wanted: bool) -> None:

@@ -41,6 +41,12 @@ Fields = Annotated[
     str | None,
     typer.Option(metavar="A,B", help="The columns of a table to read, by name or number from 1."),
 ]
+Vocabulary = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="The words that are not OOV. Default: the training words."),
+]
+Beta = Annotated[float | None, typer.Option(help="Also give F-beta, for sentences.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Leave out spans whose tags are illegal.")]
 UserWords = Annotated[
     str | None, typer.Option(metavar="FILE", help="Words that always come out whole, one a line.")
 ]

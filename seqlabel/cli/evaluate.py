@@ -10,14 +10,17 @@ from seqlabel.cli.arguments import (
     Abbreviations,
     AsJson,
     Beam,
+    Beta,
     Column,
     CorpusFormat,
     Encoding,
     Ensemble,
     Fields,
     PreferredWords,
+    Strict,
     Threshold,
     UserWords,
+    Vocabulary,
     fields_of,
     load_all,
 )
@@ -31,20 +34,13 @@ from seqlabel.errors import OptionError
 def evaluate(
     model: Annotated[str, typer.Argument(help="A bundled model, a model file or sentences-regex.")],
     gold: Annotated[str, typer.Argument(help="A corpus; - is standard input.")] = STANDARD_INPUT,
-    vocabulary: Annotated[
-        str | None,
-        typer.Option(
-            metavar="FILE", help="The words that are not OOV. Default: the training words."
-        ),
-    ] = None,
+    vocabulary: Vocabulary = None,
     user_words: UserWords = None,
     preferred_words: PreferredWords = None,
     threshold: Threshold = None,
     abbreviations: Abbreviations = None,
-    beta: Annotated[float | None, typer.Option(help="Also give F-beta, for sentences.")] = None,
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Leave out gold spans whose tags are illegal.")
-    ] = False,
+    beta: Beta = None,
+    strict: Strict = False,
     column: Column = None,
     fields: Fields = None,
     beam: Beam = None,

@@ -4,9 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from rich.cells import cell_len
-
-from seqlabel.corpus.writing import on_one_line
+from seqlabel.corpus.writing import aligned
 
 _MOST_LABELS = 30  # of a confusion matrix that is printed
 
@@ -36,13 +34,6 @@ def print_scores(scores: Mapping[str, Any], as_json: bool) -> None:
 
 
 def _print_table(corner: str, rows: Mapping[str, Mapping[str, Any]]) -> None:
-    """Print aligned columns, in which a Chinese character takes two places."""
     table = [[corner, *next(iter(rows.values()))]]
     table += [[name, *map(str, cells.values())] for name, cells in rows.items()]
-    table = [list(map(on_one_line, row)) for row in table]
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=False)]
-    print()
-    for name, *cells in table:
-        pairs = zip(cells, widths[1:], strict=False)
-        rest = "".join(" " * (width + 2 - cell_len(cell)) + cell for cell, width in pairs)
-        print(name + " " * (widths[0] - cell_len(name)) + rest)
+    print(f"\n{aligned(table)}")

@@ -5,6 +5,7 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from seqlabel.corpus.formats import jsonl
@@ -24,11 +25,11 @@ class PredictionFile:
 
     task: str
     path: AnyPath
-    format: str | None = None
-    encoding: str | None = None
     column: int | None = None
     fields: Sequence[str] = ()  # they count where the file has them
     strict: bool | None = None
+    format: str | None = None
+    encoding: str | None = None
 
     @property
     def name(self) -> str:
@@ -48,7 +49,7 @@ class PredictionFile:
             bool(_SECOND_FIELD.match(line)) or any(text in line != text for text in texts)
             for _, line in sample
         )
-        if jsonl.matches(sample) or 2 * rows > len(sample):
+        if jsonl.matches(sample) or 2 * rows >= max(len(sample), 1):
             return None
         filled = [line for line in lines if line.strip()]
         if len(filled) == len(gold):
@@ -82,6 +83,9 @@ class Alignment:
 
     def moved(self, segments: Iterable[Iterable[Segment]]) -> list[list[Segment]]:
         """Given the segments of each of the system's sentences, return those of each gold one."""
+        gold, found = ([each.text for each in own.examples] for own in (self._gold, self._found))
+        if gold == found:
+            return list(map(list, segments))
         moved: list[list[Segment]] = [[] for _ in self._gold.examples]
         for index, own in enumerate(segments):
             for segment in own:
@@ -118,9 +122,12 @@ class _Characters:
         self.examples, texts = examples, [_unspaced(each.text) for each in examples]
         self.text = "".join(texts)
         self.firsts = list(itertools.accumulate(map(len, texts), initial=0))  # [example + 1]
-        self.offsets = [  # [character], in its example
-            at for each in examples for at, unit in enumerate(each.text) if not unit.isspace()
-        ]
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Each character's offset in its example."""
+        texts = (each.text for each in self.examples)
+        return [at for text in texts for at, unit in enumerate(text) if not unit.isspace()]
 
     def owner(self, character: int) -> int:
         return bisect.bisect_right(self.firsts, character) - 1

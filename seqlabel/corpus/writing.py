@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from seqlabel.text.excerpt import unwrapped
@@ -48,6 +48,21 @@ def in_context(before: str, text: str, after: str, predicate: str | None = None)
     size = 12 if is_chinese(before + after) else 30
     marked = f"{before[-size:]}«{text}»{after[:size]}" if before or after else text
     return f"{marked} (predicate: {predicate})" if predicate else marked
+
+
+def aligned(rows: Iterable[Sequence[str]], texts: int = 1) -> str:
+    """Lay out a table, with its first `texts` columns to the left and the others to the right. A
+    Chinese character takes two places."""
+    from rich.cells import cell_len
+
+    table = [list(map(on_one_line, row)) for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=False)]
+
+    def padded(at: int, cell: str) -> str:
+        space = " " * (widths[at] - cell_len(cell))
+        return cell + space if at < texts else space + cell
+
+    return "\n".join("  ".join(map(padded, range(len(widths)), row)).rstrip() for row in table)
 
 
 def conllu_heading(name: str, text: str) -> str:

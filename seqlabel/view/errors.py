@@ -108,26 +108,33 @@ def _label_filter(counts: Counter[str], numbers: dict[str, int]) -> str:
 
 def _row(layer: str, pair: SpanPair, error: Difference, numbers: dict[str, int]) -> str:
     labels = " ".join(str(numbers[label]) for label in sorted(error.labels))
-    sides = "".join(_side(layer, pair, error, spans) for spans in (error.gold, error.found))
+    drawn = (
+        drawn_in_context(layer, pair, error.start, error.end, each)
+        for each in (error.gold, error.found)
+    )
+    sides = "".join(f'<td lang="{language}">{html}</td>' for language, html in drawn)
     return (
         f'<tr data-kind="{error.kind}" data-labels="{labels}">'
         f"<td>{pair.line_at(error.end)}</td><td>{error.kind}</td>{sides}</tr>"
     )
 
 
-def _side(layer: str, pair: SpanPair, error: Difference, spans: list[Span]) -> str:
-    """Draw one side of an error in its context, which reaches to the predicate if there is one."""
-    text, start, end = pair.text, error.start, error.end
+def drawn_in_context(
+    layer: str, pair: SpanPair, start: int, end: int, spans: list[Span]
+) -> tuple[str, str]:
+    """Draw the spans of a stretch in its context, which reaches to the predicate if there is one.
+    Return the language, and the HTML."""
+    text, marked = pair.text, (start, end)
     if predicate := pair.predicate:
         start, end = min(start, predicate.start), max(end, predicate.end)
         spans = [*spans, predicate]
     language = language_of(text[max(start - _CONTEXT["en"], 0) : end + _CONTEXT["en"]])
     first, stop = _context(text, start, end, _CONTEXT[language])
     lanes = pack(layer, spans)
-    stretches = itertools.pairwise([first, error.start, error.end, stop])
+    stretches = itertools.pairwise([first, *marked, stop])
     before, within, after = (draw(text, *stretch, lanes) for stretch in stretches)
     cuts = "cut-before " * (first > 0) + "cut-after" * (stop < len(text))
-    return f'<td lang="{language}"><p class="{cuts}">{before}<mark>{within}</mark>{after}</p></td>'
+    return language, f'<p class="{cuts}">{before}<mark>{within}</mark>{after}</p>'
 
 
 def _context(text: str, start: int, end: int, size: int) -> tuple[int, int]:

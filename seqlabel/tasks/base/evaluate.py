@@ -71,12 +71,16 @@ class Evaluator(Generic[P]):
     def task(self) -> str:
         return self.predictor.recipe.task.kind
 
+    @property
+    def task_options(self) -> Mapping[str, Any]:
+        return self.predictor.recipe.task.options
+
     def read(
         self, path: AnyPath, format: str | None, encoding: str | None, options: ScoreOptions
     ) -> list[Any]:
         """Return the examples of a corpus, having checked that the model can be scored on it."""
         recipe = self.predictor.recipe
-        corpus = self.read_gold(self.task, path, format, encoding, options, recipe.task.options)
+        corpus = self.read_gold(self.task, path, format, encoding, options, self.task_options)
         task_of(recipe).examples.check_fits(corpus, recipe)
         return corpus.sentences
 
@@ -147,6 +151,11 @@ class Evaluator(Generic[P]):
     def texts(cls, gold: Sequence[Any]) -> list[str]:
         """Return the texts that a bootstrap resamples."""
         return [each.text for each in gold]
+
+    @classmethod
+    def span_texts(cls, example: Any) -> list[str]:
+        """Return the text of each gold span, where scores go by how often such a text occurs."""
+        return []
 
     @classmethod
     def spell(cls, spans: Sequence[Span]) -> str:

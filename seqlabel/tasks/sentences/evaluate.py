@@ -3,6 +3,7 @@
 import bisect
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -150,6 +151,7 @@ class BaselineEvaluator(SentenceEvaluator):
     """Scores the regular expression `sentences-regex`, in place of a model."""
 
     task = "sentences"
+    task_options = MappingProxyType[str, Any]({})
 
     def __init__(self) -> None:
         pass

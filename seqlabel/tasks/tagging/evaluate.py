@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from seqlabel.corpus.labelled import Labelled
 from seqlabel.corpus.predictions import Alignment, PredictionFile
+from seqlabel.corpus.spans import layers_of
 from seqlabel.metrics.spans import overall, score_segments
 from seqlabel.tasks import TASKS
 from seqlabel.tasks.base.evaluate import Evaluator, ScoreOptions, SpanPair, placed_spans, segment_of
@@ -86,6 +87,10 @@ class TaggingEvaluator(Evaluator[P]):
     def pairs(cls, example: Labelled, answer: Any, options: ScoreOptions) -> list[SpanPair]:
         gold = placed_spans(example.text, counted(example, example.segments, options.strict))
         return [SpanPair(example.text, example.line, gold, answer.spans)]
+
+    @classmethod
+    def span_texts(cls, example: Labelled) -> list[str]:
+        return [example.text[each.start : each.end] for own in layers_of(example) for each in own]
 
 
 def counted(sentence: Labelled, segments: Iterable[Segment], strict: bool | None) -> list[Segment]:

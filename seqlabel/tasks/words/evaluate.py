@@ -66,6 +66,10 @@ class WordEvaluator(Evaluator[WordPredictor]):
         return [SpanPair(example.text, example.line, _words(example), answer)]
 
     @classmethod
+    def span_texts(cls, example: Sentence) -> list[str]:
+        return example.sure_words
+
+    @classmethod
     def spell(cls, spans: Sequence[Span]) -> str:
         return " ".join(span.text for span in spans)
 
