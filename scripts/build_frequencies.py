@@ -3,12 +3,14 @@
 pip install jieba && python scripts/build_frequencies.py
 """
 
+import re
 from collections import defaultdict
 
 import jieba
 from tables import write
 
 from seqlabel.corpus.wordlist import jieba_entries
+from seqlabel.text.language import HAN
 from seqlabel.text.script import simplified
 
 # A model's lexicon has bands of frequency, which are close enough for words up to this one.
@@ -16,25 +18,26 @@ RARE = 100
 
 
 def main() -> None:
-    total, frequencies = 0, defaultdict(int)
-    for word, frequency, _ in jieba_entries():
-        total += frequency
-        frequencies[simplified(word)] = max(frequency, frequencies[simplified(word)])
-    by_frequency = defaultdict(list)
-    for word, frequency in sorted(frequencies.items()):
-        if len(word) == 1 or frequency > RARE:
-            by_frequency[frequency].append(word)
+    entries = sorted(jieba_entries(), key=lambda entry: entry.frequency)
+    commonest = {simplified(entry.word): entry for entry in entries}  # of a word's spellings
+    groups = defaultdict(list)
+    for word, (_, frequency, tag) in sorted(commonest.items()):
+        if len(word) == 1 or frequency > RARE or re.search(f"[^{HAN}]", word):
+            groups[frequency, tag].append(word)
     write(
         "frequencies.txt",
         [
-            "Word frequencies: the dictionary's total, then on each line one and its words.",
-            f"Words of several characters with a frequency of {RARE} or less are left out.",
+            "Frequencies: the dictionary's total, then on each line one, a tag and their words.",
+            f"Words of several Han characters with a frequency of {RARE} or less are left out.",
             f"From dict.txt of jieba {jieba.__version__}, copyright (c) Sun Junyi.",
             "MIT licence: see ../licences/jieba.txt and ../NOTICE.md.",
         ],
         [
-            str(total),
-            *(f"{count} {' '.join(words)}" for count, words in sorted(by_frequency.items())),
+            str(sum(entry.frequency for entry in entries)),
+            *(
+                " ".join([str(count), tag, *words])
+                for (count, tag), words in sorted(groups.items())
+            ),
         ],
     )
 

@@ -62,3 +62,9 @@ def dictionary_frequency(grade: int) -> int:
     """Return a frequency in the grade's band: the highest, where the band has one."""
     bands = (*_FREQUENCIES, 10 * _FREQUENCIES[-1])
     return bands[(grade - 1) % len(bands)]
+
+
+def dictionary_tag(grade: int) -> str | None:
+    """Return the first of jieba's tags that have the grade's kind, if it has a kind."""
+    kind = (grade - 1) // (len(_FREQUENCIES) + 1)
+    return next((tag for tag, own in _KINDS.items() if own == kind), None)

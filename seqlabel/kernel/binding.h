@@ -73,6 +73,31 @@ const Record *read_records(PyObject *bytes, size_t *count);
 /* The records in a call's second argument, each of which lies within the text in its first. */
 const Record *records_in_text(PyObject *const *arguments, size_t *count);
 
+/* ---- word_list_type.c; text/word_list.py explains the fields. */
+
+typedef struct {
+    const Trie *trie;
+    const uint32_t *table; /* [CODE_POINTS] */
+    unsigned shift, mask;
+    const double *frequencies;
+    bool is_added;
+} WordList;
+
+/* The index of a word's frequency, or 0 if the trie's word is none of the list's. */
+INLINE uint32_t word_number(const WordList *list, uint32_t value) {
+    return value >> list->shift & list->mask;
+}
+
+/* The main dictionary's lists, and then those of added words. A later one overrides an earlier. */
+typedef struct {
+    const WordList *each[4];
+    size_t count;
+} WordLists;
+
+extern PyTypeObject WordListType;
+bool read_word_lists(PyObject *const *arguments, Py_ssize_t count, WordLists *lists);
+PyObject *isolate_added_words(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
+
 #define FAST_CALL(function) (PyCFunction)(void (*)(void)) function
 
 #endif

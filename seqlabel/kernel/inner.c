@@ -63,44 +63,55 @@ static void append_parts(Found *found, Text word, Record record) {
     }
 }
 
+/* The words that begin at an offset. Bit `length - 1` stands for each. */
 typedef struct {
-    const Trie *trie;
-    const uint32_t *table; /* [CODE_POINTS] */
-    uint32_t mask;
-} Dictionary;
+    uint32_t listed, added;
+} Lengths;
 
-/* Sets bit `length - 1` of `lengths[start]` for each dictionary word in `codes`. */
-static void match(Dictionary dictionary, const uint32_t *codes, size_t count, uint32_t *lengths) {
+/* Notes the words of a list that lie in `codes`. */
+static void match(const WordList *list, const uint32_t *codes, size_t count, Lengths *lengths) {
     for (size_t block = 0; block < count; block += BLOCK) {
         Walk walk;
-        walk_begin(&walk, dictionary.trie, codes + block, MIN(BLOCK, count - block), count - block);
+        walk_begin(&walk, list->trie, codes + block, MIN(BLOCK, count - block), count - block);
         while (walk.active && walk.length < LONGEST) {
             walk_step(&walk);
-            for (size_t index = 0; index < walk.found; index++)
-                lengths[block + walk.found_start[index]] |=
-                    (uint32_t)((walk.found_value[index] & dictionary.mask) != 0)
-                    << (walk.length - 1);
+            for (size_t index = 0; index < walk.found; index++) {
+                uint32_t number = word_number(list, walk.found_value[index]);
+                uint32_t bit = (uint32_t)(number != 0) << (walk.length - 1);
+                Lengths *own = lengths + block + walk.found_start[index];
+                if (!list->is_added)
+                    own->listed |= bit;
+                else if (list->frequencies[number] == 0)
+                    own->listed &= ~bit;
+                else
+                    own->added |= bit;
+            }
         }
     }
 }
 
-/* Appends the dictionary words that begin in a word. `lengths` begins with the word's. */
-static void append_matches(Found *found, Text text, Record record, const uint32_t *lengths) {
+INLINE uint32_t up_to(size_t length) {
+    return length < LONGEST ? (UINT32_C(1) << length) - 1 : UINT32_MAX;
+}
+
+/* Appends the dictionary words that begin in a word. `lengths` begins with the word's, and
+ * `counting` is scratch. */
+static void append_matches(Found *found, Text text, Record record, const Lengths *lengths,
+                           uint32_t *counting) {
     size_t first = (size_t)record.start, size = (size_t)record.end - first;
-    bool is_listed = size <= LONGEST && lengths[0] >> (size - 1) & 1;
-    size_t longest = MIN(size - 1, is_listed ? SHORT : LONGEST);
-    uint32_t any = 0;
-    for (size_t at = 0; at < size; at++) any |= lengths[at];
+    bool is_listed = size <= LONGEST && lengths[0].listed >> (size - 1) & 1;
+    uint32_t shorter = up_to(size - 1), any = 0;
+    uint32_t listed_within = is_listed ? shorter & up_to(SHORT) : shorter;
+    for (size_t at = 0; at < size; at++) {
+        uint32_t fit = up_to(size - at), listed = lengths[at].listed, added = lengths[at].added;
+        uint32_t within = (listed & listed_within) | (added & shorter);
+        any |= counting[at] = (within & fit) | ((listed | added) & ~fit & ~up_to(SHORT - 1));
+    }
     for (size_t length = 2; (any >>= 1); length++)
-        for (size_t at = 0; at < size; at++) {
-            bool counts = at + length > size ? length >= SHORT : length <= longest;
-            if (counts & lengths[at] >> (length - 1) && !is_inside_run(text, first + at) &&
-                !is_inside_run(text, first + at + length))
-                append(
-                    found,
-                    &(Record){(int64_t)(first + at), (int64_t)(first + at + length), .score = NAN},
-                    1);
-        }
+        for (size_t at = first; any & 1 && at < first + size; at++)
+            if (counting[at - first] >> (length - 1) & 1 && !is_inside_run(text, at) &&
+                !is_inside_run(text, at + length))
+                append(found, &(Record){(int64_t)at, (int64_t)(at + length), .score = NAN}, 1);
 }
 
 static int by_length_and_start(const void *left, const void *right) {
@@ -110,14 +121,15 @@ static int by_length_and_start(const void *left, const void *right) {
     return (order > 0) - (order < 0);
 }
 
-static void append_within(Found *found, Text text, Record record, const uint32_t *lengths) {
+static void append_within(Found *found, Text text, Record record, const Lengths *lengths,
+                          uint32_t *scratch) {
     Text word = {(const char *)text.data + record.start * text.width, text.width,
                  (size_t)(record.end - record.start)};
     size_t first = found->count;
     bool is_plain = true;
     for (size_t index = 0; index < word.length; index++)
         is_plain &= is_han(character_at(word, index));
-    append_matches(found, text, record, lengths);
+    append_matches(found, text, record, lengths, scratch);
     if (is_plain) return;
     append_parts(found, word, record);
     if (!found->records) return;
@@ -130,37 +142,43 @@ static void append_within(Found *found, Text text, Record record, const uint32_t
     found->count = first + kept;
 }
 
-/* Few words have anything to add. They are picked out first, with no branch to mispredict.
- * `picked` is scratch. */
-static Found with_inner_words(Text text, const Record *records, size_t count, Dictionary dictionary,
-                              size_t *picked) {
+/* Few words have anything to add. They are picked out first, with no branch to mispredict. */
+static Found with_inner_words(Text text, const Record *records, size_t count, WordLists lists) {
     size_t low = text.length, high = 0, picks = 0, done = 0;
     for (size_t index = 0; index < count; index++) {
         low = MIN(low, (size_t)records[index].start);
         high = Py_MAX(high, (size_t)records[index].end);
     }
     size_t size = count ? high - low : 0;
-    uint32_t *codes = calloc(2 * size + 1, sizeof *codes);
-    if (!codes) return (Found){0};
-    uint32_t *lengths = codes + size;
-    for (size_t at = 0; at < size; at++) codes[at] = dictionary.table[character_at(text, low + at)];
-    if (dictionary.mask) match(dictionary, codes, size, lengths);
+    Scratch scratch;
+    size_t *picked = scratch_take(&scratch, (count + 1) * sizeof *picked +
+                                                size * (sizeof(Lengths) + sizeof(uint32_t)));
+    if (!picked) return (Found){0};
+    Lengths *lengths = memset(picked + count + 1, 0, size * sizeof *lengths);
+    uint32_t *codes = (uint32_t *)(lengths + size);
+    for (size_t index = 0; index < lists.count; index++) {
+        const uint32_t *table = lists.each[index]->table;
+        for (size_t at = 0; at < size; at++) codes[at] = table[character_at(text, low + at)];
+        match(lists.each[index], codes, size, lengths);
+    }
 
     for (size_t index = 0; index < count; index++) {
         size_t first = (size_t)records[index].start, last = (size_t)records[index].end - 1;
         bool is_plain = is_han(character_at(text, first)) & is_han(character_at(text, last));
-        uint32_t longer = (lengths[first - low] | lengths[last - low]) >> (SHORT - 1);
+        Lengths head = lengths[first - low], tail = lengths[last - low];
+        uint32_t longer = (head.listed | head.added | tail.listed | tail.added) >> (SHORT - 1);
         picked[picks] = index;
         picks += (last - first > (size_t)is_plain) | (longer != 0);
     }
-    Found found = {malloc((count + size + 1) * sizeof(Record)), 0, count + size + 1};
+    size_t room = count + picks * SHORT + 1;
+    Found found = {malloc(room * sizeof(Record)), 0, room};
     for (size_t pick = 0; pick < picks; done = picked[pick++]) {
         Record record = records[picked[pick]];
         append(&found, records + done, picked[pick] - done);
-        append_within(&found, text, record, lengths + ((size_t)record.start - low));
+        append_within(&found, text, record, lengths + ((size_t)record.start - low), codes);
     }
     append(&found, records + done, count - done);
-    free(codes);
+    scratch_free(&scratch);
     return found;
 }
 
@@ -168,25 +186,15 @@ PyObject *add_inner_words(PyObject *Py_UNUSED(module), PyObject *const *argument
                           Py_ssize_t given) {
     size_t count;
     const Record *records;
-    if (!require(given == 5 && Py_IS_TYPE(arguments[2], &TrieType), "expected a trie") ||
-        !(records = records_in_text(arguments, &count)))
+    WordLists lists;
+    if (!require(given >= 2, "expected a text and records") ||
+        !(records = records_in_text(arguments, &count)) ||
+        !read_word_lists(arguments + 2, given - 2, &lists))
         return NULL;
-    Dictionary dictionary = {&((TrieObject *)arguments[2])->trie,
-                             .mask = (uint32_t)PyLong_AsUnsignedLongMask(arguments[4])};
-    Loans loans;
-    loans.count = 0;
-    size_t *picked = NULL, shape[] = {CODE_POINTS};
-    PyObject *bytes = NULL;
-    if (!PyErr_Occurred() &&
-        (dictionary.table = borrow(&loans, arguments[3], UINT32, false, 1, shape)) &&
-        (picked = allocate(count + 1, sizeof *picked))) {
-        Found found = with_inner_words(text_of(arguments[0]), records, count, dictionary, picked);
-        Py_ssize_t size = (Py_ssize_t)(found.count * sizeof(Record));
-        bytes = found.records ? PyBytes_FromStringAndSize((char *)found.records, size)
-                              : PyErr_NoMemory();
-        free(found.records);
-    }
-    free(picked);
-    release_buffers(&loans);
+    Found found = with_inner_words(text_of(arguments[0]), records, count, lists);
+    if (!found.records) return PyErr_NoMemory();
+    Py_ssize_t size = (Py_ssize_t)(found.count * sizeof(Record));
+    PyObject *bytes = PyBytes_FromStringAndSize((char *)found.records, size);
+    free(found.records);
     return bytes;
 }

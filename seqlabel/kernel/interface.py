@@ -156,10 +156,18 @@ class Kernel(Protocol):
     def fill_gaps(self, text: str, records: bytes, /) -> bytes:
         """See `text.records.fill_gaps`."""
 
-    def add_inner_words(
-        self, text: str, records: bytes, words: object, table: memoryview, mask: int, /
-    ) -> bytes:
-        """See `text.inner.InnerWords`. `table` is uint32 [code point]."""
+    def WordList(
+        self, words: Trie, table: Ints, shift: int, mask: int, frequencies: Floats, added: bool, /
+    ) -> object:
+        """See `text.word_list`. `table` is uint32 [code point], and `frequencies` are float64."""
+
+    def add_inner_words(self, text: str, records: bytes, /, *lists: object) -> bytes:
+        """See `text.inner.with_inner_words`. There are at most four lists."""
+
+    def isolate_added_words(
+        self, text: str, marks: bytearray, total: float, /, *lists: object
+    ) -> bool:
+        """See `compat.jieba.dictionary.Dictionary.isolate_added_words`."""
 
     def outline(self, text: str, sketches: bytes, /) -> bytes:
         """Return `text.outline.outline` as records, whose labels are the kinds."""

@@ -28,6 +28,7 @@ static PyObject *technical(PyObject *Py_UNUSED(module), PyObject *const *argumen
 static PyMethodDef functions[] = {
     {"add_inner_words", FAST_CALL(add_inner_words), METH_FASTCALL, NULL},
     {"fill_gaps", FAST_CALL(fill_gaps), METH_FASTCALL, NULL},
+    {"isolate_added_words", FAST_CALL(isolate_added_words), METH_FASTCALL, NULL},
     {"mark", mark, METH_VARARGS, NULL},
     {"outline", outline, METH_VARARGS, NULL},
     {"pack_passages", pack_passages, METH_VARARGS, NULL},
@@ -57,6 +58,7 @@ PyMODINIT_FUNC PyInit__seqlabel_kernel(void) {
          PyModule_AddType(module, &TrieType) < 0 || PyModule_AddType(module, &NetworkType) < 0 ||
          PyModule_AddType(module, &DecoderType) < 0 ||
          PyModule_AddType(module, &SplitterType) < 0 ||
+         PyModule_AddType(module, &WordListType) < 0 ||
          PyModule_AddType(module, &DenseLayerType) < 0 ||
          PyModule_AddStringConstant(module, "instruction_set", chosen) < 0))
         Py_CLEAR(module);

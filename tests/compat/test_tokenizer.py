@@ -8,9 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import seqlabel
+from seqlabel import kernel
 from seqlabel.compat import jieba
 from seqlabel.compat.jieba import entries, tokenizer
+from seqlabel.text.protect import protect
 from seqlabel.text.script import simplified
+from seqlabel.text.trie import Trie
 from tests.frozen import FROZEN
 
 TEXT = "李小福是创新办主任也是云计算方面的专家"
@@ -195,14 +198,14 @@ def test_another_model_keeps_the_users_words(ours, toy_model):
 @pytest.fixture
 def compiled(monkeypatch):
     """The number of words in each trie that is built."""
-    sizes, build = [], entries.Trie.of
+    sizes, build = [], Trie.of
 
     def counting(words, values):
         sizes.append(len(words))
         return build(words, values)
 
-    jieba.initialize()
-    monkeypatch.setattr(entries.Trie, "of", counting)
+    jieba.suggest_freq("北京")  # which compiles the main dictionary
+    monkeypatch.setattr(Trie, "of", counting)
     return sizes
 
 
@@ -214,7 +217,7 @@ def test_words_that_are_added_one_by_one_are_compiled_once(ours, compiled):
     for _ in range(12):
         ours.add_word(words[0])  # again
         assert ours.lcut(f"在{words[-1]}了" + "。" * 25_000)[:3] == ["在", words[-1], "了"]
-    assert compiled == [len(words)]
+    assert compiled == [1, len(words)]
 
 
 def test_adding_and_cutting_by_turns_is_linear(ours, compiled):
@@ -222,7 +225,7 @@ def test_adding_and_cutting_by_turns_is_linear(ours, compiled):
     for number, word in enumerate(words):
         ours.add_word(word)
         assert ours.lcut(f"{word}，{words[number // 2]}" + " " * 50)[2] == words[number // 2]
-    assert 0 < sum(compiled) < 10 * len(words)  # not half the square
+    assert 0 < sum(compiled) < 200 * len(words)  # not half the square
 
 
 @settings(max_examples=30)
@@ -231,9 +234,37 @@ def test_hashing_and_the_trie_find_every_occurrence(words, text):
     listed, spellings = entries.Entries(map(tokenizer.Entry, words)), set(map(simplified, words))
     spans = ((start, end) for end in range(len(text) + 1) for start in range(end))
     expected = sorted(span for span in spans if simplified(text[slice(*span)]) in spellings)
-    for _ in ("hashing", "trie"):
-        assert sorted(each[:2] for each in listed.find(text)) == expected
-        listed.find(" " * 10_000)
+    for _ in ("the text's words", "all words"):
+        found = (each[:2] for words in listed.lists_for(text) for each in words.find(text))
+        assert sorted(found) == expected
+        listed.lists_for(" " * 10_000)
+
+
+PARTS = st.lists(
+    st.sampled_from([*"研究生命的起源雲云", "a1", " ", "3.5"]), min_size=1, max_size=14
+)
+
+
+@pytest.mark.skipif(not kernel.native, reason="there is no kernel")
+@settings(max_examples=60)
+@given(PARTS, st.data())
+def test_the_kernel_lets_the_same_added_words_win_as_python(parts, data):
+    ours, text = jieba.Tokenizer(), "".join(parts)
+    frequencies = st.sampled_from([None, None, 0, 1, 300, 10**5])
+    words = st.tuples(st.integers(0, len(parts) - 1), st.integers(1, 5), frequencies)
+    for start, size, frequency in data.draw(st.lists(words, max_size=8)):
+        ours.add_word("".join(parts[start : start + size]), frequency)
+    isolate = ours._load().dictionary.isolate_added_words
+    compiled, plain = protect(text), protect(text)
+    has_winners = isolate(text, compiled)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(kernel, "native", None)
+        assert (isolate(text, plain), plain) == (has_winners, compiled)
+
+
+def test_a_main_dictionarys_words_with_symbols_stay_whole(write, engine):
+    ours = jieba.Tokenizer(write("哆啦A梦·大电影 5\n学习 9\nNew York 3\n"))
+    assert {"哆啦A梦·大电影", "New York"} <= set(ours.lcut("在New York看哆啦A梦·大电影"))
 
 
 def test_threads_add_and_cut_at_once(ours):

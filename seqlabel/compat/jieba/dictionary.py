@@ -1,18 +1,18 @@
 """Which strings a tokenizer takes for words, and the cuts that follow from that alone."""
 
-import bisect
 import functools
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from seqlabel import kernel
 from seqlabel.compat.jieba.entries import Entries
 from seqlabel.compat.jieba.stock import Stock
 from seqlabel.text.entry import Entry
-from seqlabel.text.inner import SHORT
-from seqlabel.text.marks import JOIN
+from seqlabel.text.inner import with_inner_words
+from seqlabel.text.marks import JOIN, isolate
 from seqlabel.text.protect import protect
-from seqlabel.text.records import Records, pairs_of, records_of_pairs
+from seqlabel.text.records import Records
 
 Pair = tuple[int, int]  # a start and an end
 Lattice = dict[int, dict[int, int]]  # by start and then by end, the frequency of each word
@@ -42,15 +42,29 @@ class Dictionary:
         """Return jieba's suggestion for a word: the least frequency that is above its present one
         and makes it likelier than its parts."""
         lattice = self._lattice(word, proper=True)
-        total = self._total
+        total = self.stock.total
         shares = (lattice[start][end] / total for start, end in self._likeliest(lattice))
         entry = self.added.get(word)
         present = (entry and entry.frequency) or self.stock.frequency(word) or 0
         return max(int(math.prod(shares) * total), present) + 1
 
-    def likeliest_words(self, text: str) -> list[Pair]:
-        """Return jieba's cut without its HMM: the words whose frequencies have the best product."""
-        return self._likeliest(self._lattice(text))
+    def isolate_added_words(self, text: str, marks: bytearray) -> bool:
+        """Make a token of each added word in jieba's cut without its HMM, which is the words whose
+        frequencies have the best product. `marks` are the text's. Return whether there is any."""
+        lists = self.stock.lists + self.added.lists_for(text)
+        if kernel.native:
+            total, compiled = float(self.stock.total), [each.compiled for each in lists]
+            return kernel.native.isolate_added_words(text, marks, total, *compiled)
+        is_kept = {
+            (start, end): frequency != 0 and end - start > 1
+            for words in lists
+            if words.is_added
+            for start, end, frequency in words.find(text)
+        }
+        winners = [*filter(is_kept.get, self._likeliest(self._lattice(text)) if is_kept else ())]
+        for start, end in winners:
+            isolate(marks, start, end)
+        return bool(winners)
 
     def pieces(self, text: str) -> Sequence[str]:
         """Return the fewest shorter words and units that make up the text."""
@@ -69,37 +83,8 @@ class Dictionary:
                 covered = max(covered, end)
 
     def with_inner_words(self, text: str, words: Records) -> Records:
-        """jieba's search mode: before each word, the others that begin in it. `words` cover the
-        text."""
-        every = self.stock.inner_words.add(text, words)
-        if not (found := self.added.find(text)):
-            return every
-        outer = pairs_of(words)
-        starts, spans = [start for start, _ in outer], set(pairs_of(every))
-
-        def owner(start: int) -> Pair:
-            return outer[bisect.bisect(starts, start) - 1]
-
-        marks = protect(text) + b"\0"
-        for start, end, entry in found:
-            first, last = owner(start)
-            if (start, end) == (first, last) or end - start < (SHORT if end > last else 2):
-                continue
-            if entry.frequency == 0:
-                spans.discard((start, end))
-            elif JOIN not in (marks[start], marks[end]):
-                spans.add((start, end))
-
-        def place(span: Pair) -> tuple[Pair, bool, int, int]:
-            return (word := owner(span[0])), span == word, span[1] - span[0], span[0]
-
-        return records_of_pairs(sorted(spans, key=place))
-
-    @property
-    def _total(self) -> int:
-        return max(
-            self.stock.counts[1], 1
-        )  # without the added words, so that a high frequency wins
+        """jieba's search mode: before each word, the others that begin in it."""
+        return with_inner_words(text, words, (self.stock.words, *self.added.lists_for(text)))
 
     def _frequency_of(self, entry: Entry) -> int:
         if entry.frequency is not None:
@@ -110,7 +95,7 @@ class Dictionary:
         return suggested[entry.word]
 
     def _likeliest(self, lattice: Lattice) -> list[Pair]:
-        log_total = math.log(self._total)
+        log_total = math.log(self.stock.total)  # without added words, so a high frequency wins
         return _best_path(lattice, lambda frequency: math.log(frequency) - log_total)
 
     def _lattice(self, text: str, proper: bool = False) -> Lattice:
@@ -122,7 +107,7 @@ class Dictionary:
             if mark != JOIN and not (offset and text.startswith("\r\n", offset - 1))
         ]
         lattice = {start: {end: 1} for start, end in itertools.pairwise([*edges, len(text)])}
-        found = {(start, end): frequency for start, end, frequency in self.stock.find(text)}
+        found = self.stock.find(text)
         # The shorter first, as a suggested frequency rests on those of the words within.
         for start, end, entry in sorted(self.added.find(text), key=lambda at: at[1] - at[0]):
             if not proper or end - start < len(text):

@@ -1,23 +1,22 @@
 """A word list that can grow between any two searches of a text.
 
 Building a trie after each change would be quadratic for a program that adds a word, cuts a text and
-adds the next. So after a change, texts are searched by hashing, until that has cost as much as a
-trie would. The work then stays linear in words plus text, in whichever order they come.
+adds the next. So after a change, the words of a text are found by hashing and only they are put in
+a trie, until that has cost as much as a trie of all would. The work then stays linear in words plus
+text, in whichever order they come.
 """
 
 import threading
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 from seqlabel.text.entry import Entry
 from seqlabel.text.script import simplified
-from seqlabel.text.trie import Trie
+from seqlabel.text.word_list import WordList
 
 # What a trie costs, in the time that hashing takes for a character.
-_PER_TRIE = 5000
-_PER_WORD = 10
+_PER_TRIE = 300
+_PER_WORD = 2
 
 
 class Entries:
@@ -30,8 +29,8 @@ class Entries:
         self.by_word: dict[str, Entry] = {}  # by the simplified spelling
         self._lengths: dict[str, frozenset[int]] = {}  # of the words that begin with a character
         self._lock = threading.Lock()
-        self._trie: Trie | None = None  # of all the words, or None since the last new one
-        self._hashed = 0  # characters, since a trie was last built
+        self._all: WordList | None = None  # None since the last change
+        self._spent = 0  # on single texts, since all the words were last put in a trie
         for entry in entries:
             self.add(entry)
 
@@ -51,17 +50,14 @@ class Entries:
             earlier, self.by_word[word] = self.by_word.get(word), entry
             if not earlier:  # a new set, as another thread may be reading the old
                 self._lengths[word[0]] = self._lengths.get(word[0], frozenset()) | {len(word)}
-                self._trie = None
+            if not earlier or earlier.frequency != entry.frequency:
+                self._all = None
 
     def find(self, text: str) -> list[tuple[int, int, Entry]]:
         """Return the start, the end and the entry of every occurrence of a word."""
         if not (by_word := self.by_word):
             return []
         text = simplified(text)
-        if trie := self._trie or self._trie_if_due(len(text)):
-            return [
-                (at, at + size, by_word[text[at : at + size]]) for at, size, _ in trie.find(text)
-            ]
         return [
             (at, at + size, entry)
             for at, character in enumerate(text)
@@ -69,10 +65,20 @@ class Entries:
             if at + size <= len(text) and (entry := by_word.get(text[at : at + size]))
         ]
 
-    def _trie_if_due(self, characters: int) -> Trie | None:
+    def lists_for(self, text: str) -> tuple[WordList, ...]:
+        """Return one list with at least the words that occur in a text, or none if none do."""
+        if not self.by_word:
+            return ()
+        if words := self._all or self._all_if_due(len(text)):
+            return (words,)
+        found = {simplified(entry.word): entry.frequency for _, _, entry in self.find(text)}
+        self._spent += bool(found) * (_PER_TRIE + _PER_WORD * len(found))
+        return (WordList.of(found, is_added=True),) if found else ()
+
+    def _all_if_due(self, characters: int) -> WordList | None:
         with self._lock:
-            self._hashed += characters
-            if not self._trie and self._hashed > _PER_TRIE + _PER_WORD * len(self.by_word):
-                words, self._hashed = list(self.by_word), 0
-                self._trie = Trie.of(words, np.ones(len(words), np.uint32))
-            return self._trie
+            self._spent += characters
+            if not self._all and self._spent > _PER_TRIE + _PER_WORD * len(self.by_word):
+                frequencies = {word: entry.frequency for word, entry in self.by_word.items()}
+                self._all, self._spent = WordList.of(frequencies, is_added=True), 0
+            return self._all

@@ -1,56 +1,60 @@
 """Cuts text with a model, and lets the user's words overrule the model where jieba's would win.
 
-Where the model does not give an added word, the best path over word frequencies round it decides,
-as in jieba. The winners become marks, and the model cuts the rest of the text to fit them.
+As in jieba, the best path over word frequencies decides which added words win. The winners become
+marks, and the model cuts the rest of the text to fit them.
 """
 
-from collections.abc import Iterable, Iterator
+import functools
+from collections.abc import Iterable, Sequence
 
-from seqlabel.compat.jieba.dictionary import Dictionary, Pair
+from seqlabel.compat.jieba.dictionary import Dictionary
+from seqlabel.compat.jieba.entries import Entries
+from seqlabel.compat.jieba.stock import JiebaStock, UserStock, is_preferable, unpreferable
+from seqlabel.model import Model
+from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.words.predict import WordPredictor
 from seqlabel.text.entry import Entry
 from seqlabel.text.excerpt import Excerpt
-from seqlabel.text.marks import JOIN, isolate
-from seqlabel.text.records import Records, pairs_of, records_of
+from seqlabel.text.records import Records, record_of
 
-_CONTEXT = 6  # characters on either side of a word, over which the best path is found
+_GRAIN = "coarse"  # of a model that has it
 
 
 class Segmenter:
-    def __init__(self, predictor: WordPredictor, dictionary: Dictionary) -> None:
-        self.predictor, self.dictionary = predictor, dictionary
-        self.shortcut = None if dictionary.added.by_word else predictor.shortcut
+    def __init__(self, model: Model, main: Sequence[Entry] | None, added: Entries) -> None:
+        """`main` is the user's main dictionary, whose words the model prefers."""
+        self.predictor = _predictor_of(model, main or ())
+        self.dictionary = Dictionary(
+            added, lambda: JiebaStock(model) if main is None else UserStock(main)
+        )
+        self._has_rivals = bool(added.by_word) or any(unpreferable(main or ()))  # of the model
+        self.shortcut = None if self._has_rivals else self.predictor.shortcut
+
+    @functools.cached_property
+    def compiled_words(self) -> object:
+        """The main dictionary's words for the kernel, with no further attribute to look up."""
+        return self.dictionary.stock.words.compiled
 
     def add(self, entries: Iterable[Entry]) -> None:
-        self.shortcut = None  # which knows nothing of added words
+        self._has_rivals, self.shortcut = True, None
         self.dictionary.add(entries)
 
     def records(self, text: str) -> Records:
         """Return the words of a text, without its white space."""
-        records = self.predictor.records(text)
-        if not (found := self.dictionary.added.find(text)):
-            return records
-        added = {
-            (start, end) for start, end, entry in found if end - start > 1 and entry.frequency != 0
-        }
-        contested = added.difference(pairs_of(records))
-        winners = added.intersection(self._likeliest_round(text, contested))
-        if winners.isdisjoint(contested):
-            return records
-        excerpt = Excerpt(text, records_of(0, len(text)), join_lines=False)
-        marks = excerpt.marks
-        for start, end in winners:
-            if JOIN not in marks[start : start + 1] + marks[end : end + 1]:
-                isolate(marks, start, end)
-        return b"".join(self.predictor.find_in(excerpt, False))
+        if self._has_rivals:
+            excerpt = Excerpt(text, record_of(0, len(text)), join_lines=False)
+            if self.dictionary.isolate_added_words(text, excerpt.marks):
+                return b"".join(self.predictor.find_in(excerpt, False))
+        return self.predictor.records(text)
 
-    def _likeliest_round(self, text: str, spans: Iterable[Pair]) -> Iterator[Pair]:
-        """Yield jieba's words for each stretch of the text that holds some of the spans."""
-        stretches: list[list[int]] = []
-        for start, end in sorted(spans):
-            if not stretches or start - _CONTEXT > stretches[-1][1]:
-                stretches.append([max(start - _CONTEXT, 0), end])
-            stretches[-1][1] = max(stretches[-1][1], end + _CONTEXT)
-        for first, last in stretches:
-            for start, end in self.dictionary.likeliest_words(text[first:last]):
-                yield first + start, first + end
+
+def _predictor_of(model: Model, main: Iterable[Entry]) -> WordPredictor:
+    """Return the model at jieba's grain, preferring the words of a main dictionary."""
+    plain = model.predictor
+    assert isinstance(plain, WordPredictor)
+    preferred = [each for each in main if each.frequency and is_preferable(each.word)]
+    overrides = PredictOptions(
+        preferred_words=(*preferred, *(model.overrides.preferred_words or ())) or None,
+        grain=_GRAIN if _GRAIN in plain.options.grains else None,
+    )
+    return WordPredictor(model.data, overrides, plain.scorer)

@@ -1,21 +1,20 @@
 """A tokenizer's main dictionary: jieba's own, or one that the user has set."""
 
 import functools
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from seqlabel import bundled
-from seqlabel.arrays import Ints
 from seqlabel.features import grades
-from seqlabel.features.lexicon import Lexicon
+from seqlabel.features.lexicon import LENGTHS, Lexicon
 from seqlabel.model import Model, shared
 from seqlabel.text.entry import Entry
-from seqlabel.text.inner import InnerWords
-from seqlabel.text.script import simplified, simplifying_table
-from seqlabel.text.trie import Trie
-from seqlabel.text.units import code_points, text_of
+from seqlabel.text.language import HAN
+from seqlabel.text.script import simplified
+from seqlabel.text.word_list import WordList
 
 OPEN_MODEL = "zh-words-open"
 
@@ -25,32 +24,31 @@ _SOURCE = "jieba"
 class Stock(ABC):
     """Words with their frequencies. They match in either script."""
 
-    def __init__(self, words: Trie, table: Ints, shift: int) -> None:
-        """The byte at `shift` in a word's value is its grade. `table` maps the text first."""
-        self._words, self._table, self._shift = words, table, shift
-        self.inner_words = InnerWords(words, table, 0xFF << shift)
+    def __init__(self, words: WordList) -> None:
+        """`words` has every word of several characters, though perhaps not its exact frequency."""
+        self.words = words
         self.frequency = functools.lru_cache(1 << 16)(self._frequency)
 
     @property
     @abstractmethod
-    def counts(self) -> tuple[dict[str, int], int]:
-        """The exact frequencies by simplified spelling, and the total of all frequencies."""
+    def lists(self) -> tuple[WordList, ...]:
+        """The lists that give the frequencies. A later one overrides an earlier."""
 
-    def find(self, text: str) -> Iterator[tuple[int, int, int]]:
-        """Yield the start, the end and the frequency of every occurrence of a word."""
-        (exact, _), spelling = self.counts, simplified(text)
-        for start, character in enumerate(spelling):
-            if frequency := exact.get(character):
-                yield start, start + 1, frequency
-        for start, length, value in self._words.find(text_of(self._table[code_points(text)])):
-            if grade := value >> self._shift & 0xFF:
-                word = spelling[start : start + length]
-                yield start, start + length, exact.get(word) or grades.dictionary_frequency(grade)
+    @property
+    @abstractmethod
+    def total(self) -> int:
+        """The sum of all frequencies, and at least 1."""
+
+    @abstractmethod
+    def entries(self) -> Iterable[Entry]: ...
+
+    def find(self, text: str) -> dict[tuple[int, int], int]:
+        """Return the frequency of every occurrence of a word, by its start and end."""
+        found = (each for words in self.lists for each in words.find(text))
+        return {(start, end): int(frequency) for start, end, frequency in found}
 
     def _frequency(self, word: str) -> int | None:
-        return next(
-            (each for start, end, each in self.find(word) if end - start == len(word)), None
-        )
+        return self.find(word).get((0, len(word)))
 
 
 class JiebaStock(Stock):
@@ -60,33 +58,66 @@ class JiebaStock(Stock):
     def __init__(self, model: Model) -> None:
         lexicon = _lexicon_of(model) or _lexicon_of(model := shared(OPEN_MODEL))
         assert lexicon
-        shift = 8 * lexicon.options.sources.index(_SOURCE)
-        super().__init__(lexicon.words, model.data.normaliser.table, shift)
+        by_grade = np.array([*map(grades.dictionary_frequency, range(256))], np.float64)
+        table, shift = model.data.normaliser.table, 8 * lexicon.options.sources.index(_SOURCE)
+        super().__init__(WordList(lexicon.words, table, by_grade, shift=shift, mask=0xFF))
 
-    @property
-    def counts(self) -> tuple[dict[str, int], int]:
-        return _bundled_counts()
+    @functools.cached_property
+    def lists(self) -> tuple[WordList, ...]:
+        return self.words, _exact_words()
+
+    @functools.cached_property
+    def total(self) -> int:
+        return int(bundled.table("frequencies.txt")[0])
+
+    def entries(self) -> Iterable[Entry]:
+        """The lexicon folds letters and digits, so words that have any come from the table."""
+        words, is_han = self.words, re.compile(f"[{HAN}]+").fullmatch
+        by_word = {
+            word: Entry(word, grades.dictionary_frequency(grade), grades.dictionary_tag(grade))
+            for word, value in words.words.items()
+            if (grade := value >> words.shift & words.mask) and is_han(word)
+        }
+        return (by_word | {entry.word: entry for entry in _exact_entries()}).values()
 
 
 class UserStock(Stock):
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        exact = {simplified(entry.word): entry.frequency or 0 for entry in entries}
-        self._counts = exact, sum(exact.values())
-        words = [word for word, frequency in exact.items() if frequency and len(word) > 1]
-        super().__init__(Trie.of(words, np.ones(len(words), np.uint32)), simplifying_table(), 0)
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries = entries
+        frequencies = {simplified(entry.word): entry.frequency for entry in entries}
+        super().__init__(WordList.of({word: each for word, each in frequencies.items() if each}))
 
-    @property
-    def counts(self) -> tuple[dict[str, int], int]:
-        return self._counts
+    @functools.cached_property
+    def lists(self) -> tuple[WordList, ...]:
+        """A word that no model can be made to prefer wins as an added word does."""
+        others = {simplified(each.word): each.frequency for each in unpreferable(self._entries)}
+        return (self.words, WordList.of(others, is_added=True)) if others else (self.words,)
+
+    @functools.cached_property
+    def total(self) -> int:
+        return max(int(self.words.frequencies.sum()), 1)
+
+    def entries(self) -> Iterable[Entry]:
+        return self._entries
+
+
+def is_preferable(word: str) -> bool:
+    """Return whether a model can weigh a word. It has learnt nothing of symbols and spaces."""
+    return word.isalnum() and len(word) in LENGTHS
+
+
+def unpreferable(entries: Iterable[Entry]) -> Iterator[Entry]:
+    return (e for e in entries if e.frequency and len(e.word) > 1 and not is_preferable(e.word))
 
 
 @functools.cache
-def _bundled_counts() -> tuple[dict[str, int], int]:
-    total, *rows = bundled.table("frequencies.txt")
-    exact: dict[str, int] = {}
-    for frequency, *words in map(str.split, rows):
-        exact |= dict.fromkeys(words, int(frequency))
-    return exact, int(total)
+def _exact_words() -> WordList:
+    return WordList.of({word: frequency for word, frequency, _ in _exact_entries()})
+
+
+def _exact_entries() -> Iterator[Entry]:
+    for frequency, tag, *words in map(str.split, bundled.table("frequencies.txt")[1:]):
+        yield from (Entry(word, int(frequency), tag) for word in words)
 
 
 def _lexicon_of(model: Model) -> Lexicon | None:

@@ -8,15 +8,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from seqlabel import kernel
-from seqlabel.compat.jieba.dictionary import Dictionary
 from seqlabel.compat.jieba.entries import Entries
 from seqlabel.compat.jieba.segmenter import Segmenter
-from seqlabel.compat.jieba.stock import OPEN_MODEL, JiebaStock, UserStock
+from seqlabel.compat.jieba.stock import OPEN_MODEL
 from seqlabel.model import Model, load_of, shared
 from seqlabel.paths import AnyPath
 from seqlabel.runtime.batching import STRETCH
-from seqlabel.tasks.base.predict import PredictOptions
-from seqlabel.tasks.words.predict import WordPredictor
 from seqlabel.text.entry import Entry
 from seqlabel.text.records import Records, fill_gaps, pairs_of, records_of_pairs, strings_of
 from seqlabel.text.script import simplified
@@ -24,7 +21,6 @@ from seqlabel.text.script import simplified
 if TYPE_CHECKING:
     from seqlabel.compat.jieba.files import Lines
 
-_GRAIN = "coarse"  # of a model that has it
 _BLOCK = 1 << 15  # characters that are cut at a time, with the rest of their last line
 _MAIN_FREQUENCY = 100  # of a word that a main dictionary lists without one
 
@@ -95,6 +91,9 @@ class Tokenizer:
             cut_all: give every dictionary word instead, overlaps included.
             HMM: whether to keep the words that the model finds and the dictionary lacks.
         """
+        if type(sentence) is str and len(sentence) <= STRETCH and HMM and not cut_all:
+            yield from Tokenizer.lcut(self, sentence)
+            return
         text = decoded(sentence)
         if cut_all:
             for _, block in _blocks(text):
@@ -105,6 +104,9 @@ class Tokenizer:
 
     def cut_for_search(self, sentence: str | bytes, HMM: bool = True) -> Iterator[str]:
         """Before each long word, also its parts and the short dictionary words within it."""
+        if type(sentence) is str and len(sentence) <= STRETCH and HMM:
+            yield from Tokenizer.lcut_for_search(self, sentence)
+            return
         for _, block, tokens in self._cut_blocks(decoded(sentence), self._search_tokens, HMM):
             yield from strings_of(block, tokens)
 
@@ -124,8 +126,8 @@ class Tokenizer:
             return list(self.cut_for_search(*args, **kwargs))
         segmenter, native = self._loaded or self._load(), kernel.native
         if (shortcut := segmenter.shortcut) and native and (words := shortcut(text, False)):
-            inner_words = segmenter.dictionary.stock.inner_words
-            return native.strings(text, inner_words.add(text, native.fill_gaps(text, words)))
+            words, listed = native.fill_gaps(text, words), segmenter.compiled_words
+            return native.strings(text, native.add_inner_words(text, words, listed))
         return strings_of(text, self._search_tokens(text, True))
 
     def tokenize(
@@ -236,11 +238,7 @@ class Tokenizer:
                 model = self._model or shared(OPEN_MODEL)
                 if self.dictionary and self._main is None:
                     self._main = _read_main(self.dictionary)
-                main = self._main
-                dictionary = Dictionary(
-                    self._added, lambda: JiebaStock(model) if main is None else UserStock(main)
-                )
-                self._loaded = Segmenter(_predictor_of(model, main or ()), dictionary)
+                self._loaded = Segmenter(model, self._main, self._added)
                 default_logger.debug("Loaded %r for %r.", model, self)
             return self._loaded
 
@@ -252,18 +250,6 @@ def _read_main(path: str) -> tuple[Entry, ...]:
         Entry(word, _MAIN_FREQUENCY if frequency is None else frequency, tag)
         for word, frequency, tag in read_dictionary(path)
     )
-
-
-def _predictor_of(model: Model, main: Iterable[Entry]) -> WordPredictor:
-    """Return the model at jieba's grain, preferring the words of a main dictionary."""
-    plain = model.predictor
-    assert isinstance(plain, WordPredictor)
-    preferred = [each for each in main if each.frequency and len(each.word) > 1]
-    overrides = PredictOptions(
-        preferred_words=(*preferred, *(model.overrides.preferred_words or ())) or None,
-        grain=_GRAIN if _GRAIN in plain.options.grains else None,
-    )
-    return WordPredictor(model.data, overrides, plain.scorer)
 
 
 def _migrated(state: dict[str, Any]) -> dict[str, Any]:

@@ -11,12 +11,11 @@ from seqlabel.features.lexicon import LENGTHS, Lexicon
 from seqlabel.runtime.batching import decode_in_batches
 from seqlabel.runtime.decoder import Decoder
 from seqlabel.store.model_data import ModelData
-from seqlabel.text.inner import InnerWords
+from seqlabel.text.inner import with_inner_words
 from seqlabel.text.language import HAN
 from seqlabel.text.marks import JOIN
 from seqlabel.text.records import Records, pairs_of, records_of_pairs, view
 from seqlabel.text.rows import Rows
-from seqlabel.text.trie import Trie
 
 # Two characters often spell a word by chance, and those that mean one are mostly a grain's word.
 _SHORTEST_ALTERNATIVE = 3
@@ -29,14 +28,13 @@ class SearchWords:
         self._normalise = data.normaliser
         self._lexicons = [each for each in data.features.values() if isinstance(each, Lexicon)]
         self._is_han = re.compile(f"[{HAN}]").match
-        self._parts = InnerWords(Trie.of([], np.zeros(0, np.uint32)), data.normaliser.table, 0)
 
     def find(self, rows: Rows, weigh: bool) -> Iterator[Records]:
         """Yield the words of every grain, their parts and their alternatives, by start and end."""
         grains = [decode_in_batches(decoder, rows, weigh) for decoder in self._decoders]
         waiting = b""  # the words of an alternative that lie in the next part
         for part, start, end in _in_step(grains):
-            with_parts = self._parts.add(rows.text, part)
+            with_parts = with_inner_words(rows.text, part)
             alternatives = records_of_pairs(self._alternatives(rows, start, end))
             words = _sorted_once(view(part + with_parts + waiting + alternatives))
             count = np.searchsorted(words["start"], end)
