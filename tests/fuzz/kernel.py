@@ -142,6 +142,17 @@ def _text(draw):
     draw.trie([1, 2, 3, 300], 2**32 - 1).matches(draw.text(_LETTERS))
 
 
+def _word_lists(draw):
+    def word_list():
+        words, table = draw.trie([1, 2, 3, 40], 9), draw.of(_NORMALISERS)
+        shift, mask = draw.of([0, 0, 0, 1, 31, 32]), draw.of([0xFF, 3, 0])
+        return native.WordList(words, table, shift, mask, abs(draw.floats(10)), draw.below(2))
+
+    text, lists = draw.text(_LETTERS), [word_list() for _ in range(draw.of([1, 2, 3, 0, 5]))]
+    native.isolate_added_words(text, draw.marks(text), float(draw.of([1e6, 1, *_ODD])), *lists)
+    strings_of(text, native.add_inner_words(text, draw.records(text), *lists))
+
+
 def _chain(draw):
     units, tags, n = draw.of([1, 2, 9, 300, 0]), draw.of([1, 2, 4, 5, 8, 17, 33]), draw.of([1, 3])
     width, lengths = draw.of([tags, tags * (tags + 1)]), draw.lengths(units)
@@ -228,7 +239,18 @@ def _training(draw):
     native.crf_losses(*chains, draw.of([None, below(tags, units)]), *results)
 
 
-CALLS = [_characters, _tokens, _sentences, _text, _chain, _word2vec, _dense, _pool, _training]
+CALLS = [
+    _characters,
+    _tokens,
+    _sentences,
+    _text,
+    _chain,
+    _word2vec,
+    _dense,
+    _pool,
+    _training,
+    _word_lists,
+]
 
 
 def seeds():
