@@ -208,6 +208,7 @@ class Model:
         device: str | None = None,
         join_lines: bool | None = None,
         grain: str | None = None,
+        tagset: str | None = None,
         patterns: str | re.Pattern[str] | Iterable[str | re.Pattern[str]] | None = None,
     ) -> "Model":
         """A copy in which the options that are given replace this model's.
@@ -224,8 +225,9 @@ class Model:
             device: `cpu` or `cuda`, on which torch then runs the network.
             join_lines: whether a single line end in Chinese only wraps a line, so that a span may
                 run on over it. The default is false for words and parts of speech, and else true.
-            grain: for words, which of the model's standards to follow, such as `fine` or `coarse`;
-                or `search`, for the overlapping words that a search index needs.
+            grain: for words and their parts of speech, which standard to follow, such as `fine` or
+                `coarse`; or `search`, for the overlapping words that a search index needs.
+            tagset: for parts of speech, which tags to give, such as `upos` or `jieba`.
             patterns: for words, regular expressions whose matches always come out whole.
         """
         if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
@@ -247,6 +249,7 @@ class Model:
             "device": device,
             "join_lines": join_lines,
             "grain": grain,
+            "tagset": tagset,
             "patterns": None if patterns is None else _compiled(patterns),
         }
         given |= {name: _entries(each) for name, each in lists.items() if each is not None}

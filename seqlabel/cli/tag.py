@@ -30,6 +30,9 @@ def tag(
         typer.Option("--tokenised", "--tokenized", help="A sentence a line, with spaced tokens."),
     ] = False,
     user_words: arguments.UserWords = None,
+    tagset: Annotated[
+        str | None, typer.Option(help="Which parts of speech to give, such as upos or jieba.")
+    ] = None,
     format: arguments.OutputFormat = "text",
     paragraphs: arguments.Paragraphs = False,
     encoding: arguments.Encoding = None,
@@ -45,7 +48,9 @@ def tag(
         tagger = tagger.with_options(
             tokenised=tokenised or None, user_words=user_words, join_lines=paragraphs or None
         )
-        render = renderer_of(tagger, format)
+        render = renderer_of(tagger.with_options(tagset=tagset), format)
+    elif tagset:
+        raise OptionError("--tagset is for one model. Add --model zh-pos-open.")
     elif tokenised or user_words:
         raise OptionError("--tokenised and --user-words are for one model. Name it with --model.")
     write_mapped(render, batches_of(files, encoding, paragraphs), output, jobs)

@@ -233,14 +233,14 @@ def _read_dictionaries(options: LexiconOptions, normaliser: Normaliser) -> dict[
     from seqlabel.corpus.wordlist import jieba_entries, read_entries  # only training reads them
 
     values: dict[str, int] = {}
-    han = re.compile(f"[〇{HAN}]")
+    # A word of characters that normalise alike would match any string of its shape.
+    kept = re.compile(f"[〇{HAN}{'A-Za-z' * (normaliser('ab') == 'ab')}]")
     for index, source in enumerate(options.sources):
         if is_training(source):
             continue
         entries = jieba_entries() if source == "jieba" else read_entries(source)
-        # Once normalised, a word with no Han character would match any string of its shape.
         usable = [
-            entry for entry in entries if len(entry.word) in LENGTHS and han.search(entry.word)
+            entry for entry in entries if len(entry.word) in LENGTHS and kept.search(entry.word)
         ]
         # Of the spellings that normalise alike, the commonest comes last and counts.
         usable.sort(key=lambda entry: entry.frequency or 0)

@@ -50,10 +50,12 @@ class Cutter:
         self._by_line = by_line
         self._split_lines = bool(overrides.split_lines)
         words = PredictOptions(
-            user_words=overrides.user_words, preferred_words=overrides.preferred_words
+            user_words=overrides.user_words,
+            preferred_words=overrides.preferred_words,
+            grain=overrides.grain,
         )
         if words != PredictOptions() and not (model and unit == "token"):
-            raise OptionError("this model has no segmenter to give words to. Leave them out.")
+            raise OptionError("this model has no segmenter for words or a grain. Leave them out.")
         self._tokeniser: WordPredictor | Callable[[str], list[str]] = _english_tokens
         if self.is_tokenised:
             self._tokeniser = str.split

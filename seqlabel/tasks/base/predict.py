@@ -37,6 +37,7 @@ class PredictOptions:
     join_lines: bool | None = None
     keep_quotes: bool | None = None
     grain: str | None = None
+    tagset: str | None = None
     patterns: tuple[re.Pattern[str], ...] | None = None
 
     def with_lists_of(self, data: ModelData) -> "PredictOptions":

@@ -1,6 +1,7 @@
 """Scores parts of speech, over all words and over those out of vocabulary."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from seqlabel.corpus.labelled import Labelled
 from seqlabel.metrics.spans import overall, score_segments
@@ -13,6 +14,11 @@ from seqlabel.text.span import Span
 class PosEvaluator(TaggingEvaluator[PosPredictor]):
     main_scores = ("accuracy", "f1")
     accepts = ("vocabulary", "strict", "column")
+
+    def predict(self, gold: Sequence[Labelled], weigh: bool = False) -> list[Any]:
+        """A model of two tagsets answers in the gold's."""
+        labels = [word.label for each in gold[:100] for word in each.segments]
+        return TaggingEvaluator(self.predictor.fitting(labels)).predict(gold, weigh)
 
     @classmethod
     def measure(

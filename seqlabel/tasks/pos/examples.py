@@ -4,11 +4,17 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.labelled import Labelled
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import InputError
+from seqlabel.store.model_data import ModelData
+from seqlabel.store.recipe import Recipe
+from seqlabel.tasks.base.gold import TaggedUnits
 from seqlabel.tasks.pos.predict import PosPredictor
+from seqlabel.tasks.pos.tagsets import are_universal
 from seqlabel.tasks.tagging.examples import TaggingExamples
 
 # In the tagsets of Universal Dependencies, the Penn treebanks, and PKU and jieba.
@@ -27,6 +33,23 @@ class PosExamples(TaggingExamples):
         corpus = super().read(path, format, encoding, options)
         sentences = [_with_words(each, corpus.name) for each in corpus.sentences]
         return Corpus(corpus.name, corpus.format, sentences)
+
+    @classmethod
+    def label(
+        cls,
+        recipe: Recipe,
+        sentences: Sequence[Labelled],
+        base: ModelData | None,
+        random: "np.random.Generator",
+        segmenter: ModelData | None,
+    ) -> TaggedUnits:
+        """With two tagsets, a unit may have only the tags of its gold tag's set."""
+        units = super().label(recipe, sentences, base, random, segmenter)
+        if (options := cls.predictor.options_of(recipe)).xpos:
+            tagset = cls.predictor.tagset_of(options)
+            is_upos = are_universal(tagset.labels)[tagset.label_numbers]
+            units.allowed[is_upos[units.gold.argmax(1), None] != is_upos] = False
+        return units
 
     @staticmethod
     def name_labels(labels: Sequence[str]) -> Sequence[str]:
