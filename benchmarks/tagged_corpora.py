@@ -23,6 +23,7 @@ _FILES = {
     "wnut17": ("wnut17/{}.conll.xz", "train dev test"),
     "btc": ("btc/{}.conll.xz", "train dev test"),
     "uner": ("uner-en-ewt/{}.iob2.xz", "dev test"),
+    "uner-zh": ("uner-zh-gsdsimp/{}.iob2.xz", "train dev test"),
     "conll2000": ("conll2000/{}.txt.xz", "train test"),
     "ewt": ("ud-en-ewt/{}.conllu.xz", "train dev test"),
     "propbank": ("propbank-ewt/{}.tsv.xz", "train dev test"),
@@ -37,6 +38,9 @@ def splits(name: str) -> Splits:
         lines = list(read_lines(corpora.folder() / "pd1998/199801.txt.xz"))
         cut = len(lines) - len(lines) // 10
         return Splits(_kept("pd1998-train", lines[:cut]), None, _kept("pd1998-test", lines[cut:]))
+    if name == "gsdsimp":
+        own = corpora.segmented(name)
+        return Splits(own.train, own.dev, own.test)
     if name == "wnut17-shared":
         own = splits("wnut17")._asdict().items()
         return Splits(*(_kept(f"{name}-{key}", map(_shared, read_lines(p))) for key, p in own))

@@ -8,7 +8,7 @@ runs its network, two layers of BiGRU under a CRF, in torch. The package need on
 
 import importlib.util
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +35,7 @@ def package_folder(name: str) -> Path:
     return Path(package.origin).parent
 
 
-def batches(texts: Sequence[str], characters: int = _BATCH) -> Iterator[list[int]]:
+def batches(texts: Sequence[Sized], characters: int = _BATCH) -> Iterator[list[int]]:
     """Yield the indices of texts that are equally long, so that no batch needs padding."""
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     for length in np.unique(lengths):
@@ -44,29 +44,52 @@ def batches(texts: Sequence[str], characters: int = _BATCH) -> Iterator[list[int
             yield part.tolist()
 
 
-class Lac:
-    """LAC's `seg_model`."""
+class Network:
+    """One of LAC's models: `seg_model` or `lac_model`."""
 
-    def __init__(self) -> None:
-        self._folder = package_folder("LAC") / "seg_model"
-        words = {word: int(number) for number, word in self._table("word.dic")}
+    def __init__(self, name: str, hidden: int, tags: int) -> None:
+        self._folder, self._hidden = package_folder("LAC") / name, hidden
+        self._words = words = {word: int(number) for number, word in self._table("word.dic")}
         self._unknown = words["OOV"]
         self._ids = words | {a: words.get(b, self._unknown) for a, b in self._table("q2b.dic")}
-        self._embeddings = self._weight("word_emb", max(words.values()) + 1, _HIDDEN)
+        self._embeddings = self._weight("word_emb", max(words.values()) + 1, hidden)
         self._grus = [self._gru(index) for index in range(4)]
-        self._output = self._weight("fc_4.w_0", 2 * _HIDDEN, len(_OPENS))
-        self._bias = self._weight("fc_4.b_0", len(_OPENS))
-        crf = self._weight("crfw", len(_OPENS) + 2, len(_OPENS))
+        self._output = self._weight("fc_4.w_0", 2 * hidden, tags)
+        self._bias = self._weight("fc_4.b_0", tags)
+        crf = self._weight("crfw", tags + 2, tags)
         self._first, self._last, self._transitions = crf[0], crf[1], crf[2:]
 
-    def states(self, texts: Sequence[str]) -> Tensor:
-        """Return the top layer's vectors [time, text, WIDTH] for equally long texts."""
+    def states(self, texts: Sequence[Sequence[str]]) -> Tensor:
+        """Return the top layer's vectors [time, text, width] for texts of equally many tokens."""
         ids = [[self._ids.get(each, self._unknown) for each in text] for text in texts]
         vectors = self._embeddings[torch.tensor(ids).T]
         for forwards, backwards in (self._grus[:2], self._grus[2:]):
             halves = _run(vectors, *forwards), _run(vectors.flip(0), *backwards).flip(0)
             vectors = torch.cat(halves, 2)
         return vectors
+
+    def _gru(self, index: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        width = self._hidden
+        inputs = self._weight(f"fc_{index}.w_0", width * (1 + index // 2), 3 * width)
+        bias = sum(self._weight(f"{each}_{index}.b_0", 3 * width) for each in ("fc", "gru"))
+        gates, candidate = self._weight(f"gru_{index}.w_0", 3 * width, width).split(2 * width)
+        return inputs, bias, gates.view(width, 2 * width), candidate
+
+    def _weight(self, name: str, *shape: int) -> Tensor:
+        """A tensor's file ends with its values."""
+        content = (self._folder / "model" / name).read_bytes()[-4 * int(np.prod(shape)) :]
+        return torch.tensor(np.frombuffer(content, "<f4").reshape(shape))
+
+    def _table(self, name: str) -> list[list[str]]:
+        lines = (self._folder / "conf" / name).read_text(encoding="utf-8").split("\n")
+        return [fields for line in lines if len(fields := line.split("\t")) == 2]
+
+
+class Lac(Network):
+    """LAC's `seg_model`."""
+
+    def __init__(self) -> None:
+        super().__init__("seg_model", _HIDDEN, len(_OPENS))
 
     def cached_states(self, texts: Sequence[str]) -> NDArray[np.int8]:
         """Return the states of texts that lie end to end, [character, WIDTH], times SCALE."""
@@ -125,22 +148,6 @@ class Lac:
         for previous in reversed(pointers):
             tags.append(previous.gather(1, tags[-1][:, None])[:, 0])
         return torch.stack(tags[::-1])
-
-    def _gru(self, index: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        width = _HIDDEN
-        inputs = self._weight(f"fc_{index}.w_0", width * (1 + index // 2), 3 * width)
-        bias = sum(self._weight(f"{each}_{index}.b_0", 3 * width) for each in ("fc", "gru"))
-        gates, candidate = self._weight(f"gru_{index}.w_0", 3 * width, width).split(2 * width)
-        return inputs, bias, gates.view(width, 2 * width), candidate
-
-    def _weight(self, name: str, *shape: int) -> Tensor:
-        """A tensor's file ends with its values."""
-        content = (self._folder / "model" / name).read_bytes()[-4 * int(np.prod(shape)) :]
-        return torch.tensor(np.frombuffer(content, "<f4").reshape(shape))
-
-    def _table(self, name: str) -> list[list[str]]:
-        lines = (self._folder / "conf" / name).read_text(encoding="utf-8").split("\n")
-        return [fields for line in lines if len(fields := line.split("\t")) == 2]
 
 
 def _run(vectors: Tensor, inputs: Tensor, bias: Tensor, gates: Tensor, candidate: Tensor) -> Tensor:

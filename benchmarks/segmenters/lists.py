@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from benchmarks import cache, corpora
 from benchmarks.segmenters.lac import package_folder
+from seqlabel.arrays import offsets_of, ranges
 from seqlabel.corpus.lines import read_lines
 from seqlabel.store.atomic import replacing
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.trie import Trie
+from seqlabel.text.units import Units
 
 # For each list: the frequencies that divide its bands, and the kinds that are told apart.
 _LISTS = {
@@ -48,6 +50,7 @@ FACTS = [
     for each in (*range(len(bands) + 1), *kinds)
 ]
 BITS = {fact: 1 << place for place, fact in enumerate(FACTS)}
+SLOTS = 12  # a word's length (2, 3, 4, more) by a character's place in it (first, inside, last)
 NORMALISER = Normaliser.keeping_letters(lower=True)
 
 
@@ -87,3 +90,23 @@ def merged() -> tuple[Trie, NDArray[np.uint64]]:
     arrays = dict(np.load(path))
     bits = arrays.pop("facts")
     return Trie.restore(arrays), bits
+
+
+def facts_of(units: Units) -> NDArray[np.uint64]:
+    """Return [character, SLOTS]: the facts of the listed words that cover each character."""
+    trie, bits = merged()
+    found = trie.matches(units.normalised, units.lengths)
+    slots = np.repeat(3 * np.minimum(found.lengths - 2, 3) + 1, found.lengths)
+    offsets = offsets_of(found.lengths)
+    slots[offsets[:-1]] -= 1
+    slots[offsets[1:] - 1] += 1
+    facts = np.zeros((len(units), SLOTS), np.uint64)
+    covered = ranges(found.starts, found.lengths)
+    np.bitwise_or.at(facts, (covered, slots), np.repeat(bits[found.values], found.lengths))
+    return facts
+
+
+def unpacked(facts: NDArray[np.uint64]) -> NDArray[np.uint8]:
+    """Return [character, SLOTS * len(FACTS)], with a byte for each bit."""
+    octets = facts[:, :, None].view(np.uint8)
+    return np.unpackbits(octets, 2, len(FACTS), "little").reshape(len(facts), -1)

@@ -14,7 +14,7 @@ from torch.nn import functional
 
 import seqlabel
 from benchmarks.segmenters import lac, lists
-from seqlabel.arrays import Bools, Floats, Ints, offsets_of, ranges
+from seqlabel.arrays import Bools, Floats, Ints, offsets_of
 from seqlabel.features.base import Bags, TrainingText
 from seqlabel.features.lexicon import Lexicon, LexiconOptions
 from seqlabel.features.ngram import Ngram, NgramOptions
@@ -23,7 +23,6 @@ from seqlabel.text.normalise import Normaliser
 from seqlabel.text.tags import WORD_TAGS
 from seqlabel.text.units import CODE_POINTS, code_points
 
-_SLOTS = 12  # a word's length (2, 3, 4, more) by a character's place in it (first, inside, last)
 _HIDDEN = 128
 _REACH = 2  # characters on each side that the network sees
 _PIECE, _PIECES = 48, 24  # a batch has this many pieces of the text, each of this many characters
@@ -36,7 +35,7 @@ class Inputs(NamedTuple):
     codes: Ints  # [character]
     is_first: Bools  # [character]
     states: Ints  # [character, lac.WIDTH]
-    facts: Ints  # [character, _SLOTS], as bits
+    facts: Ints  # [character, lists.SLOTS], as bits
     bags: list[Bags]
 
 
@@ -113,7 +112,7 @@ class _Network(nn.Module):
         self.characters = functional.pad(torch.tensor(vectors.matrix).float(), (0, 0, 1, 0))
         self.characters /= self.characters.std()
         self.read = nn.Linear(lac.WIDTH + self.characters.shape[1] + 1, 96)
-        self.weigh = nn.Linear(_SLOTS * len(lists.FACTS), 48)
+        self.weigh = nn.Linear(lists.SLOTS * len(lists.FACTS), 48)
         self.tables = nn.ModuleList(nn.Embedding(size, 16) for size in sizes)
         for table in self.tables:
             nn.init.normal_(table.weight, std=0.1)
@@ -129,8 +128,7 @@ class _Network(nn.Module):
             self.characters[self.rows[inputs.codes[flat]]] / 2,
             torch.tensor(inputs.is_first[flat, None]),
         )
-        octets = inputs.facts[flat, :, None].view(np.uint8)
-        facts = np.unpackbits(octets, 2, len(lists.FACTS), "little").reshape(len(flat), -1)
+        facts = lists.unpacked(inputs.facts[flat])
         parts = [self.read(torch.cat(known, 1)), self.weigh(torch.from_numpy(facts).float())]
         for table, bags, dropout in zip(self.tables, inputs.bags, (0.1, 0.5, 0.1), strict=True):
             own = bags.take(flat)
@@ -157,14 +155,7 @@ def _joined(texts: Sequence[str]) -> tuple[Ints, Ints]:
 
 def _inputs(texts: Sequence[str], bags: list[Bags]) -> Inputs:
     units = lists.NORMALISER.units(*_joined(texts))
-    trie, bits = lists.merged()
-    found = trie.matches(units.normalised, units.lengths)
-    slots = np.repeat(3 * np.minimum(found.lengths - 2, 3) + 1, found.lengths)
-    offsets = offsets_of(found.lengths)
-    slots[offsets[:-1]] -= 1
-    slots[offsets[1:] - 1] += 1
-    facts = np.zeros((len(units), _SLOTS), np.uint64)
-    covered = ranges(found.starts, found.lengths)
-    np.bitwise_or.at(facts, (covered, slots), np.repeat(bits[found.values], found.lengths))
     is_first = np.isin(np.arange(len(units)), units.offsets)
-    return Inputs(units.normalised, is_first, lac.Lac().cached_states(texts), facts, bags)
+    return Inputs(
+        units.normalised, is_first, lac.Lac().cached_states(texts), lists.facts_of(units), bags
+    )

@@ -1,0 +1,1 @@
+"""Builds the bundled Chinese models of entities and parts of speech."""

@@ -1,0 +1,158 @@
+"""Lists of names with their kinds: for the students' lexicons, and to put into sentences."""
+
+import collections
+import functools
+import random
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks import cache, corpora
+from benchmarks.chinese import lac
+from benchmarks.chinese.gold import Sentence
+from benchmarks.segmenters import lists
+from seqlabel.corpus.lines import read_lines
+from seqlabel.text.tags import Segment
+
+# The label of each kind of term in written.txt.
+KINDS = dict.fromkeys(["firm", "homonym", "body", "press", "school", "team"], "ORG")
+KINDS |= {"person": "PER", "place": "LOC"} | dict.fromkeys(["product", "term", "drug", "food"], "")
+JIEBA_TAGS = {"PER": "nr", "LOC": "ns", "ORG": "nt"}
+# A lexicon grades a word by its band of frequency. Here the bands say how sure its kind is.
+_DOUBTFUL, _RARE, _COMMON, _HOMONYM, _CERTAIN = 1, 10, 100, 1000, 10_000
+_LEGAL_FORM = re.compile(
+    r",? (Inc|Corp|Corporation|Co|Company|Ltd|Limited|plc|Holdings?|Group)\b.*"
+)
+_SLOT = re.compile(r"\{(\w+)\}")
+
+
+@functools.cache
+def _written() -> tuple[dict[str, list[str]], list[str]]:
+    """Return the terms of each kind, and the sentences."""
+    terms, frames = collections.defaultdict(list), []
+    for line in read_lines(Path(__file__).with_name("written.txt")):
+        if line.startswith("="):
+            _, kind, *own = line.split()
+            terms[kind] += [term.replace("_", " ") for term in own]
+        elif line and not line.startswith("#"):
+            frames.append(line)
+    return terms, frames
+
+
+def written_kinds() -> dict[str, str]:
+    """Return the kind of each written term that has only one sense."""
+    pairs = ((term, kind) for kind, own in _written()[0].items() for term in own)
+    return {
+        term.replace(" ", ""): kind for term, kind in pairs if term not in _written()[0]["homonym"]
+    }
+
+
+@functools.cache
+def certain() -> dict[str, str]:
+    """Return the label of each such term, which is empty if the term is no name."""
+    return {term: KINDS[kind] for term, kind in written_kinds().items()}
+
+
+def typed_by_lac() -> dict[str, list[str]]:
+    """Return the words that some list calls proper nouns, under the label that LAC gives each on
+    its own. LAC learnt from search queries, so it needs no sentence round them."""
+
+    def compute() -> dict[str, list[str]]:
+        words = sorted(_proper_nouns())
+        tagger, found = lac.tagger(), collections.defaultdict(list)
+        for word, own in zip(words, tagger.words(words, tagger.read(words).tags), strict=True):
+            if len(own) == 1:
+                found[own[0].label].append(word)
+        return found
+
+    return cache.result("typed-names", 1, compute)  # type: ignore[no-any-return]
+
+
+@functools.cache
+def _proper_nouns() -> dict[str, int]:
+    found = {word: _RARE for word, _, kind in lists.entries("cc-cedict") if kind == "proper"}
+    found |= {
+        w: _RARE for w, count, tag in lists.entries("cutword-long") if tag == "NR" and count > 1
+    }
+    return found | {word: _COMMON for word, _, tag in lists.entries("cutword") if tag == "NR"}
+
+
+@functools.cache
+def latin() -> dict[str, list[str]]:
+    """Return companies, people and cities in Latin letters, by label."""
+
+    def column(name: str) -> list[str]:
+        lines = read_lines(corpora.folder() / f"names-open/{name}.tsv.xz")
+        names = {_LEGAL_FORM.sub("", line.partition("\t")[0]) for line in lines}
+        return sorted(each for each in names if re.fullmatch(r"[A-Z][A-Za-z]{2,}( \w+)?", each))
+
+    draw, given, surnames = random.Random(0), column("given"), column("surnames")
+    people = [f"{draw.choice(given)} {draw.choice(surnames)}" for _ in range(4000)]
+    return {"ORG": column("companies"), "PER": people, "LOC": column("cities")}
+
+
+def lexicon() -> Iterator[str]:
+    """Yield a line for each name, with its certainty as a frequency and its kind as jieba's tag."""
+    entries: dict[str, tuple[int, str]] = {}
+    for name in latin()["ORG"]:
+        entries |= dict.fromkeys([name, name.title()], (_DOUBTFUL, "nt"))
+    for label, tag in (JIEBA_TAGS | {"nz": "nz", "nw": "i"}).items():
+        entries |= {word: (_proper_nouns()[word], tag) for word in typed_by_lac()[label]}
+    for word, _, kind in lists.entries("china-divisions"):
+        if kind != "township":
+            entries[word] = _CERTAIN, "ns"
+    entries |= dict.fromkeys(_written()[0]["homonym"], (_HOMONYM, "nt"))
+    entries |= {term: (_CERTAIN, JIEBA_TAGS.get(own, "nz")) for term, own in certain().items()}
+    return (f"{word.replace(' ', '')} {band} {tag}" for word, (band, tag) in entries.items())
+
+
+def common_words(least: int) -> Iterator[str]:
+    """Yield the lines of jieba's dictionary whose frequency is at least `least`."""
+    return (f"{w} {count} {tag}" for w, count, tag in lists.entries("jieba") if count >= least)
+
+
+@functools.cache
+def strangers() -> dict[str, list[str]]:
+    """Return names of each label to swap into sentences. Many are in no lexicon of a student."""
+    draw, typed = random.Random(0), typed_by_lac()
+    given = [word for word, _, kind in lists.entries("namemoe-names") if kind == "given-name"]
+    surnames = [word[0] for word in typed["PER"] if len(word) == 3 and word[0] in _SURNAMES]
+    own = {
+        "PER": [draw.choice(surnames) + draw.choice(given) for _ in range(3000)],
+        "ORG": draw.sample([w for w, *_ in lists.entries("namemoe-companies") if len(w) > 2], 1000),
+        "LOC": draw.sample([word for word, *_ in lists.entries("china-divisions")], 1500),
+    }
+    sizes = {"PER": 900, "ORG": 1800, "LOC": 300}
+    return {
+        label: names + draw.sample(typed[label], 5000) + draw.sample(latin()[label], sizes[label])
+        for label, names in own.items()
+    }
+
+
+_SURNAMES = frozenset(
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘于蒋蔡余杜叶程苏魏吕丁任沈"
+    "姚卢姜崔钟谭陆汪范金石廖贾夏韦傅方白邹孟熊秦邱江尹薛阎段雷侯龙史陶黎贺顾毛郝龚邵万钱严武戴莫孔汤"
+)
+
+
+def written_sentences(count: int) -> list[Sentence]:
+    """Fill in the written sentences. Companies and people are often strangers, and so must be told
+    by their context."""
+    (terms, frames), draw, sentences = _written(), random.Random(0), []
+    firms = [name for name in strangers()["ORG"] if len(name) < 6 or name.isascii()]
+    others = {"firm": firms, "person": strangers()["PER"], "place": strangers()["LOC"]}
+    for frame in draw.choices(frames, k=count):
+        text, segments = "", []
+        for index, piece in enumerate(_SLOT.split(frame)):
+            if index % 2:
+                kind, start = piece, len(text.replace(" ", ""))
+                is_strange = kind in others and draw.random() < 0.45
+                piece = draw.choice((others if is_strange else terms)[kind])
+                if KINDS[kind]:
+                    segments.append(
+                        Segment(start, start + len(piece.replace(" ", "")), KINDS[kind])
+                    )
+            is_glued = re.fullmatch("[A-Za-z0-9]{2}", text[-1:] + piece[:1])
+            text += " " * bool(is_glued) + piece
+        sentences.append(Sentence(text, segments))
+    return sentences
