@@ -1,7 +1,4 @@
-"""A feed-forward and a recurrent classifier of news titles, beside a linear SVM.
-
-Each run has one thread, and there are as many at once as cores. Finished runs are cached.
-"""
+"""A linear SVM on news titles: the baseline of studies/classification.toml."""
 
 import time
 
@@ -9,13 +6,12 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from benchmarks import corpora, measure, seeds
+from benchmarks import corpora, measure
 from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.texts import read_classified
 from seqlabel.metrics.texts import score_labels
 
 CORPUS = "news-titles-zh"
-SEEDS = {"classify-fnn": 3, "classify-lstm": 1}
 
 
 def of_svm() -> list[str | float]:
@@ -31,13 +27,6 @@ def of_svm() -> list[str | float]:
     return ["linear SVM", scores["accuracy"], scores["macro_f1"], f"{seconds:.0f}"]
 
 
-def cells(recipe: str) -> list[str | float]:
-    runs = seeds.runs(recipe, CORPUS, {}, SEEDS[recipe])
-    scores = seeds.spread(runs, "accuracy"), seeds.mean(runs, "macro_f1")
-    return [f"`{recipe}`", *scores, f"{seeds.mean(runs, 'seconds'):.0f}"]
-
-
 if __name__ == "__main__":
     measure.heading("model", "accuracy", "macro F1", "seconds")
     measure.row(*of_svm())
-    measure.rows(cells, [[recipe] for recipe in SEEDS])

@@ -1,8 +1,4 @@
-"""DSSM with each encoder, beside BM25 and chance; and in English, letter trigrams against words.
-
-Each run has one thread, and there are as many at once as cores. Arguments choose the rows whose
-names contain them. Finished runs are cached.
-"""
+"""BM25 and chance: the baselines of studies/ranking.toml."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -10,15 +6,12 @@ from collections.abc import Callable, Sequence
 import bm25s
 import numpy as np
 
-from benchmarks import corpora, measure, seeds
+from benchmarks import corpora, measure
 from seqlabel.arrays import Floats
 from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.texts import Query, read_queries
 from seqlabel.metrics.texts import score_rankings
-from seqlabel.store.recipe import read_recipe
 
-RECIPES = {"rank-dnn": 3, "rank-clsm": 1, "rank-rnn": 1, "rank-lstm": 1}  # with their seeds
-INPUTS = {"ranking-zh": ["characters"], "ranking-en": ["letter trigrams", "words"]}
 TERMS = {"ranking-zh": r"[^\W_]", "ranking-en": r"[^\W_]+"}
 
 
@@ -41,21 +34,10 @@ def print_baselines(corpus: str) -> None:
     tied = {"chance": lambda query: np.zeros(len(query.documents))}
     for name, rank in (tied | {"BM25": bm25(queries, TERMS[corpus])}).items():
         scores = score_rankings((query.grades, rank(query)) for query in queries)
-        measure.row(corpus, name, "", *scores.values(), "")
-
-
-def cells(corpus: str, recipe: str, input: str) -> list[str | float]:
-    settings = {}
-    if input == "words":
-        width = read_recipe(recipe).embedders["trigram"].options["width"]
-        settings["embedders"] = f"{{ word = {{ width = {width}, min_count = 1 }} }}"
-    runs = seeds.runs(recipe, corpus, settings, RECIPES[recipe])
-    scores = seeds.mean(runs, "ndcg@1"), seeds.spread(runs, "ndcg@3"), seeds.mean(runs, "ndcg@10")
-    return [corpus, f"`{recipe}`", input, *scores, f"{seeds.mean(runs, 'seconds'):.0f}"]
+        measure.row(corpus, name, *scores.values())
 
 
 if __name__ == "__main__":
-    measure.heading("corpus", "model", "input", "NDCG@1", "NDCG@3", "NDCG@10", "seconds")
-    for name, inputs in INPUTS.items():
+    measure.heading("corpus", "model", "NDCG@1", "NDCG@3", "NDCG@10")
+    for name in TERMS:
         print_baselines(name)
-        measure.rows(cells, [(name, recipe, input) for input in inputs for recipe in RECIPES])

@@ -1,38 +1,25 @@
-"""Translators: a forward and a reversed source, beams, an ensemble, and attention.
+"""The translators of studies/translation.toml at several beams, and as an ensemble."""
 
-Each run has one thread, and there are as many at once as cores. Arguments choose the rows whose
-names contain them. The models are cached.
-"""
+from pathlib import Path
 
 import seqlabel
 from benchmarks import cache, corpora, measure
 
 BEAMS = (1, 2, 12)
-MODELS = {
-    "reversed": ("translate-lstm", {}),
-    "forward": ("translate-lstm", {"head.reverse": "false"}),
-    "attention": ("translate-attention", {}),
-}
-SINGLE = [("multi30k-en-fr", name) for name in MODELS]
-SINGLE += [("tatoeba-zh-en", "reversed"), ("tatoeba-zh-en", "attention")]
-ENSEMBLES = [("multi30k-en-fr", "reversed + forward")]
-
-
-def cells(corpus: str, names: str) -> list[str | float]:
-    train, dev, test = corpora.tables(corpus)
-    members = [MODELS[name] for name in names.split(" + ")]
-    runs = [cache.kept(recipe, train, dev, settings) for recipe, settings in members]
-    first, *others = (model for model, _ in runs)
-    scores = [
-        seqlabel.evaluate(first.with_options(beam=beam, ensemble=others), test) for beam in BEAMS
-    ]
-    minutes = sum(cost.seconds for _, cost in runs) / 60
-    bleus = [each["bleu"] for each in scores]
-    return [corpus, f"`{members[0][0]}`", names, *bleus, scores[-1]["chrf"], f"{minutes:.0f}"]
-
+STUDY, OUTPUT = Path(__file__).parent / "studies" / "translation.toml", cache.FOLDER / "translation"
 
 if __name__ == "__main__":
+    runs = seqlabel.study(STUDY, output=OUTPUT, progress=True).runs
+    pair = [run for run in runs if run["variant"] in ("reversed", "forward")][:2]
     beams = (f"BLEU, beam {beam}" for beam in BEAMS)
-    measure.heading("corpus", "recipe", "model", *beams, f"chrF, beam {BEAMS[-1]}", "minutes")
-    measure.rows(cells, SINGLE)
-    measure.rows(cells, ENSEMBLES)
+    measure.heading("corpus", "model", *beams, f"chrF, beam {BEAMS[-1]}", "minutes")
+    for members in (*([run] for run in runs), pair):
+        first, *others = (seqlabel.load(OUTPUT / run["model"]) for run in members)
+        test = corpora.tables(corpus := members[0]["condition"])[2]
+        scores = [
+            seqlabel.evaluate(first.with_options(beam=beam, ensemble=others), test)
+            for beam in BEAMS
+        ]
+        name = " + ".join(run["variant"] for run in members)
+        minutes = f"{sum(run['seconds'] for run in members) / 60:.0f}"
+        measure.row(corpus, name, *(each["bleu"] for each in scores), scores[-1]["chrf"], minutes)

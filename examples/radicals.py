@@ -1,4 +1,5 @@
-"""Characters, radicals and both in one small network. Change the lines to make the study your own.
+"""Characters, radicals and both in one small network, with one seed and no control.
+The bundled study `radicals-quick` has both.
 
 python examples/radicals.py train.txt test.txt
 """

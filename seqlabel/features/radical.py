@@ -1,7 +1,8 @@
 """The parts of a character, after Shi et al. (2015): 阳 is 阝 日."""
 
+import functools
 import itertools
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,7 +36,7 @@ class Radical(Symbols):
     def __init__(self, options: Any, vocabulary: Iterable[str] = (), source: bytes = b"") -> None:
         super().__init__(options, vocabulary, source)
         table, _, pairs = source.decode().partition(_STAND_INS)
-        self._table = {line[0]: line[1:] for line in table.split("\n") if line}
+        self._table = _entries(table)
         self._stand_ins = dict(zip(pairs[::2], pairs[1::2], strict=False))
 
     @staticmethod
@@ -45,10 +46,9 @@ class Radical(Symbols):
     @classmethod
     def prepare(cls, options: RadicalOptions, counts: dict[str, int]) -> bytes:
         """Return the table as text: on each line a character, then its parts between spaces."""
-        table = read_table(options.source)
-        text = "\n".join(whole + " ".join(parts) for whole, parts in table.items())
+        text = (_bundled_text if options.source in SOURCES else _text_of)(options.source)
         if options.shuffled:
-            text += _STAND_INS + "".join(_shuffled_pairs(table, counts, options.seed))
+            text += _STAND_INS + "".join(_shuffled_pairs(_entries(text), counts, options.seed))
         return text.encode()
 
     def __contains__(self, character: str) -> bool:
@@ -85,6 +85,19 @@ class Radical(Symbols):
         normalised[ranks] = units.normalised
         pairs = zip(texts, normalised.tolist(), strict=True)
         return [text if text in self else chr(code) for text, code in pairs], ranks
+
+
+def _text_of(source: str) -> str:
+    return "\n".join(whole + " ".join(parts) for whole, parts in read_table(source).items())
+
+
+# A table has up to 75,000 entries, and each run of a study builds its feature several times.
+_bundled_text = functools.cache(_text_of)
+
+
+@functools.lru_cache(4)
+def _entries(text: str) -> Mapping[str, str]:
+    return {line[0]: line[1:] for line in text.split("\n") if line}
 
 
 def _shuffled_pairs(characters: Iterable[str], seen: Container[str], seed: int) -> Iterator[str]:

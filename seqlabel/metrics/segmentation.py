@@ -40,6 +40,11 @@ def score_words(
     return {name: 100 * part / whole for name, (part, whole) in ratios.items() if whole}
 
 
+def word_counts(gold: Sequence[str], predicted: Sequence[str]) -> tuple[int, int]:
+    """Return what one sentence adds to the numerator and to the denominator of F1."""
+    return 2 * len({*_bounds(gold)} & {*_bounds(predicted)}), len(gold) + len(predicted)
+
+
 def _bounds(words: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Yield each word's offsets, not counting white space, which a user word may hold."""
     lengths = (sum(map(len, word.split())) for word in words)

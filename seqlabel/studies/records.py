@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -41,7 +41,7 @@ class Record:
 
     def write(self, path: Path) -> None:
         with replacing(path) as stream:
-            stream.write(json.dumps(asdict(self), separators=(",", ":")).encode())
+            stream.write(json.dumps(vars(self), separators=(",", ":")).encode())
 
 
 class Outcome(NamedTuple):

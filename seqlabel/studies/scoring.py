@@ -1,11 +1,10 @@
 """Scores a run on a test set, and keeps each example's counts for the bootstrap."""
 
 import functools
+import math
 import re
 from collections.abc import Mapping
 from typing import Any
-
-import numpy as np
 
 from seqlabel.evaluation import Assessment, assess
 from seqlabel.metrics.bootstrap import Counts
@@ -44,18 +43,20 @@ def scored(
 
 def _recalls(found: Assessment, characters: Mapping[str, int]) -> list[Counts]:
     vocabulary = found.options.vocabulary if "oov_recall" in found.scores else None
+    han = re.compile(f"[{HAN}]")
 
     @functools.cache
-    def counted_in(text: str) -> list[int]:
-        seen = (characters.get(each, 0) for each in re.findall(f"[{HAN}]", text))
-        least = min(seen, default=np.inf)
-        is_oov = vocabulary is not None and text not in vocabulary
-        return np.flatnonzero([is_oov, *(least < n for n in _BY_CHARACTER.values())]).tolist()
+    def counted_in(text: str) -> list[str]:
+        least = min((characters.get(each, 0) for each in han.findall(text)), default=math.inf)
+        names = [name for name, count in _BY_CHARACTER.items() if least < count]
+        return names + ["oov_recall"] * (vocabulary is not None and text not in vocabulary)
 
-    counts = np.zeros((len(RECALLS), len(found.pairs), 2))  # [recall, example, right and all]
-    for row, (pair,) in enumerate(found.pairs):
+    counts = {name: [[0, 0] for _ in found.gold] for name in RECALLS}  # the right spans, and all
+    for row, answered in enumerate(zip(found.gold, found.answers, strict=True)):
+        (pair,) = found.evaluator.pairs(*answered, found.options)
         predicted = {(span.start, span.end, span.label) for span in pair.found}
         for span in pair.gold:
-            for recall in counted_in(span.text):
-                counts[recall, row] += (span.start, span.end, span.label) in predicted, 1
-    return [Counts(name, rows) for name, rows in zip(RECALLS, counts, strict=True) if rows.any()]
+            for name in counted_in(span.text):
+                counts[name][row][0] += (span.start, span.end, span.label) in predicted
+                counts[name][row][1] += 1
+    return [Counts.of(name, rows) for name, rows in counts.items() if any(map(any, rows))]

@@ -88,7 +88,7 @@ def tables():
     every |= {f"{a} {b}": options_of(part) for a in kinds for b, part in kinds[a].items()}
     for name, options in every.items():
         yield name, [f"{field.name}=" for field in dataclasses.fields(options)]
-    for names in (bundled.models, bundled.recipes, bundled.vectors):
+    for names in (bundled.models, bundled.recipes, bundled.vectors, bundled.studies):
         yield f"bundled {names.__name__}", [f"{name}=" for name in sorted(names())]
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from seqlabel.corpus.predictions import Alignment, PredictionFile
 from seqlabel.corpus.segmented import Sentence, read_segmented
-from seqlabel.metrics.segmentation import score_words
+from seqlabel.metrics.bootstrap import Counts
+from seqlabel.metrics.segmentation import score_words, word_counts
 from seqlabel.tasks.base.evaluate import Evaluator, ScoreOptions, SpanPair, placed_spans, segment_of
 from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.words.examples import WordExamples
@@ -64,6 +65,17 @@ class WordEvaluator(Evaluator[WordPredictor]):
     @classmethod
     def pairs(cls, example: Sentence, answer: list[Span], options: ScoreOptions) -> list[SpanPair]:
         return [SpanPair(example.text, example.line, _words(example), answer)]
+
+    @classmethod
+    def counts(
+        cls, gold: Sequence[Sentence], answers: Sequence[list[Span]], options: ScoreOptions
+    ) -> Counts:
+        """Count without making a span of each gold word, as a study scores hundreds of models."""
+        both = (
+            (each.words, [span.text for span in own])
+            for each, own in zip(gold, answers, strict=True)
+        )
+        return Counts.of("f1", itertools.starmap(word_counts, both))
 
     @classmethod
     def span_texts(cls, example: Sentence) -> list[str]:
