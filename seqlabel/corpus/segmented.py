@@ -1,11 +1,13 @@
 """Reads a corpus of segmented text, and checks it before training or scoring."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from seqlabel import mapped
 from seqlabel.arrays import Bools, Ints, offsets_of
 from seqlabel.corpus.formats import Corpus, read_corpus
 from seqlabel.corpus.labelled import Sentence as Sentence
@@ -17,8 +19,8 @@ from seqlabel.text.language import HAN
 from seqlabel.text.protect import protect
 from seqlabel.text.units import code_points
 
+_LONG_WORD = r"\s(\S{12,})"
 # Compiled where they are used, as wide ranges of characters would slow every start.
-_UNCUT = rf"(?<!\S)(?=\S*[{HAN}])\S{{12,}}"
 _ODDITIES = {
     rf"[{HAN}][，。；！？][{HAN}]{{4}}": (
         "a word runs on over punctuation. Is the line segmented?"
@@ -76,23 +78,36 @@ def align(sentences: Sequence[Sentence]) -> Alignment:
     return Alignment(code_points(text)[is_unit], lengths, settled, starts, is_sure)
 
 
+def in_parts(sentences: Sequence[Sentence]) -> Iterator[Sequence[Sentence]]:
+    """Yield consecutive sentences, as many at a time as `align` should take."""
+    sizes = np.fromiter((len(each.text) for each in sentences), np.int64, len(sentences))
+    return (sentences[group] for group in mapped.groups_of(sizes))
+
+
 def check_words(corpus: Corpus[Sentence]) -> Report:
-    sentences = corpus.sentences
-    gold = align(sentences)
+    sentences, words, in_ascii, in_long_words = corpus.sentences, 0, 0, 0
+    characters, conflicts = 0, []
+    for part in in_parts(sentences):
+        gold = align(part)
+        words += int(gold.starts.sum())
+        characters += len(gold.raw)
+        in_ascii += int(np.sum(gold.raw < 0x80))
+        conflicts += _lines_of_conflicts(part, gold)
+        long_words = re.findall(_LONG_WORD, "".join(" " + each.segmented for each in part))
+        in_long_words += sum(len(word) for word in long_words if re.search(f"[{HAN}]", word))
     counts = {
         "sentences": len(sentences),
-        "words": int(gold.starts.sum()),
+        "words": words,
         "distinct_words": len(vocabulary_of(sentences)),
-        "characters": len(gold.raw),
-        "conflicts": int(gold.conflicts.sum()),
+        "characters": characters,
+        "conflicts": len(conflicts),
     }
     if unsure := sum(len(each.unsure) for each in sentences):
         counts |= {
             "words": sum(len(each.sure_words) for each in sentences),
             "unlabelled_gaps": unsure,
         }
-    in_long_words = sum(len("".join(re.findall(_UNCUT, each.segmented))) for each in sentences)
-    if 2 * in_long_words > counts["characters"] or gold.starts.sum() == len(sentences) > 2:
+    if 2 * in_long_words > characters or words == len(sentences) > 2:
         raise InputError(
             f"{corpus.name}, line {sentences[0].line}: the text does not look segmented "
             f"({excerpt(sentences[0].segmented)}). Expected a sentence a line, with spaces "
@@ -101,27 +116,32 @@ def check_words(corpus: Corpus[Sentence]) -> Report:
     sha256 = digest(
         f"{each.text}\t{each.segmented}{each.unsure or ''}{each.grain}" for each in sentences
     )
-    warnings = [*_conflicts(sentences, gold), *_oddities(sentences)]
-    if np.mean(gold.raw < 0x80) > 0.9:
+    warnings = [*_conflicts(conflicts), *_oddities(sentences)]
+    if in_ascii > 0.9 * characters:
         warnings.append("little of the text is Chinese. For sentences, pass --task sentences.")
     return Report(corpus.name, corpus.format, sha256, counts, warnings)
 
 
 def vocabulary_of(sentences: Sequence[Sentence]) -> set[str]:
-    return {word for sentence in sentences for word in sentence.sure_words}
+    return set(itertools.chain.from_iterable(each.sure_words for each in sentences))
 
 
-def _conflicts(sentences: Sequence[Sentence], gold: Alignment) -> Iterator[str]:
-    if gold.conflicts.any():
-        ends = np.cumsum([len(each.segmented) - each.segmented.count(" ") for each in sentences])
-        owners = np.unique(np.searchsorted(ends, np.flatnonzero(gold.conflicts), side="right"))
+def _lines_of_conflicts(sentences: Sequence[Sentence], gold: Alignment) -> list[int]:
+    ends = np.cumsum([len(each.segmented) - each.segmented.count(" ") for each in sentences])
+    owners = np.searchsorted(ends, np.flatnonzero(gold.conflicts), side="right")
+    return [sentences[owner].line for owner in owners]
+
+
+def _conflicts(lines: Sequence[int]) -> Iterator[str]:
+    if lines:
         yield (
-            f"{at_lines([sentences[owner].line for owner in owners])}: the gold disagrees with a "
+            f"{at_lines(list(dict.fromkeys(lines)))}: the gold disagrees with a "
             "protected run, such as a number. Training follows the gold; prediction does not."
         )
 
 
 def _oddities(sentences: Sequence[Sentence]) -> Iterator[str]:
     for pattern, message in _ODDITIES.items():
-        if lines := [each.line for each in sentences if re.search(pattern, each.segmented)]:
+        is_odd = re.compile(pattern).search
+        if lines := [each.line for each in sentences if is_odd(each.segmented)]:
             yield f"{at_lines(lines)}: {message}"

@@ -1,12 +1,14 @@
 """The interface of a feature, and the bags of ids that it makes."""
 
+import functools
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
+from seqlabel import mapped
 from seqlabel.arrays import Arrays, Bools, Floats, Ints, offsets_of, ranges
 from seqlabel.options import between, one_of
 from seqlabel.text.normalise import Normaliser
@@ -16,20 +18,38 @@ UNKNOWN = 0  # the id of whatever training has not seen, and of what dropout hid
 OWN = "own"  # the unit of a feature that reads whatever units the task has
 
 
-@dataclass(frozen=True)
 class Bags:
     """A bag of ids for each unit: unit `t` has `ids[offsets[t] : offsets[t + 1]]`."""
 
-    ids: Ints
-    offsets: Ints
-    is_single: bool = False  # true if each bag is known to hold exactly one id
+    def __init__(self, ids: Ints, offsets: Ints | None = None) -> None:
+        """Without `offsets`, each bag holds exactly one id."""
+        self.ids, self.is_single = ids, offsets is None
+        if offsets is not None:
+            self.offsets = offsets
+
+    @functools.cached_property
+    def offsets(self) -> Ints:
+        return np.arange(len(self.ids) + 1)
 
     def __len__(self) -> int:
-        return len(self.offsets) - 1
+        return len(self.ids) if self.is_single else len(self.offsets) - 1
 
     @classmethod
     def of_one(cls, ids: Ints) -> "Bags":
-        return cls(ids.astype(np.int32), np.arange(len(ids) + 1), True)
+        return cls(ids.astype(np.int32))
+
+    @classmethod
+    def stacked(cls, parts: Iterable["Bags"]) -> "Bags":
+        """Join the bags of consecutive parts of a text, on disk if they are many."""
+
+        def arrays() -> Iterator[tuple[Ints, Ints]]:
+            yield np.zeros(0, np.int32), np.zeros(1, np.int64)
+            total = 0
+            for part in parts:
+                yield part.ids, total + part.offsets[1:]
+                total += len(part.ids)
+
+        return cls(*mapped.stacked(arrays()))
 
     @classmethod
     def of_pairs(cls, owners: Ints, ids: Ints, units: int) -> "Bags":
@@ -39,10 +59,10 @@ class Bags:
 
     def take(self, units: Ints) -> "Bags":
         if self.is_single:
-            return self.of_one(self.ids[units])
-        starts = self.offsets[units]
-        sizes = self.offsets[units + 1] - starts
-        return Bags(self.ids[ranges(starts, sizes)], offsets_of(sizes))
+            return self.of_one(mapped.read(self.ids, units))
+        starts, ends = mapped.read(self.offsets, np.stack([units, units + 1]))
+        sizes = ends - starts
+        return Bags(mapped.read(self.ids, ranges(starts, sizes)), offsets_of(sizes))
 
     def means(self, table: Floats) -> Floats:
         """Return the mean of each bag's rows of `table`, or zeros for an empty bag."""
@@ -64,6 +84,22 @@ class TrainingText:
     normaliser: Normaliser
     labels: Ints | None = None  # [unit], the number of its span's label, where spans have any
     grains: Mapping[str, Bools] | None = None  # the units of each standard, the default first
+
+    def parts(self) -> Iterator["TrainingText"]:
+        """Yield a text of characters in parts of whole sequences. A feature that is fitted part by
+        part needs no memory in proportion to the corpus."""
+        units = self.units
+        for group in mapped.groups_of(units.lengths):
+            own = functools.partial(
+                mapped.read, index=slice(units.offsets[group.start], units.offsets[group.stop])
+            )
+            yield TrainingText(
+                Units(own(units.raw), own(units.normalised), units.lengths[group]),
+                *(own(self.starts), own(self.is_sure), own(self.is_seen)),
+                self.normaliser,
+                None if self.labels is None else own(self.labels),
+                {name: own(is_own) for name, is_own in (self.grains or {}).items()},
+            )
 
 
 @dataclass(frozen=True)

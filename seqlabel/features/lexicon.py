@@ -6,9 +6,10 @@ and the unit's place in it (first, inside, last).
 """
 
 import collections
+import functools
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,7 @@ from seqlabel.arrays import Arrays, Bools, Ints, offsets_of, ranges
 from seqlabel.errors import OptionError
 from seqlabel.features import grades
 from seqlabel.features.base import Bags, EmbedderOptions, Feature, TrainingText
+from seqlabel.features.word_counts import WordCounts, are_sure
 from seqlabel.options import between
 from seqlabel.text.entry import Entry
 from seqlabel.text.language import HAN
@@ -30,7 +32,6 @@ MAX_SOURCES = 4  # a trie's value has a byte for each one's grade
 LENGTHS = range(2, 33)  # longer words are left out: a window learns nothing more from them
 
 BANDS, PLACES = 4, 3
-_PART = 1 << 20  # units
 
 
 @dataclass(frozen=True)
@@ -97,40 +98,38 @@ class Lexicon(Feature):
         """
         values = dict(base.words.items()) if base else _read_dictionaries(options, text.normaliser)
         counted = {
-            8 * index: _units_of(source, text)
+            8 * index: _grain_of(source, text)
             for index, source in enumerate(options.sources)
             if is_training(source)
         }
         if not counted:
             feature = cls(options, Trie.of(list(values), np.array(list(values.values()))))
-            return feature, feature.encode(text.units)
+            return feature, Bags.stacked(feature.encode(part.units) for part in text.parts())
 
-        for word, count in collections.Counter(_gold_words(text)).items():
+        gold = itertools.chain.from_iterable(map(_gold_words, text.parts()))
+        for word, count in collections.Counter(gold).items():
             if count >= options.min_count:
                 values.setdefault(word, 0)
         numbered = Trie.of(list(values), np.arange(1, len(values) + 1))
-        found = numbered.matches(text.units.normalised, text.units.lengths)
         known: Ints = np.array([0, *values.values()], np.int64)  # by number
-        # The fewest times that each word must have been seen to count as a training word.
-        least = np.where(known == 0, options.min_count, 1)
-        graded, held_out = known, known[found.values]
-        for shift, overall, elsewhere, labels in _count(found, text, len(known), options, counted):
-            graded = _graded(graded, known != 0, overall, least, labels, shift)
-            of_matches = (known != 0)[found.values], elsewhere, least[found.values]
-            held_out = _graded(held_out, *of_matches, labels[found.values], shift)
-        feature = cls(options, Trie(numbered.parents, numbered.codes, graded[numbered.values]))
-        return feature, feature._training_bags(found._replace(values=held_out), text.units)
+        del values
+        counts = WordCounts(text, numbered, {*counted.values()}, options.folds)
 
-    def _training_bags(self, found: Matches, units: Units) -> Bags:
-        """Fill the bags a part of the text at a time, which takes a tenth of the memory."""
-        wanted = [*range(0, len(units), _PART), len(units)]
-        edges, parts = np.unique(units.offsets[units.offsets.searchsorted(wanted)]), []
-        for start, end in itertools.pairwise(edges):
-            inside = np.flatnonzero((found.starts >= start) & (found.starts < end))
-            starts, lengths, values = (column[inside] for column in found)
-            parts.append(self.bags_of([Matches(starts - start, lengths, values)], end - start))
-        sizes = np.concatenate([np.diff(part.offsets) for part in parts])
-        return Bags(np.concatenate([part.ids for part in parts]), offsets_of(sizes))
+        def graded(numbers: Ints, without_folds: Ints | None = None) -> Ints:
+            values = known[numbers]
+            is_listed, labels = values != 0, counts.labels[numbers] % options.labels
+            # The fewest times that each word must have been seen to count as a training word.
+            least = np.where(is_listed, 1, options.min_count)
+            for shift, grain in counted.items():
+                seen = counts.of(numbers, grain, without_folds)
+                values = _graded(values, is_listed, seen, least, labels, shift)
+            return values
+
+        feature = cls(options, Trie(numbered.parents, numbered.codes, graded(numbered.values)))
+        return feature, Bags.stacked(
+            feature.bags_of([found._replace(values=graded(found.values, folds))], len(part.units))
+            for part, found, folds in counts.occurrences()
+        )
 
     def encode(self, units: Units) -> Bags:
         found = [self.words.matches(units.normalised, units.lengths)]
@@ -222,103 +221,65 @@ def _one_script(units: Units) -> Ints:
     return np.where(units.normalised >= FIRST_HAN, units.normalised, units.raw)
 
 
-def _normalised(words: list[str], normaliser: Normaliser) -> Iterator[str]:
-    joined, start = normaliser("".join(words)), 0
-    for word in words:
-        yield joined[start : start + len(word)]
-        start += len(word)
-
-
 def _read_dictionaries(options: LexiconOptions, normaliser: Normaliser) -> dict[str, int]:
-    from seqlabel.corpus.wordlist import jieba_entries, read_entries  # only training reads them
-
     values: dict[str, int] = {}
     # A word of characters that normalise alike would match any string of its shape.
-    kept = re.compile(f"[〇{HAN}{'A-Za-z' * (normaliser('ab') == 'ab')}]")
+    kept = f"[〇{HAN}{'A-Za-z' * (normaliser('ab') == 'ab')}]"
     for index, source in enumerate(options.sources):
         if is_training(source):
             continue
-        entries = jieba_entries() if source == "jieba" else read_entries(source)
-        usable = [
-            entry for entry in entries if len(entry.word) in LENGTHS and kept.search(entry.word)
-        ]
-        # Of the spellings that normalise alike, the commonest comes last and counts.
-        usable.sort(key=lambda entry: entry.frequency or 0)
-        words = _normalised([entry.word for entry in usable], normaliser)
-        for word, grade in dict(
-            zip(words, map(grades.dictionary_grade, usable), strict=True)
-        ).items():
-            values[word] = values.get(word, 0) | grade << 8 * index
+        text, lengths, listed = _jieba(kept) if source == "jieba" else _dictionary(source, kept)
+        bounds = offsets_of(lengths).tolist()
+        words = map(normaliser(text).__getitem__, map(slice, bounds, bounds[1:]))
+        own = dict(zip(words, (listed.astype(np.int64) << 8 * index).tolist(), strict=True))
+        values |= own | {word: values[word] | own[word] for word in values.keys() & own.keys()}
     return values
 
 
+def _dictionary(source: str, kept: str) -> tuple[str, Ints, Ints]:
+    """Return a dictionary's words that hold `kept`, end to end, with their lengths and grades."""
+    from seqlabel.corpus.wordlist import jieba_entries, read_entries  # only training reads them
+
+    is_kept = re.compile(kept).search
+    words, frequencies, listed = [], [], []
+    grade_of = functools.cache(lambda details: grades.dictionary_grade(Entry("", *details)))
+    for entry in jieba_entries() if source == "jieba" else read_entries(source):
+        if len(word := entry.word) in LENGTHS and is_kept(word):
+            words.append(word)
+            frequencies.append(entry.frequency or 0)
+            listed.append(grade_of(entry[1:]))
+    # Of the spellings that normalise alike, the commonest comes last and counts.
+    order = sorted(range(len(words)), key=frequencies.__getitem__)
+    lengths = np.fromiter(map(len, words), np.uint8, len(words))[order]
+    return "".join(map(words.__getitem__, order)), lengths, np.array(listed, np.uint8)[order]
+
+
+@functools.cache
+def _jieba(kept: str) -> tuple[str, Ints, Ints]:
+    """Keep jieba's dictionary, in 3 MB, as a refit or a study's next run needs it again."""
+    return _dictionary("jieba", kept)
+
+
 def _gold_words(text: TrainingText) -> Iterator[str]:
-    joined = text_of(text.units.normalised)
     edges = np.flatnonzero(np.append(text.starts, True))
-    usable = np.flatnonzero(
-        np.isin(np.diff(edges), LENGTHS) & _are_sure(text, edges[:-1], edges[1:])
-    )
-    return (joined[start:end] for start, end in zip(edges[usable], edges[usable + 1], strict=True))
+    sizes = np.diff(edges)
+    is_usable = (sizes >= LENGTHS.start) & (sizes < LENGTHS.stop)
+    usable = np.flatnonzero(is_usable & are_sure(text, edges[:-1], edges[1:]))
+    bounds = map(slice, edges[usable].tolist(), edges[usable + 1].tolist())
+    return map(text_of(text.units.normalised).__getitem__, bounds)
 
 
-def _are_sure(text: TrainingText, starts: Ints, ends: Ints) -> Bools:
-    """Whether the labels settle every gap in and round each stretch."""
-    doubts = offsets_of(np.append(~text.is_sure, False))
-    return doubts[ends + 1] == doubts[starts]  # type: ignore[no-any-return]
-
-
-def _units_of(source: str, text: TrainingText) -> Bools:
-    """Return the units whose words a training source counts: those of its grain, or the first's."""
-    grains = text.grains or {"": np.ones(len(text.units), bool)}
-    grain = source.partition(":")[2] or next(iter(grains))
+def _grain_of(source: str, text: TrainingText) -> str:
+    """Return the grain whose words a training source counts: the one it names, or the first."""
+    grains = list(text.grains or [""])
+    grain = source.partition(":")[2] or grains[0]
     if grain not in grains:
         raise OptionError(f"the lexicon has the source {source!r}, but no grain has that name.")
-    return grains[grain]
-
-
-def _count(
-    found: Matches,
-    text: TrainingText,
-    words: int,
-    options: LexiconOptions,
-    counted: Mapping[int, Bools],
-) -> Iterator[tuple[int, list[Ints], list[Ints], Ints]]:
-    """Count how often strings are a word, whole words, and anything, in each `counted` set.
-
-    Yields the set's key; the counts of each word in all the text; the counts of each match in the
-    folds but its own; and each word's commonest label.
-    """
-    is_edge = np.append(text.starts, True)
-    word_number = np.cumsum(is_edge)
-    ends = found.starts + found.lengths
-    is_sure = _are_sure(text, found.starts, ends)
-    is_phrase = is_sure & is_edge[found.starts] & is_edge[ends]
-    is_word = is_phrase & (word_number[ends] - word_number[found.starts] == 1)
-    # Each grain's text has all the folds, so a text that two grains share lies in the same ones.
-    folds = np.zeros(len(text.units), np.int64)
-    for is_own in (text.grains or {"": np.ones(len(folds), bool)}).values():
-        size = int(is_own.sum())
-        folds[is_own] = np.arange(size) * options.folds // max(size, 1)
-    cell = found.values.astype(np.int64) * options.folds + folds[found.starts]
-    for key, is_own in counted.items():
-        is_counted = is_own[found.starts]
-        overall: list[Ints] = []
-        elsewhere: list[Ints] = []
-        for counts in (is_word, is_phrase, is_sure):
-            in_fold = np.bincount(cell[counts & is_counted], minlength=words * options.folds)
-            overall.append(in_fold.reshape(words, -1).sum(1))
-            elsewhere.append(overall[-1][found.values] - in_fold[cell])
-        labels = np.zeros(words, np.int64)
-        if text.labels is not None:
-            pairs = np.column_stack([found.values, text.labels[found.starts]])[is_word]
-            pairs, times = np.unique(pairs, axis=0, return_counts=True)
-            pairs = pairs[np.argsort(times, kind="stable")]
-            labels[pairs[:, 0]] = pairs[:, 1]  # the last one counts
-        yield key, overall, elsewhere, labels % options.labels
+    return grain
 
 
 def _graded(
-    values: Ints, is_listed: Bools, counts: list[Ints], least: Ints, labels: Ints, shift: int
+    values: Ints, is_listed: Bools, counts: Ints, least: Ints, labels: Ints, shift: int
 ) -> Ints:
     """Add training grades to values. A base model's word stays unless the new text has it too."""
     old = values >> shift & 0xFF

@@ -1,18 +1,23 @@
 """The character, or the character n-gram, that begins at each unit."""
 
+import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
+from seqlabel import mapped
 from seqlabel.arrays import Arrays, Ints
 from seqlabel.features.base import UNKNOWN, Bags, EmbedderOptions, Feature, TrainingText
 from seqlabel.features.symbols import SymbolOptions
 from seqlabel.options import between
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.trie import Trie
-from seqlabel.text.units import CODE_POINTS, Units, text_of
+from seqlabel.text.units import Units, text_of
+
+_PLACES = np.array([42, 21, 0])  # the bits at which three code points lie in one integer
 
 
 @dataclass(frozen=True)
@@ -35,8 +40,9 @@ class Ngram(Feature):
         cls, options: SymbolOptions, text: TrainingText, base: "Ngram | None" = None
     ) -> tuple["Ngram", Bags]:
         base = base or cls(options, Trie.of([], np.zeros(0, np.uint32)))
-        feature = base.extended(options, base.frequent(text.units, options.min_count))
-        return feature, feature.encode(text.units)
+        feature = base.extended(options, base.frequent(text, options.min_count))
+        (ids,) = mapped.stacked([feature.encode(part.units).ids] for part in text.parts())
+        return feature, Bags(ids)
 
     def encode(self, units: Units) -> Bags:
         found = self.vocabulary.matches(units.normalised, units.lengths)
@@ -73,20 +79,37 @@ class Ngram(Feature):
             ids.setdefault(ngram, len(ids) + 1)
         return type(self)(options, Trie.of(list(ids), np.array(list(ids.values()), np.uint32)))
 
-    def frequent(self, units: Units, min_count: int) -> list[str]:
+    def frequent(self, text: TrainingText, min_count: int) -> list[str]:
         """Return the frequent n-grams, commonest first, so that their rows stay in cache."""
-        order, codes = self.order, units.normalised
-        limits = np.repeat(np.cumsum(units.lengths), units.lengths)
-        starts = np.flatnonzero(np.arange(len(units)) + order <= limits)
-        ranks = np.zeros(len(starts), np.int64)
-        for offset in range(order):
-            keys = ranks * CODE_POINTS + codes[starts + offset]
-            _, ranks, counts = np.unique(keys, return_inverse=True, return_counts=True)
-        examples = np.empty(len(counts), np.int64)
-        examples[ranks] = starts
-        examples = examples[np.argsort(-counts, kind="stable")][: np.sum(counts >= min_count)]
-        joined = text_of(codes[examples[:, None] + np.arange(order)])
+        order = self.order
+        found = (np.unique(self._keys(part.units), return_counts=True) for part in text.parts())
+        keys, counts = functools.reduce(_merged, found)
+        keys = keys[np.argsort(-counts, kind="stable")[: np.sum(counts >= min_count)]]
+        is_packed = order <= len(_PLACES)
+        joined = text_of(
+            keys[:, None] >> _PLACES[:order] & 2**21 - 1 if is_packed else keys.view("u4")
+        )
         return [joined[start : start + order] for start in range(0, len(joined), order)]
+
+    def _keys(self, units: Units) -> NDArray[Any]:
+        """Return each n-gram as an integer if it fits one, as those sort fastest, else a string."""
+        limits = np.repeat(units.offsets[1:], units.lengths)
+        starts = np.flatnonzero(np.arange(len(units)) + self.order <= limits)
+        columns = [units.normalised[starts + offset] for offset in range(self.order)]
+        if self.order > len(_PLACES):
+            return np.column_stack(columns).astype("u4").view(f"U{self.order}").ravel()
+        return np.sum(
+            [each.astype(np.int64) << at for each, at in zip(columns, _PLACES, strict=False)],
+            axis=0,
+        )  # type: ignore[no-any-return]
+
+
+def _merged(*tallies: tuple[NDArray[Any], Ints]) -> tuple[NDArray[Any], Ints]:
+    """Add up tallies, each of which is sorted keys and their counts."""
+    keys, counts = map(np.concatenate, zip(*tallies, strict=True))
+    order = np.argsort(keys, kind="stable")  # which merges sorted runs in linear time
+    keys, firsts = np.unique(keys[order], return_index=True)
+    return keys, np.add.reduceat(counts[order], firsts)
 
 
 class Character(Ngram):

@@ -26,10 +26,10 @@ class Batch:
 
         time = int(lengths.max())
         places = _places(lengths, time)
-        pairs = {
-            name: (tensor(each.ids), tensor(np.repeat(places, np.diff(each.offsets))))
-            for name, each in bags.items()
-        }
+        pairs = {}
+        for name, each in bags.items():
+            owners = places if each.is_single else np.repeat(places, np.diff(each.offsets))
+            pairs[name] = tensor(each.ids), tensor(owners)
         return cls(pairs, tensor(lengths), time)
 
     @classmethod

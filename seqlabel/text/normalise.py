@@ -10,10 +10,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from seqlabel import bundled
+from seqlabel import bundled, mapped
 from seqlabel.arrays import Arrays, Ints, compact, ranges, stored_indices
 from seqlabel.text import gaps
-from seqlabel.text.units import CODE_POINTS, Units, code_points, text_of
+from seqlabel.text.units import CODE_POINTS, Units, code_points, count_codes, text_of
 
 _LOOK_ALIKES = {"〇": "○", "·": "•‧・･", "“": "「", "”": "」", "‘": "『", "’": "』", "—": "―─"}
 _MARKS = {
@@ -59,7 +59,7 @@ class Normaliser:
         for usual, others in _LOOK_ALIKES.items():
             table[code_points(others)] = ord(usual)
 
-        counts = np.bincount(table[codes], minlength=CODE_POINTS)
+        counts = count_codes(table[part] for part in mapped.parts_of(codes))
         for members in (np.sort(np.concatenate(kind)) for kind in symbols.values()):
             seen = counts[table[members]]
             if seen.max() > 1:

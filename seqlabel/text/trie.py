@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from seqlabel.kernel import interface
 
 _CODE_BITS = 21
-_FEW = 1 << 16  # codes, as in prediction. A corpus or a word list needs no compiled trie
+_FEW = 1 << 19  # codes, as in a part of a corpus. A large word list needs no compiled trie
 
 
 class Matches(NamedTuple):
@@ -74,9 +74,11 @@ class Trie:
         limits = np.repeat(np.cumsum(lengths), lengths)
         if kernel.native and len(codes) <= _FEW:
             rows = np.frombuffer(self.compiled.matches(text_of(codes)), np.uint32).reshape(-1, 3)
-            starts, sizes, values = rows[np.lexsort((rows[:, 0], rows[:, 1]))].T.astype(np.int64)
+            # The matches of each length are in order already, and small integers sort by radix.
+            starts, sizes, values = rows.take(compact(rows[:, 1]).argsort(kind="stable"), axis=0).T
+            starts, sizes = starts.astype(np.int64), sizes.astype(np.int64)
             fits = starts + sizes <= limits[starts]
-            return Matches(starts[fits], sizes[fits], values[fits].astype(np.uint32))
+            return Matches(starts[fits], sizes[fits], values[fits])
         starts = np.arange(len(codes))
         nodes = np.zeros(len(codes), np.int64)
         found = [(starts[:0], starts[:0], self.values[:0])]

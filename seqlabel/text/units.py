@@ -1,7 +1,7 @@
 """Sequences of units, laid end to end so that NumPy can work on all of them at once."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +17,14 @@ def code_points(text: str) -> Ints:
 
 def text_of(codes: Ints) -> str:
     return codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def count_codes(parts: Iterable[Ints]) -> Ints:
+    """Return how often each code point occurs in some arrays."""
+    counts = np.zeros(CODE_POINTS, np.int64)
+    for own in map(np.bincount, parts):
+        counts[: len(own)] += own
+    return counts
 
 
 @dataclass(frozen=True)

@@ -95,5 +95,5 @@ def test_a_lexicon_id_may_tell_a_words_commonest_label(labels, kinds):
 def test_a_word_list_is_a_source(write):
     path = write("鹦鹉 2000 n\n鹦 9\nOK 9\n")
     feature, _ = fit("lexicon", [["甲", "乙"]], sources=(str(path),))
-    assert dict(feature.words.items()) == {"鹦鹉": 1 + 9 * 5 + 4}
+    assert dict(feature.words.items()) == {"鹦鹉": 1 + 9 * 5 + 4, "OK": 1 + 1}
     assert feature.size == grades.DICTIONARY_GRADES * 4 * 3

@@ -6,11 +6,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from seqlabel import mapped
 from seqlabel.arrays import Bools
 from seqlabel.corpus.formats import Corpus
 from seqlabel.corpus.lines import AnyPath
-from seqlabel.corpus.segmented import Sentence, align, check_words, read_segmented, vocabulary_of
+from seqlabel.corpus.segmented import (
+    Sentence,
+    align,
+    check_words,
+    in_parts,
+    read_segmented,
+    vocabulary_of,
+)
 from seqlabel.errors import OptionError, suggest
 from seqlabel.features import FEATURES, lexicon
 from seqlabel.features.base import TrainingText
@@ -25,6 +34,7 @@ from seqlabel.tasks.words.swapped_marks import swap_punctuation
 from seqlabel.text.marks import FREE
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.tags import WORD_TAGS
+from seqlabel.text.units import Units
 
 
 def _voted_words(teachers: Sequence[WordPredictor], runs: list[str]) -> Iterator[str]:
@@ -47,6 +57,18 @@ def _grain_of_each_unit(sentences: Sequence[Sentence], grains: Sequence[str]) ->
     numbers = [grains.index(each.grain) if each.grain else 0 for each in sentences]
     sizes = [len(each.segmented) - each.segmented.count(" ") for each in sentences]
     return np.repeat(np.eye(len(grains) or 1, dtype=bool)[numbers], sizes, axis=0)
+
+
+def _labels_of(sentences: Sequence[Sentence], grains: Sequence[str]) -> list[NDArray[Any]]:
+    """Return the arrays of an `Alignment`, the gold and allowed tags, and each grain's units."""
+    gold, is_own = align(sentences), _grain_of_each_unit(sentences, grains)
+    tags = [
+        WORD_TAGS.gold_tags(gold.gold_marks),
+        WORD_TAGS.allowed_tags(np.where(gold.conflicts, FREE, gold.marks)),
+    ]
+    if grains:
+        tags = [(is_own[:, :, None] & each[:, None]).reshape(len(each), -1) for each in tags]
+    return [gold.raw, gold.lengths, gold.starts, gold.is_sure, *tags, *is_own.T[: len(grains)]]
 
 
 class WordExamples(Examples):
@@ -111,27 +133,21 @@ class WordExamples(Examples):
         random: "np.random.Generator",
         segmenter: ModelData | None,
     ) -> TaggedUnits:
-        gold = align(sentences)
-        raw = swap_punctuation(gold.raw, gold.starts, recipe.training.swapped_marks, random)
-        normaliser = base.normaliser if base else Normaliser.fit(raw)
         options = WordPredictor.options_of(recipe)
+        raw, lengths, starts, is_sure, gold, allowed, *own_units = mapped.stacked(
+            _labels_of(part, options.grains) for part in in_parts(sentences)
+        )
+        swap_punctuation(raw, starts, recipe.training.swapped_marks, random)
+        normaliser = base.normaliser if base else Normaliser.fit(raw)
         if options.variants:
             normaliser = normaliser.folding_variants()
         if not options.fold_script:
             normaliser = normaliser.keeping_script()
-        units = normaliser.units(raw, gold.lengths)
-        is_own = _grain_of_each_unit(sentences, options.grains)
-        grains = dict(zip(options.grains, is_own.T, strict=False))
-        is_seen = np.ones(len(units), bool)
-
-        def in_own_grain(tags: Bools) -> Bools:
-            return (is_own[:, :, None] & tags[:, None]).reshape(len(units), -1)
-
-        return TaggedUnits(
-            TrainingText(units, gold.starts, gold.is_sure, is_seen, normaliser, grains=grains),
-            in_own_grain(WORD_TAGS.gold_tags(gold.gold_marks)),
-            in_own_grain(WORD_TAGS.allowed_tags(np.where(gold.conflicts, FREE, gold.marks))),
-        )
+        (normalised,) = mapped.stacked([normaliser.table[part]] for part in mapped.parts_of(raw))
+        units, is_seen = Units(raw, normalised, lengths), np.broadcast_to(True, len(raw))
+        grains = dict(zip(options.grains, own_units, strict=True))
+        text = TrainingText(units, starts, is_sure, is_seen, normaliser, grains=grains)
+        return TaggedUnits(text, gold, allowed)
 
     @staticmethod
     def is_complete(sentence: Sentence) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from seqlabel import mapped
 from seqlabel.arrays import Ints, ranges
 from seqlabel.features.base import Bags
 from seqlabel.features.layout import window_bags
@@ -29,8 +30,8 @@ class SequenceBatcher(Batcher):
         lengths = self._lengths[chosen]
         units = ranges(self._starts[chosen], lengths)
         inputs = self._inputs(units, lengths)
-        gold = pad(self._gold.gold[units], lengths, True, self._device)
-        allowed = pad(self._gold.allowed[units], lengths, True, self._device)
+        gold = pad(mapped.read(self._gold.gold, units), lengths, True, self._device)
+        allowed = pad(mapped.read(self._gold.allowed, units), lengths, True, self._device)
         scores = restricted(network(inputs), allowed)
         return network.objective(scores, gold, inputs.lengths), len(units)
 
@@ -61,5 +62,10 @@ def _starts_of_pieces(gold: TaggedUnits, max_length: int) -> Ints:
     ranks = ranges(np.zeros_like(counts), counts)
     wanted = np.repeat(units.offsets[:-1], counts)
     wanted += ranks * np.repeat(units.lengths, counts) // np.repeat(counts, counts)
-    possible = np.flatnonzero(gold.text.starts)
-    return np.unique(possible[np.searchsorted(possible, wanted, side="right") - 1])
+    pieces = []
+    for group in mapped.groups_of(units.lengths):
+        start, end = units.offsets[group.start], units.offsets[group.stop]
+        possible = start + np.flatnonzero(mapped.read(gold.text.starts, slice(start, end)))
+        own = wanted[slice(*wanted.searchsorted([start, end]))]
+        pieces.append(np.unique(possible[np.searchsorted(possible, own, side="right") - 1]))
+    return np.concatenate(pieces)
