@@ -9,12 +9,15 @@ from seqlabel.chain.viterbi import viterbi
 from seqlabel.text.tags import GOES_ON, OPENS
 
 
-def best_segments(chain: Chain, kinds: Ints, weigh: bool) -> tuple[Ints, Ints, Ints, Floats]:
+def best_segments(
+    chain: Chain, kinds: Ints, weigh: bool, path: Ints | None = None
+) -> tuple[Ints, Ints, Ints, Floats]:
     """Return each segment's first unit, the unit after its last, its first tag and its probability.
 
     `kinds` says what each tag does, as in `text.tags`. Unless `weigh`, the probabilities are NaN.
+    A given `path` takes the place of the best one.
     """
-    tags = viterbi(chain)
+    tags = viterbi(chain) if path is None else path
     edges = np.append(np.flatnonzero(kinds[tags] != GOES_ON), len(tags))
     starts, ends = edges[:-1], edges[1:]
     probabilities = np.full(len(starts), np.nan)

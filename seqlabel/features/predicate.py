@@ -23,14 +23,20 @@ class Distance(Fixed):
 
     unit = OWN
     size = 3 + 2 * len(_BANDS)
+    AT_PREDICATE = 2 + len(_BANDS)  # the id of the predicate itself
 
     _STEPS = np.arange(-_FAR, _FAR + 1)
-    _IDS = 2 + len(_BANDS) + np.sign(_STEPS) * np.searchsorted(_BANDS, np.abs(_STEPS))
+    _IDS = AT_PREDICATE + np.sign(_STEPS) * np.searchsorted(_BANDS, np.abs(_STEPS))
+
+    @classmethod
+    def ids_of(cls, steps: Ints) -> Ints:
+        """Return the id of each signed number of steps from the predicate."""
+        return cls._IDS.take(steps + _FAR, mode="clip")
 
     def encode(self, units: Units) -> Bags:
         predicates = _predicates(units)
         steps = np.arange(len(units)) - (units.offsets[:-1] + predicates).repeat(units.lengths)
-        ids = self._IDS.take(steps + _FAR, mode="clip")
+        ids = self.ids_of(steps)
         ids[(predicates < 0).repeat(units.lengths)] = 1
         return Bags.of_one(ids)
 

@@ -13,6 +13,7 @@ from seqlabel.nn.batch import Batch, group_by_length, mask_of
 from seqlabel.nn.devices import choose_device
 from seqlabel.nn.networks import Network
 from seqlabel.nn.networks.labeller import Labeller
+from seqlabel.nn.networks.roles import RoleLabeller
 from seqlabel.store.model_data import ModelData
 from seqlabel.text.units import Units
 
@@ -40,7 +41,8 @@ class TorchNetwork:
     def __init__(self, data: ModelData, allowed_transitions: Bools, device: str) -> None:
         self.data = data
         self._device = choose_device(device)
-        self._module = load_network(Labeller, data, allowed_transitions, self._device)
+        kind: type[Labeller] = RoleLabeller if data.recipe.head else Labeller
+        self._module = load_network(kind, data, allowed_transitions, self._device)
         objective = self._module.objective
         self.transitions = objective.legal_transitions().detach().cpu().double().numpy()
         self.has_probabilities = objective.is_likelihood

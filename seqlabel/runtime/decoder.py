@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from seqlabel import kernel
-from seqlabel.arrays import Floats
+from seqlabel.arrays import Bools, Floats
 from seqlabel.runtime.folded import FoldedScorer
 from seqlabel.runtime.scorer import Scorer
 from seqlabel.text.marks import JOIN
@@ -57,7 +57,11 @@ class Decoder:
         if not len(layout.starts):
             return b""
         scores = self.scorer.scores(rows.units(layout, self.scorer.data.normaliser))
-        if compiled and len(self._tags) == 1:
+        return self.decode_scores(scores, rows, layout, weigh)
+
+    def decode_scores(self, scores: Floats, rows: Rows, layout: Layout, weigh: bool) -> Records:
+        """Return the spans of the rows, given the scores of the units of their layout."""
+        if (compiled := self._compiled) and len(self._tags) == 1:
             own = _of_tags(scores, self._tags[0])
             flat = np.ascontiguousarray(own.reshape(len(own), -1), np.float64)
             found = compiled.decode(flat, rows.text, rows.marks, rows.bounds, rows.tokens, weigh)
@@ -79,8 +83,7 @@ class Decoder:
 
         marks = layout.marks
         for own_tags, transitions in zip(self._tags, self._transitions, strict=True):
-            own, allowed = _of_tags(scores, own_tags), self.tagset.allowed_tags(marks)
-            own = np.where(allowed[:, None] if own.ndim == 3 else allowed, own, -np.inf)
+            own = masked(_of_tags(scores, own_tags), self.tagset.allowed_tags(marks))
             chain = Chain(own, transitions, layout.lengths)
             firsts, stops, tags, probabilities = best_segments(chain, self.tagset.kinds, weigh)
             marks = np.full_like(marks, JOIN)
@@ -92,6 +95,11 @@ class Decoder:
             layout.numbers[np.searchsorted(chain.offsets, firsts, "right") - 1],
             probabilities,
         )
+
+
+def masked(scores: Floats, allowed: Bools) -> Floats:
+    """Give minus infinity to the tags that `allowed` [unit, tag] rules out."""
+    return np.where(allowed[:, None] if scores.ndim == 3 else allowed, scores, -np.inf)
 
 
 def _of_tags(scores: Floats, tags: list[int]) -> Floats:

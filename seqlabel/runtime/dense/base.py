@@ -1,5 +1,6 @@
 """The interface of an encoder, and the stored weights that it is built from."""
 
+import copy
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
@@ -27,12 +28,18 @@ class Weights:
     """Hands out a model's weights. Raises Inconsistent if they do not fit its recipe."""
 
     def __init__(self, data: ModelData) -> None:
-        self._data = data
+        self._data, self._prefix = data, ""
         self._unused = set(data.weights)
 
     def take(self, name: str, *shape: int) -> Floats:
-        self._unused.discard(name)
-        return self._data.weight(name, *shape)
+        self._unused.discard(self._prefix + name)
+        return self._data.weight(self._prefix + name, *shape)
+
+    def within(self, module: str) -> "Weights":
+        """Return the same weights, by their names within a module."""
+        inner = copy.copy(self)
+        vars(inner)["_prefix"] = f"{self._prefix}{module}."
+        return inner
 
     def linear(
         self, name: str, inputs: int, outputs: int, activation: str = "identity", bits: int = 16

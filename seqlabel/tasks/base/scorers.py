@@ -8,6 +8,10 @@ from seqlabel.store.model_data import ModelData
 
 def scorer_for(data: ModelData, allowed: Bools, unit: str, device: str | None) -> Scorer:
     """Return the quickest scorer of a network. `allowed` are the transitions of its task."""
+    if data.recipe.head and device is None and data.runs_without_torch:
+        from seqlabel.runtime.dense.roles import RoleNetwork
+
+        return RoleNetwork(data, allowed)
     if device is not None or obstacle_to_folding(data, unit):
         return unfolded_scorer(data, allowed, device)
     return FoldedScorer(data, allowed)

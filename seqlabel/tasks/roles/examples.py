@@ -13,7 +13,8 @@ from seqlabel.corpus.spans import read_propositions
 from seqlabel.errors import OptionError
 from seqlabel.tasks.base.examples import DistillSpec
 from seqlabel.tasks.base.voting import in_sentences, voted_records
-from seqlabel.tasks.roles.predict import RolePredictor, allowed_by_predicates, predicate_rows
+from seqlabel.tasks.roles.decoder import allowed_by_predicates
+from seqlabel.tasks.roles.predict import RolePredictor, predicate_rows
 from seqlabel.tasks.tagging.examples import RowExamples, TaggingExamples, longest_first
 from seqlabel.tasks.tagging.gold import GoldRows
 from seqlabel.text.records import view

@@ -5,19 +5,18 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from seqlabel.arrays import Bools, Floats, Ints, offsets_of
+from seqlabel.arrays import Floats, Ints, offsets_of
 from seqlabel.errors import Inconsistent, OptionError, excerpt
-from seqlabel.runtime.scorer import Scorer
 from seqlabel.store.model_data import ModelData
 from seqlabel.tasks.base.predict import PredictOptions
+from seqlabel.tasks.roles.decoder import FrameDecoder
 from seqlabel.tasks.tagging.predict import TaggingPredictor
 from seqlabel.text.excerpt import Excerpt
 from seqlabel.text.marks import JOIN
 from seqlabel.text.records import Records, records_of, spans_of, view
-from seqlabel.text.rows import NO_PREDICATE, Rows
+from seqlabel.text.rows import Rows
 from seqlabel.text.span import Frame, Span
-from seqlabel.text.tags import OUTSIDE, PREDICATE, Tagset
-from seqlabel.text.units import Units
+from seqlabel.text.tags import PREDICATE
 
 REACH = 200  # the units on each side of a predicate among which its arguments are sought
 
@@ -26,14 +25,15 @@ class RolePredictor(TaggingPredictor):
     """Its spans are those of each frame in turn: the predicate, and then its arguments."""
 
     needs_sentences = True
+    network_path = ".roles.RoleLabeller"
 
     def __init__(self, data: ModelData, overrides: PredictOptions) -> None:
         super().__init__(data, overrides)
         if PREDICATE not in self.labels:
             raise Inconsistent("it has no label for predicates")
 
-    def constrained(self, scorer: Scorer) -> Scorer:
-        return _PredicateScorer(scorer, self.tagset)
+    def new_decoder(self, overrides: PredictOptions) -> FrameDecoder:
+        return FrameDecoder(self.scorer, self.tagset)
 
     def find_in(self, rows: Rows, weigh: bool) -> Iterable[Records]:
         predicates = view(self.decode(rows, weigh))
@@ -87,35 +87,6 @@ def predicate_rows(rows: Rows, offsets: Ints) -> Rows:
     firsts = np.maximum(units - REACH, edges[sentences - 1])
     lasts = np.minimum(units + REACH, edges[sentences] - 1)
     return rows.within(records_of(starts[firsts], ends[lasts]), starts[units])
-
-
-def allowed_by_predicates(tagset: Tagset, units: Units) -> Bools:
-    """Return [unit, tag]. V begins at a row's predicate, and nowhere else. In a row that has no
-    predicate, V is the only label."""
-    predicates = units.predicates
-    if predicates is None:
-        predicates = np.full(len(units.lengths), NO_PREDICATE)
-    is_given, is_outside = predicates != NO_PREDICATE, tagset.kinds == OUTSIDE
-    is_predicate = (tagset.label_numbers == tagset.labels.index(PREDICATE)) & ~is_outside
-    opens = is_predicate & tagset.opens
-    allowed = np.repeat(
-        np.where(is_given[:, None], ~opens, is_predicate | is_outside), units.lengths, 0
-    )
-    allowed[(units.offsets[:-1] + predicates)[is_given]] = opens
-    return allowed
-
-
-class _PredicateScorer:
-    """Gives minus infinity to the tags that `allowed_by_predicates` rules out."""
-
-    def __init__(self, scorer: Scorer, tagset: Tagset) -> None:
-        self._scorer, self._tagset = scorer, tagset
-        self.data, self.transitions = scorer.data, scorer.transitions
-        self.has_probabilities = scorer.has_probabilities
-
-    def scores(self, units: Units) -> Floats:
-        scores, allowed = self._scorer.scores(units), allowed_by_predicates(self._tagset, units)
-        return np.where(allowed[:, None] if scores.ndim == 3 else allowed, scores, -np.inf)
 
 
 def _units_of(predicate: int | str, text: str, starts: Ints, ends: Ints) -> list[int]:

@@ -9,7 +9,6 @@ from seqlabel.errors import Inconsistent
 from seqlabel.options import between, check_distinct, one_of
 from seqlabel.runtime.batching import decode_in_batches
 from seqlabel.runtime.decoder import Decoder
-from seqlabel.runtime.scorer import Scorer
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.predict import PredictOptions
@@ -59,7 +58,7 @@ class TaggingPredictor(SpanPredictor):
         )
         self.joins_lines = joins_lines and not overrides.tokenised
         self.scorer = scorer_for(data, self.tagset.allowed_transitions, unit, overrides.device)
-        self._decoder = Decoder(self.constrained(self.scorer), self.tagset, spaces_end_rows=False)
+        self._decoder = self.new_decoder(overrides)
 
     @classmethod
     def tagset_of(cls, options: Any) -> Tagset:
@@ -77,9 +76,9 @@ class TaggingPredictor(SpanPredictor):
         by_line = unit == "char" and not cls.needs_sentences
         return Cutter(unit, recipe.segmenter, segmenter, overrides, by_line)
 
-    def constrained(self, scorer: Scorer) -> Scorer:
-        """Return the scorer to decode with, which rules out what the task itself forbids."""
-        return scorer
+    def new_decoder(self, overrides: PredictOptions) -> Decoder:
+        """Return the decoder, which also rules out what the task itself forbids."""
+        return Decoder(self.scorer, self.tagset, spaces_end_rows=False)
 
     def find(self, text: str, bounds: Records | None, weigh: bool) -> Iterable[Records]:
         rows = self.cutter.row_bounds(text, bounds)
