@@ -36,6 +36,7 @@ __all__ = [
     "OptionError",
     "OutputError",
     "Passage",
+    "Pipeline",
     "Prediction",
     "SentenceStream",
     "SeqlabelError",
@@ -75,7 +76,7 @@ _EXPORTS = {
     "document": ["Document"],
     "evaluation": ["Mistake", "evaluate", "mistakes"],
     "model": ["Model", "load"],
-    "pipeline": ["analyze"],
+    "pipeline": ["Pipeline", "analyze"],
     "pretraining": ["pretrain"],
     "runtime.table": ["SpanTable"],
     "studies": ["StudyResults", "study"],
@@ -99,7 +100,7 @@ if TYPE_CHECKING:
     from seqlabel.document import Document
     from seqlabel.evaluation import Mistake, evaluate, mistakes
     from seqlabel.model import Model, load
-    from seqlabel.pipeline import analyze
+    from seqlabel.pipeline import Pipeline, analyze
     from seqlabel.pretraining import pretrain
     from seqlabel.runtime.table import SpanTable
     from seqlabel.studies import StudyResults, study

@@ -18,8 +18,9 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Document:
-    """Each layer is in order, with offsets into `text`. `pos` has a span for each word. Entities
-    and roles lie within a sentence, but their models need not agree with `words`."""
+    """Each layer is in order, with offsets into `text`. `pos` has a span for each word, unless
+    it was left out. Entities and roles lie within a sentence, but their models need not agree
+    with `words`."""
 
     text: str
     sentences: list[Span]
@@ -65,7 +66,8 @@ class Document:
         return sheet_fragment(Sheet.of(self))
 
     def _conllu(self, identifier: str, sentence: Span) -> Iterator[str]:
-        words = _within(sentence, self.pos, _start)
+        tagged = _within(sentence, self.pos, _start)
+        words = tagged or _within(sentence, self.words, _start)
         starts, ends = [word.start for word in words], [word.end for word in words]
 
         def over_words(spans: Iterable[Span]) -> list[Segment]:
@@ -86,6 +88,7 @@ class Document:
             misc = [f"NER={entity}"] * (entity != "O") + [f"Roles={','.join(own)}"] * bool(own)
             upos, following = upos_of(word.label, word.text), self.text[word.end : word.end + 1]
             xpos = "_" if upos == word.label else word.label
+            upos, xpos = (upos, xpos) if tagged else ("_", "_")
             yield conllu_row(number, word.text, following, upos, xpos, misc)
         yield "\n"
 

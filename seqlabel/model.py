@@ -14,8 +14,8 @@ from seqlabel import bundled
 from seqlabel.arrays import Floats
 from seqlabel.errors import ModelError, OptionError, excerpt, suggest
 from seqlabel.paths import AnyPath
-from seqlabel.store.archive import Archive, building, checking
-from seqlabel.store.model_data import LISTS, ModelData
+from seqlabel.store.archive import Archive, building, checking, read_card
+from seqlabel.store.model_data import LISTS, NAME_LISTS, ModelData
 from seqlabel.store.recipe import Parts
 from seqlabel.tasks import task_of
 from seqlabel.tasks.base.predict import MAX_BEAM, PredictOptions
@@ -23,9 +23,9 @@ from seqlabel.tasks.base.spans import BATCH, SpanPredictor
 from seqlabel.tasks.classification import Prediction
 from seqlabel.tasks.ranking import Candidate
 from seqlabel.tasks.segmenters import with_segmenter
-from seqlabel.terms import terms_of
+from seqlabel.terms import OPEN, must_be_open, terms_of
 from seqlabel.text.batch import text_batches
-from seqlabel.text.entry import Entry, WordSource
+from seqlabel.text.entry import Entry, NameSource, WordSource
 from seqlabel.text.span import Frame, Span
 
 if TYPE_CHECKING:
@@ -199,6 +199,8 @@ class Model:
         user_words: WordSource | None = None,
         preferred_words: WordSource | None = None,
         abbreviations: WordSource | None = None,
+        entities: NameSource | None = None,
+        preferred_entities: NameSource | None = None,
         threshold: float | None = None,
         split_lines: bool | None = None,
         keep_quotes: bool | None = None,
@@ -216,6 +218,10 @@ class Model:
         Args:
             user_words, preferred_words: for words, as for `load`.
             abbreviations: for sentences, a file or a list of what no sentence ends with.
+            entities: for entities, your own names, which always come out with their labels: a
+                file of names and labels, or a list or a file for each label, as in
+                `{"ORG": ["OpenAI"]}`. A label may be new to the model.
+            preferred_entities: the same, as evidence that the model weighs against the context.
             threshold: for sentences, the least probability of a boundary, from 0 to 1.
             split_lines: whether each line's end is a sentence's.
             keep_quotes: for sentences, whether quotations and brackets are kept whole.
@@ -253,6 +259,7 @@ class Model:
             "patterns": None if patterns is None else _compiled(patterns),
         }
         given |= {name: _entries(each) for name, each in lists.items() if each is not None}
+        given |= name_options(entities, preferred_entities)
         if not (changes := {name: value for name, value in given.items() if value is not None}):
             return self
         return Model(self.data, dataclasses.replace(self.overrides, **changes))
@@ -278,8 +285,8 @@ class Model:
         """Write the model's file. Options are not part of it, but lists that it came with stay.
 
         Args:
-            with_lists: also store its user words, preferred words and abbreviations, so that
-                `load` brings them back.
+            with_lists: also store its lists of words, abbreviations and entities, so that `load`
+                brings them back.
         """
         data = self.data
         if with_lists:
@@ -334,6 +341,24 @@ def load(
 shared = functools.cache(load)  # for bundled models, which never change
 
 
+def default_model(name: str, terms: str | None) -> str | None:
+    """Return the bundled model that stands for `name` under some terms, if there is one."""
+    if not must_be_open(terms):
+        return name
+    models = bundled.models()
+    twins = (each for each in (f"{name}-open", name) if each in models)
+    return next((each for each in twins if terms_of(read_card(models[each])) == OPEN), None)
+
+
+def check_terms(model: Model, name: object, terms: str | None) -> None:
+    """Raise if a model that the user chose is not open, where it must be."""
+    if must_be_open(terms) and model.terms != OPEN:
+        raise OptionError(
+            f"the terms of {name} are {model.terms}; expected an open model. Choose another, or do "
+            "not ask for open terms. `seqlabel info` lists a model's sources."
+        )
+
+
 def loaded(model: Model | AnyPath, parts: Parts | None = None) -> Model:
     return model if isinstance(model, Model) else load(model, parts=parts)
 
@@ -346,6 +371,18 @@ def load_of(task: str, name_or_path: AnyPath) -> Model:
 
 def several(models: Model | AnyPath | Iterable[Model | AnyPath]) -> list[Model | AnyPath]:
     return [models] if isinstance(models, Model | str | os.PathLike) else list(models)
+
+
+def name_options(
+    entities: NameSource | None, preferred_entities: NameSource | None
+) -> dict[str, tuple[Entry, ...]]:
+    """Read the lists of names that are given, as `PredictOptions` holds them."""
+    if entities is None and preferred_entities is None:
+        return {}
+    from seqlabel.corpus.namelist import read_names
+
+    sources = zip(NAME_LISTS, (entities, preferred_entities), strict=True)
+    return {name: tuple(read_names(each)) for name, each in sources if each is not None}
 
 
 def _entries(source: WordSource) -> tuple[Entry, ...]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from seqlabel.errors import OptionError, suggest
 from seqlabel.options import one_of, read_options
 
 OPEN = "open"  # commercial use is allowed, under the licence's conditions
@@ -31,6 +32,13 @@ class Source:
     terms: str = one_of(TERMS, default=UNKNOWN)
     licence: str = ""
     role: str = ""  # how it went into the model: train, dev, teacher, segmenter and so on
+
+
+def must_be_open(terms: str | None) -> bool:
+    """Read a user's choice of terms: `open`, or `research` for any model, which is the default."""
+    if terms not in (None, OPEN, RESEARCH):
+        raise OptionError(f"unknown terms {terms!r}. {suggest(str(terms), (OPEN, RESEARCH))}")
+    return terms == OPEN
 
 
 def strictest(sources: Iterable[Source]) -> str:

@@ -4,7 +4,7 @@ Viterbi's state also holds the set S of the groups that the path has used:
 
     best[t, S, j] = f[t, j] + max over i of (best[t - 1, S - group of j, i] + A[i, j])
 
-Only the groups that a best path has been seen to repeat are tracked, which are seldom more than one.
+Only the groups that a best path has been seen to repeat are tracked: seldom more than one.
 A path that is the best under some of the limits, and keeps them all, is the best under them all.
 """
 

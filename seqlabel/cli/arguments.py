@@ -1,6 +1,7 @@
 """The options that several commands take."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -12,6 +13,16 @@ from seqlabel.errors import OptionError
 
 Files = Annotated[list[str] | None, typer.Argument(help="Default: standard input.")]
 ModelName = Annotated[str, typer.Option(help="A bundled model or a model file.")]
+DefaultModel = Annotated[
+    str | None, typer.Option(help="A bundled model or a model file. Default: as --terms says.")
+]
+Terms = Annotated[
+    str | None,
+    typer.Option(
+        metavar="open|research",
+        help="With open, use only models that allow commercial use. Default: research, any model.",
+    ),
+]
 ModelFile = Annotated[str, typer.Option(metavar="FILE", help="From `seqlabel train`.")]
 TextOrJson = Annotated[str, typer.Option("--format", help="text or jsonl.")]
 OutputFormat = Annotated[str, typer.Option("--format", help="text, jsonl or conll.")]
@@ -52,6 +63,17 @@ UserWords = Annotated[
 ]
 PreferredWords = Annotated[
     str | None, typer.Option(metavar="FILE", help="Words that the model favours where they fit.")
+]
+Entities = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="[LABEL=]FILE",
+        help="Names that always come out as entities, with their labels. May be repeated.",
+    ),
+]
+PreferredEntities = Annotated[
+    list[str] | None,
+    typer.Option(metavar="[LABEL=]FILE", help="Names that the model favours where they fit."),
 ]
 Abbreviations = Annotated[
     str | None, typer.Option(metavar="FILE", help="What no sentence ends with, one a line.")
@@ -106,6 +128,36 @@ def load_for(command: str, name: str, wanted: str | None = None) -> "seqlabel.Mo
         task, wanted = model.data.recipe.task.kind, wanted or command
         raise OptionError(f"{name} is a model of {task}, not {wanted}. Use `seqlabel {own}`.")
     return model
+
+
+def load_under(terms: str | None, command: str, name: str | None, default: str) -> "seqlabel.Model":
+    """Load the model that the user named, or else the one that stands for `default` under some
+    terms. With open terms, a model that is not open is refused."""
+    from seqlabel.model import check_terms, default_model
+
+    name = default_model(default, terms) or default if name is None else name
+    check_terms(model := load_for(command, name), name, terms)
+    return model
+
+
+def name_files(*options: list[str] | None) -> list[str]:
+    """Return the files that options such as --entities name."""
+    return [_label_and_file(each)[1] for arguments in options for each in arguments or ()]
+
+
+def names_of(arguments: list[str] | None) -> dict[str, list[str]] | None:
+    """Read the files of an option such as --entities, and return their names by label."""
+    if not arguments:
+        return None
+    from seqlabel.corpus.namelist import by_label, read_names
+
+    sources = ({label: Path(file)} if label else file for label, file in map(_label_and_file, arguments))
+    return by_label(entry for source in sources for entry in read_names(source))
+
+
+def _label_and_file(argument: str) -> tuple[str, str]:
+    label, equals, file = argument.partition("=")
+    return (as_typed(label), file) if equals and not Path(argument).exists() else ("", argument)
 
 
 def fields_of(argument: str | None) -> list[str] | None:

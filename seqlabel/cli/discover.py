@@ -15,7 +15,8 @@ from seqlabel.errors import OptionError
 
 def discover(
     files: arguments.Files = None,
-    model: arguments.ModelName = "zh-words-open",
+    model: arguments.DefaultModel = None,
+    terms: arguments.Terms = None,
     known: Annotated[
         str | None, typer.Option(metavar="FILE", help="Words that you have already, one a line.")
     ] = None,
@@ -32,7 +33,7 @@ def discover(
     output = checked_output(output, model, known, *(files or ()))
     found = seqlabel.discover(
         (line.text for line in lines_of(files, encoding)),
-        model=arguments.load_for("words", model).with_options(user_words=known),
+        model=arguments.load_under(terms, "words", model, "zh-words-open").with_options(user_words=known),
         limit=limit,
         min_count=min_count,
         examples=examples,

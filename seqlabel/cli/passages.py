@@ -34,7 +34,8 @@ def passages(
         str | None,
         typer.Option(metavar="FILE", help="Count tokens, by a Hugging Face tokenizer.json."),
     ] = None,
-    model: arguments.ModelName = "sentences",
+    model: arguments.DefaultModel = None,
+    terms: arguments.Terms = None,
     format: arguments.TextOrJson = "jsonl",
     encoding: arguments.Encoding = None,
     jobs: arguments.Jobs = 1,
@@ -50,7 +51,7 @@ def passages(
         size=size,
         overlap=overlap,
         length=functools.partial(_count_tokens, _tokenizer(tokenizer)) if tokenizer else len,
-        model=arguments.load_for("sentences", model),
+        model=arguments.load_under(terms, "sentences", model, "sentences"),
     )
     texts = (
         InputFile(path, "".join(read_text(path, encoding))) for path in files or [STANDARD_INPUT]

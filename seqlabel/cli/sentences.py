@@ -20,7 +20,8 @@ LONG = 1 << 18  # characters; a longer paragraph goes on in parts
 
 def sentences(
     files: arguments.Files = None,
-    model: arguments.ModelName = "sentences",
+    model: arguments.DefaultModel = None,
+    terms: arguments.Terms = None,
     threshold: arguments.Threshold = None,
     abbreviations: arguments.Abbreviations = None,
     split_lines: Annotated[
@@ -36,7 +37,7 @@ def sentences(
 ) -> None:
     """Split text into sentences: one a line, with a blank line between paragraphs."""
     output = checked_output(output, model, abbreviations)
-    splitter = arguments.load_for("sentences", model)
+    splitter = arguments.load_under(terms, "sentences", model, "sentences")
     splitter = splitter.with_options(
         threshold=threshold,
         abbreviations=abbreviations,

@@ -10,8 +10,9 @@ from seqlabel.cli import arguments
 from seqlabel.cli.stream import Render, batches_of, checked_output, renderer_of, write_mapped
 from seqlabel.document import Document
 from seqlabel.errors import OptionError
+from seqlabel.model import check_terms
 from seqlabel.options import look_up
-from seqlabel.pipeline import analyze
+from seqlabel.pipeline import Pipeline
 from seqlabel.tasks.base.render import InputBatch, InputLine, line_by_line
 from seqlabel.tasks.pos.render import slashed
 from seqlabel.tasks.tagging.render import bracketed
@@ -25,6 +26,9 @@ def tag(
             help="A bundled model or a model file. Default: all the bundled ones in turn."
         ),
     ] = None,
+    terms: arguments.Terms = None,
+    entities: arguments.Entities = None,
+    preferred_entities: arguments.PreferredEntities = None,
     tokenised: Annotated[
         bool,
         typer.Option("--tokenised", "--tokenized", help="A sentence a line, with spaced tokens."),
@@ -40,12 +44,16 @@ def tag(
     output: arguments.Output = None,
 ) -> None:
     """Tag entities, parts of speech, chunks or semantic roles, a line at a time."""
-    output = checked_output(output, model, user_words)
+    lists = arguments.name_files(entities, preferred_entities)
+    output = checked_output(output, model, user_words, *lists)
     look_up(_DOCUMENT_FORMATS, format, "format")
-    render: Render[InputBatch] = functools.partial(line_by_line(analysed), format)
+    forced, preferred = map(arguments.names_of, (entities, preferred_entities))
+    render: Render[InputBatch]
     if model is not None:
         tagger = arguments.load_for("tag", model, "labelled spans")
+        check_terms(tagger, model, terms)
         tagger = tagger.with_options(
+            entities=forced, preferred_entities=preferred,
             tokenised=tokenised or None, user_words=user_words, join_lines=paragraphs or None
         )
         render = renderer_of(tagger.with_options(tagset=tagset), format)
@@ -53,19 +61,24 @@ def tag(
         raise OptionError("--tagset is for one model. Add --model zh-pos-open.")
     elif tokenised or user_words:
         raise OptionError("--tokenised and --user-words are for one model. Name it with --model.")
+    else:
+        pipeline = Pipeline(terms=terms).with_options(entities=forced, preferred_entities=preferred)
+        render = functools.partial(line_by_line(analysed), (pipeline, format))
     write_mapped(render, batches_of(files, encoding, paragraphs), output, jobs)
 
 
-def analysed(format: str, line: InputLine) -> Iterator[str]:
-    """Write a line or a paragraph with all that `analyze` finds in it."""
-    document = analyze(line.text, roles=format != "text", join_lines=True)
+def analysed(job: tuple[Pipeline, str], line: InputLine) -> Iterator[str]:
+    """Write a line or a paragraph with all that a pipeline finds in it, in a format."""
+    pipeline, format = job
+    document = pipeline.analyze(line.text, roles=format != "text", join_lines=True)
     yield _DOCUMENT_FORMATS[format](document, line)
 
 
 def _document_as_text(document: Document, line: InputLine) -> str:
     """Words with their parts of speech, and after a tab the entities."""
+    words = slashed(document.pos) or " ".join(word.text for word in document.words)
     entities = " ".join(map(bracketed, document.entities))
-    return "\t".join(filter(None, [slashed(document.pos), entities])) + "\n"
+    return "\t".join(filter(None, [words, entities])) + "\n"
 
 
 _DOCUMENT_FORMATS: dict[str, Callable[[Document, InputLine], str]] = {

@@ -10,7 +10,8 @@ from seqlabel.cli.stream import batches_of, checked_output, renderer_of, write_m
 
 def words(
     files: arguments.Files = None,
-    model: arguments.ModelName = "zh-words",
+    model: arguments.DefaultModel = None,
+    terms: arguments.Terms = None,
     user_words: arguments.UserWords = None,
     preferred_words: arguments.PreferredWords = None,
     grain: Annotated[
@@ -32,7 +33,7 @@ def words(
 ) -> None:
     """Segment Chinese text: a line out for each line in, with spaces between the words."""
     output = checked_output(output, model, user_words, preferred_words)
-    segmenter = arguments.load_for("words", model)
+    segmenter = arguments.load_under(terms, "words", model, "zh-words")
     segmenter = segmenter.with_options(
         user_words=user_words,
         preferred_words=preferred_words,

@@ -19,7 +19,9 @@ from seqlabel.text.entry import Entry
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.units import Units
 
-LISTS = ("user_words", "preferred_words", "abbreviations")  # the options that a file may hold
+NAME_LISTS = ("entities", "preferred_entities")  # in which each entry's tag is its label
+# The options that a file may hold.
+LISTS = ("user_words", "preferred_words", "abbreviations", *NAME_LISTS)
 
 Lists = Mapping[str, tuple[Entry, ...]]
 
@@ -144,7 +146,8 @@ class ModelData:
 def _lists_of(stored: Mapping[str, Any]) -> Lists:
     lists = {name: tuple(Entry(*row) for row in rows) for name, rows in stored.items()}
     for name, entries in lists.items():
-        if name not in LISTS or not all(map(_is_sound, entries)):
+        has_labels = name not in NAME_LISTS or all(entry.tag for entry in entries)
+        if name not in LISTS or not all(map(_is_sound, entries)) or not has_labels:
             raise Inconsistent(f"its list {name} is no word list")
     return lists
 

@@ -49,7 +49,7 @@ class Task(NamedTuple):
 TASKS = {
     "words": Task(".words", "WordPredictor", "WordExamples", "WordEvaluator"),
     "sentences": Task(".sentences", "SentencePredictor", "SentenceExamples", "SentenceEvaluator"),
-    "entities": Task(".tagging", "TaggingPredictor", "EntityExamples", "TaggingEvaluator"),
+    "entities": Task(".tagging", "EntityPredictor", "EntityExamples", "TaggingEvaluator"),
     "chunks": Task(".tagging", "TaggingPredictor", "ChunkExamples", "TaggingEvaluator"),
     "pos": Task(".pos", "PosPredictor", "PosExamples", "PosEvaluator"),
     "roles": Task(".roles", "RolePredictor", "RoleExamples", "RoleEvaluator"),

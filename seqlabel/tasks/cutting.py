@@ -13,7 +13,7 @@ from seqlabel.errors import OptionError
 from seqlabel.store.archive import Archive
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Part
-from seqlabel.tasks.base.predict import PredictOptions
+from seqlabel.tasks.base.predict import PredictOptions, Predictor
 from seqlabel.tasks.segmenters import JIEBA, jieba_words, with_segmenter
 from seqlabel.tasks.sentences.predict import SentencePredictor
 from seqlabel.tasks.words.predict import WordPredictor
@@ -63,6 +63,14 @@ class Cutter:
             self._tokeniser = jieba_words
         elif model and unit == "token":
             self._tokeniser = WordPredictor(with_segmenter(model), words)
+
+    @classmethod
+    def of_words(cls, words: Predictor | None) -> "Cutter":
+        """Return a cutter whose tokens are those of a model of words, or else English."""
+        cutter = cls("token", "", None, PredictOptions(), by_line=False)
+        if isinstance(words, WordPredictor):
+            cutter._tokeniser = words
+        return cutter
 
     def row_bounds(self, text: str, bounds: Records | None) -> Records:
         """Return the sentences or the lines of a text, or of the texts of a batch. Only in

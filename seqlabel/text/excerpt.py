@@ -1,5 +1,6 @@
 """The part of a text that holds some rows, with its wrapped lines of Chinese joined."""
 
+import copy
 import re
 from collections.abc import Hashable, Iterable
 
@@ -54,6 +55,24 @@ class Excerpt:
         if self._marks is None:
             self._marks = protect(self.text)
         return self._marks
+
+    @property
+    def is_joined(self) -> bool:
+        """Whether any wrap was removed."""
+        return self._joints is not None
+
+    @property
+    def wraps(self) -> Ints:
+        """The offsets in `text` at which a wrap was removed."""
+        return np.zeros(0, np.int64) if self._joints is None else self._joints
+
+    def with_rows(self, bounds: Records) -> "Excerpt":
+        """Return the same text in other rows, whose tokens are still to be found."""
+        if bounds == self.bounds:
+            return self
+        other = copy.copy(self)
+        other.bounds, other.tokens = bounds, {}
+        return other
 
     def restore(self, records: Records) -> Records:
         """Move records from the excerpt's text to the source."""

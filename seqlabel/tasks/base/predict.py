@@ -29,6 +29,8 @@ class PredictOptions:
     user_words: tuple[Entry, ...] | None = None
     preferred_words: tuple[Entry, ...] | None = None
     abbreviations: tuple[Entry, ...] | None = None
+    entities: tuple[Entry, ...] | None = None
+    preferred_entities: tuple[Entry, ...] | None = None
     threshold: float | None = None
     split_lines: bool | None = None
     tokenised: bool | None = None

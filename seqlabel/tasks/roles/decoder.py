@@ -1,6 +1,7 @@
 """Decodes frames: V begins at the predicate alone, and a core role occurs at most once."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
@@ -30,8 +31,7 @@ class FrameDecoder(Decoder):
         core = spans[["row", "label"]][self._is_core[spans["label"]]].tolist()
         if len(set(core)) == len(core):
             return found
-        core.sort()
-        again = sorted({one[0] for one, other in zip(core, core[1:], strict=False) if one == other})
+        again = sorted({row for (row, _), count in Counter(core).items() if count > 1})
         redone = [self._with_roles_once(scores, layout, row, weigh) for row in again]
         spans = view(b"".join([spans[~np.isin(spans["row"], again)].tobytes(), *redone]))
         return spans[np.argsort(spans["row"], kind="stable")].tobytes()

@@ -1,15 +1,16 @@
 """What the tasks of labelled spans share. Each unit gets a tag, and the tags spell the spans."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from seqlabel.arrays import Bools
 from seqlabel.errors import Inconsistent
 from seqlabel.options import between, check_distinct, one_of
 from seqlabel.runtime.batching import decode_in_batches
 from seqlabel.runtime.decoder import Decoder
-from seqlabel.store.model_data import ModelData
+from seqlabel.store.model_data import NAME_LISTS, ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.base.scorers import scorer_for
@@ -19,6 +20,9 @@ from seqlabel.text.excerpt import EXCERPT, Excerpt, excerpts, has_lines
 from seqlabel.text.records import Records
 from seqlabel.text.rows import Rows
 from seqlabel.text.tags import Segment, Tagset, bio_of, over_units
+
+if TYPE_CHECKING:
+    from seqlabel.tasks.tagging.names import NameDecoder
 
 MAX_LABELS = 500
 
@@ -40,7 +44,7 @@ class SpanOptions(TaggingOptions):
 
 class TaggingPredictor(SpanPredictor):
     Options: ClassVar[type] = SpanOptions
-    overridable = ("user_words", "preferred_words", "split_lines", "tokenised", "join_lines")
+    overridable: ClassVar[tuple[str, ...]] = ("user_words", "preferred_words", "split_lines", "tokenised", "join_lines")
     is_cut_by_segmenter = True
     needs_sentences: ClassVar[bool] = False  # even by character
 
@@ -81,14 +85,22 @@ class TaggingPredictor(SpanPredictor):
         return Decoder(self.scorer, self.tagset, spaces_end_rows=False)
 
     def find(self, text: str, bounds: Records | None, weigh: bool) -> Iterable[Records]:
-        rows = self.cutter.row_bounds(text, bounds)
+        rows = self.with_whole_names(text, self.cutter.row_bounds(text, bounds))
         if len(text) <= EXCERPT and not has_lines(text):  # there is nothing to cut out or to join
             return self.find_in(self.cutter.rows(Excerpt(text, rows, False)), weigh)
         return (
             each.restore(part)
             for each in excerpts(text, rows, self.joins_lines)
-            for part in self.find_in(self.cutter.rows(each), weigh)
+            for part in self.find_in(self.rows(each), weigh)
         )
+
+    def with_whole_names(self, text: str, bounds: Records) -> Records:
+        """Return the bounds of rows, joined where one would end within a name that is forced."""
+        return bounds
+
+    def rows(self, excerpt: Excerpt) -> Rows:
+        """Return the rows that the network reads of an excerpt."""
+        return self.cutter.rows(excerpt)
 
     def find_in(self, rows: Rows, weigh: bool) -> Iterable[Records]:
         """Return the task's answer for some rows, in parts."""
@@ -112,3 +124,41 @@ class TaggingPredictor(SpanPredictor):
 
     def tags_of(self, segments: Sequence[Segment], length: int) -> list[str]:
         return bio_of(segments, length)
+
+
+class EntityPredictor(TaggingPredictor):
+    overridable = (*TaggingPredictor.overridable, *NAME_LISTS)
+
+    _names: "NameDecoder | None" = None
+
+    @classmethod
+    def cutter_of(
+        cls, recipe: Recipe, segmenter: ModelData | None, overrides: PredictOptions
+    ) -> Cutter:
+        """A segmenter that cuts the model's tokens must cut at the ends of each forced name."""
+        if overrides.entities and segmenter and cls.options_of(recipe).unit == "token":
+            words = (*(overrides.user_words or ()), *overrides.entities)
+            overrides = dataclasses.replace(overrides, user_words=words)
+        return super().cutter_of(recipe, segmenter, overrides)
+
+    def new_decoder(self, overrides: PredictOptions) -> Decoder:
+        plain = super().new_decoder(overrides)
+        if not (overrides.entities or overrides.preferred_entities):
+            return plain
+        from seqlabel.tasks.tagging.names import NameDecoder
+
+        lists = overrides.entities or (), overrides.preferred_entities or ()
+        self._names = NameDecoder(plain, *lists)
+        self.labels = self._names.labels
+        return self._names
+
+    def with_whole_names(self, text: str, bounds: Records) -> Records:
+        return self._names.with_whole_names(text, bounds) if self._names else bounds
+
+    def rows(self, excerpt: Excerpt) -> Rows:
+        if excerpt.is_joined and self.scorer.has_probabilities:
+            from seqlabel.tasks.tagging.wraps import parted_rows
+
+            parted = parted_rows(excerpt, lambda each: self.decode(self.cutter.rows(each), True))
+            excerpt = excerpt.with_rows(self.with_whole_names(excerpt.text, parted))
+        return self.cutter.rows(excerpt)

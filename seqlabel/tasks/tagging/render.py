@@ -57,8 +57,9 @@ def units_and_spans(
     predictor: TaggingPredictor, text: str
 ) -> Iterator[tuple[list[Span], list[Span]]]:
     """Yield the units of each row that has any, and the spans that the model finds in it."""
-    for excerpt in excerpts(text, predictor.cutter.row_bounds(text, None), predictor.joins_lines):
-        rows = predictor.cutter.rows(excerpt)
+    bounds = predictor.with_whole_names(text, predictor.cutter.row_bounds(text, None))
+    for excerpt in excerpts(text, bounds, predictor.joins_lines):
+        rows = predictor.rows(excerpt)
         layout = rows.layout()
         units = spans_of(rows.text, records_of(layout.starts, layout.ends), ("",))
         records = b"".join(predictor.find_in(rows, False))
