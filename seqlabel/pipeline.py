@@ -291,7 +291,9 @@ def _tagger(model: Model | None) -> TaggingPredictor | None:
     return cast(TaggingPredictor, model.predictor) if model else None
 
 
-def _joined_at_line_ends(text: str, sentences: Records, names_in: Callable[[str], list[Span]]) -> Records:
+def _joined_at_line_ends(
+    text: str, sentences: Records, names_in: Callable[[str], list[Span]]
+) -> Records:
     """Join two sentences where a name runs on from one line to the next: the splitter takes a
     short line with no end mark for a heading."""
     array, pairs = view(sentences).copy(), pairs_of(sentences)

@@ -13,10 +13,11 @@ from hypothesis import given, settings
 
 import seqlabel
 from examples import entities
-from seqlabel import Document, Frame, OptionError, Span
+from seqlabel import Document, Frame, OptionError, Pipeline, Span, bundled
 from seqlabel.model import shared
 from seqlabel.text.upos import UNIVERSAL
 from tests.cli.running import run
+from tests.frozen import FROZEN
 from tests.strategies import texts
 
 TEXT = "Barack Obama didn't visit\nParis.  江泽民昨天访问了上海。\n\nShe gave him a book."
@@ -169,3 +170,89 @@ def test_roles_need_no_torch():
 def test_a_bundled_tagger_scores_what_its_card_says(corpora, name, gold):
     stated = seqlabel.load(name).card["scores"]["test"]["f1"]
     assert seqlabel.evaluate(name, corpora / gold)["f1"] == pytest.approx(stated, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("联系人：张三\n李四负责这个项目。", ["张三", "李四"]),
+        ("负责人：王芳\n刘洋负责这个项目。", ["王芳", "刘洋"]),
+        ("主办单位：北京大学\n清华大学协办。", ["北京大学", "清华大学"]),
+        ("今天欧阳\n修来了。", ["欧阳\n修"]),
+    ],
+)
+def test_a_line_end_within_a_sentence_parts_two_names(text, names):
+    assert shared("zh-entities").split(text) == names
+    assert [each.text for each in seqlabel.analyze(text, roles=False).entities] == names
+
+
+def test_a_pipeline_gives_each_model_the_language_that_it_cuts():
+    splitter, tagger = shared("sentences-open"), seqlabel.load(FROZEN / "entities-1.safetensors")
+    pipeline = Pipeline(sentences=splitter, entities={"zh": tagger, "en": False}, roles="en-roles")
+    document = pickle.loads(pickle.dumps(pipeline))(TEXT)
+    assert document.sentences == splitter.spans(TEXT)
+    assert labelled(document.entities) == labelled(tagger.spans(document.sentences[1].text))
+    assert document.roles == seqlabel.analyze(TEXT).roles
+
+
+def test_parts_of_speech_label_the_words_of_the_pipeline():
+    words = shared("zh-words-open").with_options(grain="coarse", user_words=["天访"])
+    text = "江泽民昨天访问了上海。"
+    tagged, bare = (Pipeline(words=words, pos=pos, roles=False)(text) for pos in (None, False))
+    assert [each.text for each in tagged.pos] == words.split(text)
+    assert (bare.pos, bare.words) == ([], tagged.words)
+    assert [each["upos"] for each in conllu.parse(bare.to_conllu())[0]] == ["_"] * len(bare.words)
+    assert Pipeline(pos={"en": False}, roles=False)(TEXT).words == seqlabel.analyze(TEXT).words
+
+
+@pytest.mark.parametrize(
+    ("models", "message"),
+    [
+        ({"pos": "en-entities"}, "a model of entities. Expected a model of pos"),
+        ({"pos": {"zh": "en-pos"}}, "cuts its tokens as English"),
+        ({"entities": {"ORG": ["OpenAI"]}}, "Give your own names to `with_options`"),
+        ({"sentences": "sentences", "terms": "open"}, "the terms of sentences are research"),
+        ({"terms": "free"}, "unknown terms"),
+        ({"sentences": False}, "every document has sentences"),
+        ({"roles": True}, "expected a model, its name or its file"),
+    ],
+)
+def test_models_that_do_not_fit_are_refused_at_once(models, message):
+    with pytest.raises(OptionError, match=message):
+        Pipeline(**models)
+
+
+def test_overlapping_words_and_tokenised_models_are_refused():
+    with pytest.raises(OptionError, match="overlap"):
+        Pipeline(words=shared("zh-words-open").with_options(grain="search"))
+    with pytest.raises(OptionError, match="raw text"):
+        Pipeline(pos=shared("en-pos").with_options(tokenised=True))
+
+
+@pytest.mark.filterwarnings("ignore:no open model")
+def test_open_terms_load_no_other_model(monkeypatch):
+    used = []
+    monkeypatch.setattr("seqlabel.pipeline.shared", lambda name: used.append(name) or shared(name))
+    assert Pipeline(terms="open")(TEXT) == seqlabel.analyze(TEXT, terms="open")
+    assert {"sentences-open", "en-pos", "en-roles"} <= {*used}
+    assert {shared(name).terms for name in used} == {"open"}
+
+
+def test_a_layer_with_no_open_model_is_left_out_with_a_warning(monkeypatch):
+    models = {name: path for name, path in bundled.models().items() if name != "zh-entities-open"}
+    monkeypatch.setattr(bundled, "models", lambda: models)
+    with pytest.warns(seqlabel.InputWarning, match="no open model stands for zh-entities"):
+        document = Pipeline(terms="open", pos=False, roles=False)("李明访问了上海。")
+    assert document.entities == []
+    assert "".join(word.text for word in document.words) == document.text
+
+
+def test_the_commands_take_terms_and_names(tmp_path):
+    text, drugs = "毛泽东吃了布洛芬。", tmp_path / "drugs.txt"
+    (path := tmp_path / "text.txt").write_text(text, encoding="utf-8")
+    drugs.write_text("布洛芬\n", encoding="utf-8")
+    assert run("words", path, "--terms", "open").split() == shared("zh-words-open").split(text)
+    assert "[DRUG 布洛芬]" in run("tag", path, "--entities", f"DRUG={drugs}")
+    assert "expected an open model" in run(
+        "words", path, "--terms=open", "--model=zh-words", status=1
+    )

@@ -151,7 +151,9 @@ def names_of(arguments: list[str] | None) -> dict[str, list[str]] | None:
         return None
     from seqlabel.corpus.namelist import by_label, read_names
 
-    sources = ({label: Path(file)} if label else file for label, file in map(_label_and_file, arguments))
+    sources = (
+        {label: Path(file)} if label else file for label, file in map(_label_and_file, arguments)
+    )
     return by_label(entry for source in sources for entry in read_names(source))
 
 

@@ -33,7 +33,9 @@ def discover(
     output = checked_output(output, model, known, *(files or ()))
     found = seqlabel.discover(
         (line.text for line in lines_of(files, encoding)),
-        model=arguments.load_under(terms, "words", model, "zh-words-open").with_options(user_words=known),
+        model=arguments.load_under(terms, "words", model, "zh-words-open").with_options(
+            user_words=known
+        ),
         limit=limit,
         min_count=min_count,
         examples=examples,

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 import seqlabel
-from seqlabel.cli.arguments import Device, Encoding, settings_of
+from seqlabel.cli.arguments import Device, Encoding, Terms, settings_of
+from seqlabel.terms import must_be_open
 
 
 def pretrain(
@@ -28,16 +29,25 @@ def pretrain(
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Change a default: width=50, threads=4."),
     ] = None,
+    terms: Terms = None,
     encoding: Encoding = None,
     device: Device = None,
 ) -> None:
     """Learn vectors from raw text."""
+    chosen = settings_of(settings)
+    if must_be_open(terms) and (name := chosen.setdefault("segmenter", "zh-words-open")) not in (
+        "jieba",
+        "spaces",
+    ):
+        from seqlabel.model import check_terms
+
+        check_terms(seqlabel.load(name), name, terms)
     seqlabel.pretrain(
         method,
         unit=unit,
         train=train,
         output=output,
-        settings=settings_of(settings),
+        settings=chosen,
         encoding=encoding,
         device=device,
         progress=True,

@@ -53,8 +53,11 @@ def tag(
         tagger = arguments.load_for("tag", model, "labelled spans")
         check_terms(tagger, model, terms)
         tagger = tagger.with_options(
-            entities=forced, preferred_entities=preferred,
-            tokenised=tokenised or None, user_words=user_words, join_lines=paragraphs or None
+            entities=forced,
+            preferred_entities=preferred,
+            tokenised=tokenised or None,
+            user_words=user_words,
+            join_lines=paragraphs or None,
         )
         render = renderer_of(tagger.with_options(tagset=tagset), format)
     elif tagset:

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-import seqlabel
 from seqlabel.cli import arguments
 from seqlabel.cli.evaluate import load_or_baseline
 from seqlabel.cli.stream import checked_output
 from seqlabel.corpus.lines import STANDARD_INPUT, name_of, read_lines
 from seqlabel.errors import InputError, OptionError
-from seqlabel.model import Model
+from seqlabel.model import Model, check_terms
+from seqlabel.pipeline import Pipeline
 from seqlabel.store.atomic import replacing
 from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.view.sheets import Sheet, sheets_page
@@ -25,6 +25,9 @@ def view(
         str | None,
         typer.Option(help="A bundled model or a model file. Default: all the bundled ones."),
     ] = None,
+    terms: arguments.Terms = None,
+    entities: arguments.Entities = None,
+    preferred_entities: arguments.PreferredEntities = None,
     gold: Annotated[
         str | None, typer.Option(metavar="FILE", help="Show the model's errors on this corpus.")
     ] = None,
@@ -52,10 +55,17 @@ def view(
     paths = [gold] if gold is not None else files or [STANDARD_INPUT]
     if output is None and sys.stdout.isatty():
         raise OptionError("the page is HTML, for a browser. Name its file, as in -o page.html.")
-    output = checked_output(output, model, user_words, *paths)
+    lists = arguments.name_files(entities, preferred_entities)
+    output = checked_output(output, model, user_words, *lists, *paths)
 
-    loaded = None if model is None else load_or_baseline(model, user_words=user_words)
-    if loaded is not None and gold is not None:
+    forced, preferred = map(arguments.names_of, (entities, preferred_entities))
+    names = {"entities": forced, "preferred_entities": preferred}
+    loaded: Pipeline | Model | str
+    if model is None:
+        loaded = Pipeline(terms=terms).with_options(**names)
+    elif isinstance(loaded := load_or_baseline(model, user_words=user_words, **names), Model):
+        check_terms(loaded, model, terms)
+    if not isinstance(loaded, Pipeline) and gold is not None:
         from seqlabel.view.errors import errors_page
 
         html = errors_page(loaded, gold, column, format, encoding, name=model)
@@ -92,9 +102,9 @@ def _read(paths: list[str], encoding: str | None, split_lines: bool) -> list[tup
     return sections
 
 
-def _labelled(text: str, model: Model | None, no_roles: bool) -> Sheet:
-    if model is None:
-        return Sheet.of(seqlabel.analyze(text, roles=False if no_roles else None))
+def _labelled(text: str, model: Model | Pipeline, no_roles: bool) -> Sheet:
+    if isinstance(model, Pipeline):
+        return Sheet.of(model.analyze(text, roles=False if no_roles else None))
     if not isinstance(model.predictor, SpanPredictor):
         task = model.data.recipe.task.kind
         raise OptionError(f"a model of {task} finds no spans to show. Name one that does.")

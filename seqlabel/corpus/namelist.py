@@ -110,7 +110,10 @@ def _of_table(source: Source) -> Iterator[Entry]:
 def _rows_of(source: Source) -> list[TableRow]:
     """Split the lines. A space separates only where it comes before a label in capitals, as a list
     of names alone has spaces too."""
-    if table.find_header([TableRow(at, line.split()) for at, line in source.sample], _FIELDS) is None:
+    if (
+        table.find_header([TableRow(at, line.split()) for at, line in source.sample], _FIELDS)
+        is None
+    ):
         is_spaced = mostly(source.sample, lambda row: row[1:] and _CAPITALS.fullmatch(row[-1]))
     else:
         is_spaced = True

@@ -27,7 +27,7 @@ MAX_LISTED_LABELS = 100
 
 # What a preferred name adds to the logarithm of a path's odds: for being that very span, and for
 # each of its characters that lies in any span. `benchmarks.own_names` tries others.
-EXACT, INSIDE = 3.0, 1.0
+EXACT, INSIDE = 4.0, 1.0
 _UNFINISHED = 50.0  # BIO has no tag for an end, so a name pays this at its start and earns it back
 
 
@@ -168,5 +168,5 @@ def _check(forced: NameList, labels: Sequence[str]) -> None:
         if len(own) > 1:
             raise OptionError(
                 f"the name {excerpt(name)} is listed as {' and as '.join(own)}; a forced name has "
-                "one label. Keep one, or give the name as a preferred entity, and the model chooses."
+                "one label. Keep one, or list it among the preferred entities."
             )

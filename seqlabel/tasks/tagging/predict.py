@@ -44,7 +44,13 @@ class SpanOptions(TaggingOptions):
 
 class TaggingPredictor(SpanPredictor):
     Options: ClassVar[type] = SpanOptions
-    overridable: ClassVar[tuple[str, ...]] = ("user_words", "preferred_words", "split_lines", "tokenised", "join_lines")
+    overridable: ClassVar[tuple[str, ...]] = (
+        "user_words",
+        "preferred_words",
+        "split_lines",
+        "tokenised",
+        "join_lines",
+    )
     is_cut_by_segmenter = True
     needs_sentences: ClassVar[bool] = False  # even by character
 

@@ -1,20 +1,23 @@
 """Tells a line end that wraps a name from one that parts two, as in a list or a form.
 
 A model of entities reads Chinese without its wraps, so it cannot see that 张三 ended a line and
-李四 began the next. So the lines are also read apart, and at each wrap the likelier reading wins.
+李四 began the next. So the lines are also read apart. Where a name then ends one line and another
+begins the next, the likelier reading wins.
 """
 
+import re
 from collections.abc import Callable
 
 import numpy as np
 
-from seqlabel.arrays import Floats, Ints
+from seqlabel.arrays import Bools, Floats, Ints
 from seqlabel.text.excerpt import Excerpt
 from seqlabel.text.records import Records, records_of, view
 
-# The factors of the probability of the names that touch a wrap when the lines are read apart, where
-# there is one on each side, and where there is one alone. `benchmarks.own_names` tries others.
-BOTH, ONE = 1.1, 0.7
+# The odds for reading two lines apart, where the first is as long as the second, as a wrapped line
+# is, and where it is shorter. `benchmarks.own_names` tries others.
+FULL, SHORT = 1.0, 2.0
+_BREAK = re.compile("[\n\r\x1f]")  # the last parts the texts of a batch
 
 
 def parted_rows(excerpt: Excerpt, decode: Callable[[Excerpt], Records]) -> Records:
@@ -26,13 +29,19 @@ def parted_rows(excerpt: Excerpt, decode: Callable[[Excerpt], Records]) -> Recor
         return excerpt.bounds
     apart = view(decode(excerpt.with_rows(_cut(rows, wraps))))
     before, after = (_scores_at(apart, edge, wraps) for edge in ("end", "start"))
-    if not (before + after > 0).any():
+    if not (before * after).any():
         return excerpt.bounds
     together = view(decode(excerpt))
     across = np.append(together["score"], 0)[_holders(together, wraps)]
-    has_one = (ONE * (before + after) > across) & (across > 0)
-    is_parted = np.where(before * after > 0, BOTH * before * after > across, has_one)
-    return _cut(rows, wraps[is_parted])
+    odds = np.where(_is_after_short_line(excerpt, wraps), SHORT, FULL)
+    return _cut(rows, wraps[odds * before * after > across])
+
+
+def _is_after_short_line(excerpt: Excerpt, wraps: Ints) -> Bools:
+    breaks = [each.start() for each in _BREAK.finditer(excerpt.text)]
+    edges = np.sort(np.append(excerpt.wraps, [0, *breaks, len(excerpt.text)]))
+    at = np.searchsorted(edges, wraps)
+    return 5 * (wraps - edges[at - 1]) < 4 * (edges[at + 1] - wraps)
 
 
 def _holders(spans: Ints, offsets: Ints) -> Ints:
