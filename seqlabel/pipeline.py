@@ -75,7 +75,7 @@ class Pipeline:
         must_be_open(terms)
         self._terms = terms
         self._sentences = _checked("sentences", sentences or self._default("sentences"), terms)
-        if sentences is False or words is False:
+        if any(each is False for each in cast(list[object], [sentences, words])):
             raise OptionError("every document has sentences and words. Expected a model, or None.")
         self._chosen: dict[tuple[str, str], Model | None] = {}  # by language and layer
         for layer, choices in {"pos": pos, "entities": entities, "roles": roles}.items():

@@ -19,9 +19,10 @@ def viterbi_once(chain: Chain, groups: Ints) -> Ints:
     """Return the tags [unit] of the best paths. `groups` [tag] count from 1; 0 has no limit."""
     tags = viterbi(chain)
     for units in chain.sequences():
-        own, tracked = tags[units.start : units.stop], []
+        own = tags[units.start : units.stop]
+        tracked: list[int] = []
         while repeated := (1 + np.flatnonzero(np.bincount(groups[own])[1:] > 1)).tolist():
-            if tracked and repeated[0] in tracked:  # no path keeps the limits
+            if repeated[0] in tracked:  # no path keeps the limits
                 break
             tracked.append(repeated[0])
             bits = sum((groups == group) << place for place, group in enumerate(tracked))

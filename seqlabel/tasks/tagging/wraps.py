@@ -7,8 +7,10 @@ begins the next, the likelier reading wins.
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from seqlabel.arrays import Bools, Floats, Ints
 from seqlabel.text.excerpt import Excerpt
@@ -44,17 +46,17 @@ def _is_after_short_line(excerpt: Excerpt, wraps: Ints) -> Bools:
     return 5 * (wraps - edges[at - 1]) < 4 * (edges[at + 1] - wraps)
 
 
-def _holders(spans: Ints, offsets: Ints) -> Ints:
+def _holders(spans: NDArray[Any], offsets: Ints) -> Ints:
     """Return the index of the span that lies on both sides of each offset, or -1."""
     last = np.searchsorted(spans["start"], offsets) - 1
     return np.where(np.append(spans["end"], 0)[last] > offsets, last, -1)
 
 
-def _scores_at(spans: Ints, edge: str, offsets: Ints) -> Floats:
+def _scores_at(spans: NDArray[Any], edge: str, offsets: Ints) -> Floats:
     """Return the probability of the span that starts, or that ends, at each offset, or 0."""
     scores = dict(spans[[edge, "score"]].tolist())
     return np.array([scores.get(offset, 0.0) for offset in offsets.tolist()])
 
 
-def _cut(rows: Ints, offsets: Ints) -> Records:
+def _cut(rows: NDArray[Any], offsets: Ints) -> Records:
     return records_of(*(np.sort(np.append(rows[edge], offsets)) for edge in ("start", "end")))
