@@ -67,6 +67,7 @@ def write_what_pages_name(write, page):
         write(
             "man\tking\t5\nman\tqueen\t2\nking\tqueen\t8\n京\t沪\t8\n京\t男\t1\n男\t女\t9\n", name
         )
+    write("name,label\n云原生,TERM\n", "names.csv")
     write("the 0.1 0.2\nof 0.3 0.1\n", "glove.6B.100d.txt")
     for name, task in {"titles": "classify", "judged": "rank", "parallel": "translate"}.items():
         toy_texts.write(Path(f"{name}.tsv"), toy_texts.ROWS[task](40, seed=0))
