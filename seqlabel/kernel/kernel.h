@@ -117,8 +117,10 @@ void walk_begin(Walk *walk, const Trie *trie, const uint32_t *codes, size_t coun
 /* Finds the matches of the next length. Some walk must be active. */
 void walk_step(Walk *walk);
 
-/* The values of the pairs of codes that begin at each of the first `count`, at most BLOCK. */
-void trie_look_up_bigrams(const Trie *trie, const uint32_t *codes, size_t count, uint32_t *values);
+/* Looks up the pairs of codes that begin at each of the first `count`, at most BLOCK. Other work
+ * can hide the wait between the two calls. The values of any more than were begun are 0. */
+void bigrams_begin(Walk *walk, const Trie *trie, const uint32_t *codes, size_t count);
+void bigrams_finish(Walk *walk, uint32_t *values, size_t count);
 /* The values of at most BLOCK hashes, in a trie that features/token.py has made. */
 void trie_look_up_hashes(const Trie *trie, const uint32_t *hashes, size_t count, uint32_t *values);
 
@@ -205,11 +207,22 @@ typedef struct {
 
 enum { SHORT_WORD = 3, LONG_WORDS = 2 };
 
+/* The shape of the bundled word models, whose loops are short enough to gain from unrolling. */
+enum { WORDS_HIDDEN = 32, WORDS_SPAN = 5 * WORDS_HIDDEN, ROWS_AHEAD = 6 };
+
+INLINE void prefetch_row(const int16_t *row, size_t width) {
+    for (size_t at = 0; at < width; at += CACHE_LINE / sizeof *row) PREFETCH(row + at);
+}
+
 /* Sets what a template has `prepared`, given how many rows it has. False if memory runs out. */
 bool prepare_rows(const Network *network, Template *template, size_t rows);
 void set_to_bias(const Network *network, size_t count, int16_t *restrict sums);
 void add_rows(const Network *network, const Template *template, const uint32_t *ids, size_t count,
               int16_t *sums);
+/* For that shape, with folded characters, and projected bigrams of one group. */
+void add_characters_and_bigrams(const Template *characters, const uint32_t *character_ids,
+                                const Template *bigrams, const uint32_t *bigram_ids, size_t count,
+                                int16_t *restrict sums);
 void add_matches(const Network *network, const Template *template, const Walk *walk, Sums sums);
 /* Sets the sums of windows whose ids lie end to end, for each template. */
 void sum_windows(const Network *network, uint32_t ids[][BLOCK], size_t count, int16_t *sums);

@@ -19,29 +19,31 @@ typedef struct {
 
 enum { LOOKUPS = 4 }; /* that take turns, so that one's cache misses overlap another's sums */
 
+INLINE bool is_ngram(const Template *template, size_t length) {
+    return template->kind == NGRAM && template->length == length;
+}
+
 static void begin(Lookup *lookup, const Template *template, const uint32_t *codes, size_t count,
                   size_t available) {
     lookup->template = template;
     lookup->walk.active = 0;
-    if (template->kind == NGRAM && template->length == 1) {
+    if (is_ngram(template, 1)) {
         const Trie trie = *template->trie;
         for (size_t unit = 0; unit < count; unit++)
             lookup->ids[unit] = trie_single(&trie, codes[unit]);
-        return;
+    } else if (is_ngram(template, 2)) { /* a row's last unit begins no bigram */
+        bigrams_begin(&lookup->walk, template->trie, codes, MIN(count, available - 1));
+    } else {
+        if (template->kind == NGRAM) memset(lookup->ids, 0, count * sizeof *lookup->ids);
+        walk_begin(&lookup->walk, template->trie, codes, count, available);
     }
-    if (template->kind == NGRAM && template->length == 2) {
-        lookup->ids[count - 1] = 0; /* a row's last unit begins no bigram */
-        trie_look_up_bigrams(template->trie, codes, MIN(count, available - 1), lookup->ids);
-        return;
-    }
-    if (template->kind == NGRAM) memset(lookup->ids, 0, count * sizeof *lookup->ids);
-    walk_begin(&lookup->walk, template->trie, codes, count, available);
 }
 
 /* Follows the trie one character further. Returns false once all the template's rows are added. */
 static bool advance(const Network *network, Lookup *lookup, size_t count, Sums sums) {
     const Template *template = lookup->template;
     Walk *walk = &lookup->walk;
+    if (is_ngram(template, 2)) bigrams_finish(walk, lookup->ids, count);
     if (!walk->active) {
         if (template->kind == NGRAM) add_rows(network, template, lookup->ids, count, sums.narrow);
         return false;
@@ -53,6 +55,27 @@ static bool advance(const Network *network, Lookup *lookup, size_t count, Sums s
         for (size_t match = 0, found = walk->found; match < found; match++)
             lookup->ids[walk->found_start[match]] = walk->found_value[match];
     return true;
+}
+
+/* Whether the first two templates can take one pass, as those of the bundled word models can. */
+INLINE bool starts_like_words(const Network *network) {
+    const Template *first = network->templates, *second = first + 1;
+    return network->hidden == WORDS_HIDDEN && network->size * WORDS_HIDDEN == WORDS_SPAN &&
+           network->template_count > 2 && is_ngram(first, 1) && !first->projection &&
+           is_ngram(second, 2) && second->projection && second->width == GROUP;
+}
+
+/* Finishes those two. Steps of the third, a lexicon, pass the time while their rows arrive. */
+static void finish_like_words(const Network *network, Lookup *lookups, size_t count, Sums sums) {
+    Lookup *characters = lookups, *bigrams = lookups + 1, *third = lookups + 2;
+    for (size_t unit = 0; unit < MIN(ROWS_AHEAD, count); unit++)
+        prefetch_row(characters->template->rows + characters->ids[unit] * WORDS_SPAN, WORDS_SPAN);
+    bigrams_finish(&bigrams->walk, bigrams->ids, count);
+    for (size_t unit = 0; unit < MIN(4 * ROWS_AHEAD, count); unit++)
+        PREFETCH(bigrams->template->rows + bigrams->ids[unit] * GROUP);
+    if (third->walk.active && third->template->kind != NGRAM) advance(network, third, count, sums);
+    add_characters_and_bigrams(characters->template, characters->ids, bigrams->template,
+                               bigrams->ids, count, sums.narrow);
 }
 
 static void add_characters(const Network *network, const uint32_t *raw, size_t count,
@@ -72,6 +95,10 @@ static void add_characters(const Network *network, const uint32_t *raw, size_t c
             const uint32_t *codes = template->kind == RAW_LEXICON ? written : normalised;
             begin(lookups + index, template, codes, count, available);
             unfinished |= 1u << index;
+        }
+        if (!first && starts_like_words(network)) {
+            finish_like_words(network, lookups, count, sums);
+            unfinished &= ~3u;
         }
         while (unfinished)
             for (size_t index = 0; index < LOOKUPS; index++)

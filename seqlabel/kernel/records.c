@@ -36,9 +36,24 @@ static struct {
     PyObject *string;
 } pairs[1 << PAIR_BITS];
 
+INLINE size_t pair_slot(uint32_t codes) { return codes * UINT32_C(0x9E3779B1) >> (32 - PAIR_BITS); }
+
+/* Starts to fetch the kept strings of a few records, whose cache misses then overlap. */
+INLINE void prefetch_strings(Text text, const Record *records, size_t count) {
+    if (text.width != 2) return;
+    const uint16_t *codes = text.data;
+    PyObject *const *places[BLOCK];
+    for (size_t index = 0; index < count; index++) {
+        uint32_t first = codes[records[index].start], last = codes[records[index].end - 1];
+        PyObject *const *choices[] = {&pairs[pair_slot(first << 16 | last)].string, singles + first};
+        PREFETCH(places[index] = choices[records[index].end - records[index].start == 1]);
+    }
+    for (size_t index = 0; index < count; index++) PREFETCH(*places[index]);
+}
+
 INLINE PyObject *pair_of(uint32_t first, uint32_t second) {
     uint32_t codes = first << 16 | second;
-    size_t slot = codes * UINT32_C(0x9E3779B1) >> (32 - PAIR_BITS);
+    size_t slot = pair_slot(codes);
     if (pairs[slot].codes != codes) {
         PyObject *word = PyUnicode_New(2, 0xFFFF);
         if (!word) return NULL;
@@ -74,6 +89,7 @@ PyObject *strings(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ss
     for (size_t block = 0; list && block < count; block += BLOCK) {
         /* Taking the single characters first spares a branch that no processor can predict. */
         size_t order[BLOCK], size = MIN(BLOCK, count - block), front = 0;
+        prefetch_strings(text, records + block, size);
         for (size_t index = 0; index < size; index++) {
             order[front] = order[size - 1 - (index - front)] = index;
             front += records[block + index].end - records[block + index].start == 1;
@@ -201,6 +217,7 @@ PyObject *spans(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssiz
     for (size_t index = 0; list && index < count; index++) {
         Record record = records[index];
         PyObject *object = NULL;
+        if (index % BLOCK == 0) prefetch_strings(text, records + index, MIN(BLOCK, count - index));
         if (require(0 <= record.label && record.label < PyTuple_GET_SIZE(labels),
                     "a record's label has no name")) {
             bool is_adjacent = index && records[index - 1].end == record.start;

@@ -4,9 +4,6 @@
 
 #include "versions.h"
 
-/* The shape of the bundled word models, whose loops are short enough to gain from unrolling. */
-enum { WORDS_HIDDEN = 32, WORDS_SPAN = 5 * WORDS_HIDDEN };
-
 #define BY_SHAPE(function, network, ...)                                                           \
     if (network->hidden == WORDS_HIDDEN && network->size * WORDS_HIDDEN == WORDS_SPAN)             \
         function(WORDS_HIDDEN, WORDS_SPAN, __VA_ARGS__);                                           \
@@ -25,12 +22,6 @@ INLINE void add_two_rows(int16_t *restrict sums, const int16_t *restrict first,
             sums[at + lane] = (int16_t)(sums[at + lane] + first[at + lane] + second[at + lane]);
 }
 
-INLINE void add_five_rows(int16_t *restrict sums, const int16_t *restrict a,
-                          const int16_t *restrict b, const int16_t *restrict c,
-                          const int16_t *restrict d, const int16_t *restrict e) {
-    FOR_EACH(at, LANES) sums[at] = (int16_t)(sums[at] + a[at] + b[at] + c[at] + d[at] + e[at]);
-}
-
 INLINE int16_t high_half(int16_t a, int16_t b) { return (int16_t)(a * b >> 16); }
 
 INLINE void add_group(int16_t *restrict sums, const int16_t *restrict factors,
@@ -42,10 +33,6 @@ INLINE void add_group(int16_t *restrict sums, const int16_t *restrict factors,
                 sum = (int16_t)(sum + high_half(factors[row], rows[row * span + at + lane]));
             sums[at + lane] = sum;
         }
-}
-
-INLINE void prefetch_row(const int16_t *row, size_t width) {
-    for (size_t at = 0; at < width; at += CACHE_LINE / sizeof *row) PREFETCH(row + at);
 }
 
 /* Adds the rows of some units, or without `units`, of the first `count`. */
@@ -60,19 +47,55 @@ INLINE void add_folded(size_t hidden, size_t span, const int16_t *rows, const ui
     }
 }
 
-/* For the shape of words: a position takes its shares of five rows at once, and is stored once. */
-INLINE void gather_rows(const int16_t *rows, const uint32_t *ids, size_t count, int16_t *sums) {
-    enum { AHEAD = 6, H = WORDS_HIDDEN };
-    static const int16_t none[WORDS_SPAN];
-    const int16_t *a = none, *b = none, *c = none, *d = none, *e;
-    for (size_t unit = 0; unit < MIN(AHEAD, count); unit++)
-        prefetch_row(rows + ids[unit] * WORDS_SPAN, WORDS_SPAN);
-    for (size_t position = 0; position < count + 4; position++) {
-        if (position + AHEAD < count)
-            prefetch_row(rows + ids[position + AHEAD] * WORDS_SPAN, WORDS_SPAN);
-        e = d, d = c, c = b, b = a;
-        a = position < count ? rows + ids[position] * WORDS_SPAN : none;
-        add_five_rows(sums + position * H, a, b + H, c + 2 * H, d + 3 * H, e + 4 * H);
+/* One position's sums so far, with its shares of a character's row and of a bigram's vector. */
+INLINE void add_shares(int16_t *restrict out, const int16_t *restrict sums,
+                       const int16_t *restrict row, const int16_t factors[GROUP],
+                       const int16_t *restrict weights) {
+    int16_t first = factors[0], second = factors[1], third = factors[2], fourth = factors[3];
+    FOR_EACH(lane, LANES) {
+        int16_t sum = (int16_t)(sums[lane] + row[lane]);
+        sum = (int16_t)(sum + high_half(first, weights[lane]));
+        sum = (int16_t)(sum + high_half(second, weights[WORDS_SPAN + lane]));
+        sum = (int16_t)(sum + high_half(third, weights[2 * WORDS_SPAN + lane]));
+        out[lane] = (int16_t)(sum + high_half(fourth, weights[3 * WORDS_SPAN + lane]));
+    }
+}
+
+/* For the shape of words, whose characters and bigrams take one pass. The shares of the next four
+ * positions wait in registers, and the products hide the wait for the characters' rows. */
+VERSIONED(add_characters_and_bigrams,
+          (const Template *characters, const uint32_t *character_ids, const Template *bigrams,
+           const uint32_t *bigram_ids, size_t count, int16_t *restrict sums),
+          (characters, character_ids, bigrams, bigram_ids, count, sums)) {
+    enum { H = WORDS_HIDDEN };
+    const int16_t *rows = characters->rows, *vectors = bigrams->rows;
+    const int16_t *weights = bigrams->projection;
+    /* Each product rounds down. A position makes up for all of its own when it enters. */
+    _Alignas(CACHE_LINE) int16_t done[H], a[H], b[H], c[H], d[H], entering[H];
+    enum { HALF = GROUP / 2 };
+    FOR_EACH(lane, H) {
+        a[lane] = HALF, b[lane] = 2 * HALF, c[lane] = 3 * HALF, d[lane] = 4 * HALF;
+        entering[lane] = 5 * HALF;
+    }
+    for (size_t unit = 0; unit < count; unit++, sums += H) {
+        size_t later = MIN(unit + ROWS_AHEAD, count - 1);
+        prefetch_row(rows + character_ids[later] * WORDS_SPAN, WORDS_SPAN);
+        PREFETCH(vectors + bigram_ids[MIN(unit + 4 * ROWS_AHEAD, count - 1)] * GROUP);
+        const int16_t *row = rows + character_ids[unit] * WORDS_SPAN;
+        int16_t factors[GROUP];
+        for (size_t at = 0; at < GROUP; at++) factors[at] = vectors[bigram_ids[unit] * GROUP + at];
+        add_shares(done, a, row, factors, weights);
+        add_shares(a, b, row + H, factors, weights + H);
+        add_shares(b, c, row + 2 * H, factors, weights + 2 * H);
+        add_shares(c, d, row + 3 * H, factors, weights + 3 * H);
+        add_shares(d, entering, row + 4 * H, factors, weights + 4 * H);
+        add_row(sums, done, H);
+    }
+    FOR_EACH(lane, H) {
+        sums[lane] = (int16_t)(sums[lane] + a[lane] - HALF);
+        sums[H + lane] = (int16_t)(sums[H + lane] + b[lane] - 2 * HALF);
+        sums[2 * H + lane] = (int16_t)(sums[2 * H + lane] + c[lane] - 3 * HALF);
+        sums[3 * H + lane] = (int16_t)(sums[3 * H + lane] + d[lane] - 4 * HALF);
     }
 }
 
@@ -80,10 +103,7 @@ INLINE void add_rows_of(size_t hidden, size_t span, const Template *template, co
                         size_t count, int16_t *sums) {
     const int16_t *rows = template->rows, *projection = template->projection;
     if (!projection) {
-        if (hidden == WORDS_HIDDEN && span == WORDS_SPAN)
-            gather_rows(rows, ids, count, sums);
-        else
-            add_folded(hidden, span, rows, ids, NULL, count, sums);
+        add_folded(hidden, span, rows, ids, NULL, count, sums);
         return;
     }
     uint32_t common[BLOCK], rare[BLOCK], prepared = (uint32_t)template->prepared_count;

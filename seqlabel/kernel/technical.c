@@ -1,5 +1,7 @@
 /* Technical tokens. text/technical.py has the same rules as patterns. */
-#include "kernel.h"
+#include <string.h>
+
+#include "versions.h"
 
 enum { MAX_NUMERALS = 12, POINT = 0x70B9, TRADITIONAL_POINT = 0x9EDE };
 
@@ -104,9 +106,31 @@ static size_t join_decimal(Text text, uint8_t *marks, size_t first, size_t point
     return end;
 }
 
+/* Passes over Chinese text in which no token can begin, a few characters at a time. */
+INLINE size_t skip_plain(Text text, size_t index) {
+    enum { STRIDE = 8 };
+    for (const uint16_t *codes = text.data; text.width == 2 && index + STRIDE <= text.length;
+         index += STRIDE) {
+        uint16_t found[STRIDE];
+        uint64_t halves[2];
+        FOR_EACH(at, STRIDE) {
+            uint16_t code = codes[index + at];
+            found[at] = (code < 0x80) | (code == POINT) | (code == TRADITIONAL_POINT);
+        }
+        memcpy(halves, found, sizeof halves);
+        if (halves[0] | halves[1]) {
+            while (codes[index] >= 0x80 && codes[index] != POINT &&
+                   codes[index] != TRADITIONAL_POINT)
+                index++;
+            break;
+        }
+    }
+    return index;
+}
+
 void mark_technical(Text text, uint8_t *marks) {
     size_t done = 0; /* the end of the last token */
-    for (size_t index = 0; index < text.length; index++) {
+    for (size_t index = 0; (index = skip_plain(text, index)) < text.length; index++) {
         uint32_t character = character_at(text, index);
         size_t end = 0;
         if (character == POINT || character == TRADITIONAL_POINT) {

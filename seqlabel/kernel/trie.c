@@ -260,29 +260,37 @@ VERSIONED(walk_step, (Walk * walk), (walk)) {
     aim(walk);
 }
 
-/* The values of at most BLOCK members of two codes. */
-INLINE void look_up_pairs(const Trie *trie, const uint32_t *firsts, const uint32_t *seconds,
-                          size_t count, uint32_t *values) {
-    if (trie->longest < 2) {
-        memset(values, 0, count * sizeof *values);
-        return;
-    }
+/* Works out where at most BLOCK members of two codes would lie, and starts to fetch a few. */
+INLINE void aim_at_pairs(Walk *walk, const Trie *trie, const uint32_t *firsts,
+                         const uint32_t *seconds, size_t count) {
+    walk->trie = trie;
+    if (!(walk->active = count = trie->longest < 2 ? 0 : count)) return;
     const Level level = trie->levels[2];
-    uint32_t keys[BLOCK], homes[BLOCK], absent = (uint32_t)trie->single_count;
+    uint32_t absent = (uint32_t)trie->single_count;
+    uint32_t *restrict keys = walk->key, *restrict homes = walk->home;
     for (size_t index = 0; index < count; index++) {
         uint32_t parent = MIN(firsts[index], absent);
         keys[index] = key_of(parent, seconds[index]);
         homes[index] = home_of(level, parent, keys[index]);
     }
-    for (size_t index = 0; index < count; index++) PREFETCH(level.buckets + homes[index]);
-    for (size_t index = 0; index < count; index++)
-        values[index] = find_edge(level, homes[index], keys[index]).value;
+    for (size_t index = 0; index < MIN(AHEAD, count); index++)
+        PREFETCH(level.buckets + homes[index]);
 }
 
-VERSIONED(trie_look_up_bigrams,
-          (const Trie *trie, const uint32_t *codes, size_t count, uint32_t *values),
-          (trie, codes, count, values)) {
-    look_up_pairs(trie, codes, codes + 1, count, values);
+VERSIONED(bigrams_begin, (Walk * walk, const Trie *trie, const uint32_t *codes, size_t count),
+          (walk, trie, codes, count)) {
+    aim_at_pairs(walk, trie, codes, codes + 1, count);
+}
+
+VERSIONED(bigrams_finish, (Walk * walk, uint32_t *restrict values, size_t count),
+          (walk, values, count)) {
+    size_t index = 0, active = walk->active;
+    for (const Level level = active ? walk->trie->levels[2] : (Level){0}; index < active; index++) {
+        if (index + AHEAD < active) PREFETCH(level.buckets + walk->home[index + AHEAD]);
+        values[index] = find_edge(level, walk->home[index], walk->key[index]).value;
+    }
+    while (index < count) values[index++] = 0;
+    walk->active = 0;
 }
 
 void trie_look_up_hashes(const Trie *trie, const uint32_t *hashes, size_t count, uint32_t *values) {
@@ -291,5 +299,7 @@ void trie_look_up_hashes(const Trie *trie, const uint32_t *hashes, size_t count,
         highs[index] = hashes[index] >> 20;
         lows[index] = hashes[index] & 0xFFFFF;
     }
-    look_up_pairs(trie, highs, lows, count, values);
+    Walk walk;
+    aim_at_pairs(&walk, trie, highs, lows, count);
+    bigrams_finish(&walk, values, count);
 }
