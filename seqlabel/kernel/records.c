@@ -36,7 +36,9 @@ static struct {
     PyObject *string;
 } pairs[1 << PAIR_BITS];
 
-INLINE size_t pair_slot(uint32_t codes) { return codes * UINT32_C(0x9E3779B1) >> (32 - PAIR_BITS); }
+INLINE size_t pair_slot(uint32_t codes) {
+    return codes * UINT32_C(0x9E3779B1) >> (32 - PAIR_BITS);
+}
 
 /* Starts to fetch the kept strings of a few records, whose cache misses then overlap. */
 INLINE void prefetch_strings(Text text, const Record *records, size_t count) {
@@ -45,7 +47,8 @@ INLINE void prefetch_strings(Text text, const Record *records, size_t count) {
     PyObject *const *places[BLOCK];
     for (size_t index = 0; index < count; index++) {
         uint32_t first = codes[records[index].start], last = codes[records[index].end - 1];
-        PyObject *const *choices[] = {&pairs[pair_slot(first << 16 | last)].string, singles + first};
+        size_t slot = pair_slot(first << 16 | last);
+        PyObject *const *choices[] = {&pairs[slot].string, singles + first};
         PREFETCH(places[index] = choices[records[index].end - records[index].start == 1]);
     }
     for (size_t index = 0; index < count; index++) PREFETCH(*places[index]);
@@ -64,6 +67,8 @@ INLINE PyObject *pair_of(uint32_t first, uint32_t second) {
     }
     return Py_NewRef(pairs[slot].string);
 }
+#else
+#define prefetch_strings(text, records, count) ((void)0)
 #endif
 
 INLINE PyObject *substring(PyObject *string, Text text, size_t start, size_t end) {

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterable
 
+from seqlabel import kernel
 from seqlabel.arrays import Bools, Ints
 from seqlabel.errors import OptionError
 from seqlabel.features import lexicon
@@ -19,7 +20,7 @@ from seqlabel.text.entry import Entry
 from seqlabel.text.excerpt import Excerpt, has_lines
 from seqlabel.text.forced import ForcedWords, force_matches
 from seqlabel.text.protect import protect
-from seqlabel.text.records import Records, pairs_of, record_of, strings_of, view
+from seqlabel.text.records import Records, pairs_of, record_of, view
 from seqlabel.text.rows import Rows
 from seqlabel.text.tags import WORD_TAGS
 from seqlabel.text.technical import mark_technical
@@ -72,8 +73,9 @@ class WordPredictor(SpanPredictor):
         return grains.allowed_transitions(cls.options_of(recipe).count)
 
     def split(self, text: str) -> list[str]:
-        if self.shortcut is not None and len(text) <= batching.STRETCH:
-            return strings_of(text, self.shortcut(text, False) or super().records(text))
+        shortcut, native = self.shortcut, kernel.native
+        if shortcut and native and len(text) <= batching.STRETCH:  # with no more calls than needed
+            return native.strings(text, shortcut(text, False) or super().records(text))
         return super().split(text)
 
     def records(self, text: str, bounds: Records | None = None, weigh: bool = False) -> Records:
