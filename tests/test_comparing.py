@@ -50,7 +50,9 @@ def test_labels_score_as_in_scikit_learn(write):
     path = toy_texts.write(write("", "gold.tsv"), rows)
     table = [{"text": text, "label": label} for (_, text), label in zip(rows, found, strict=True)]
     printed = write("".join(f"{label}\t0.9\n" for label in found))
-    for system in seqlabel.compare(path, [found, table, printed]).systems:
+    with pytest.warns(seqlabel.InputWarning, match="such as 'other', are no label of the gold"):
+        systems = seqlabel.compare(path, [found, table, printed]).systems
+    for system in systems:
         for name, average in (("f1", "micro"), ("macro_f1", "macro")):
             assert system[name] == pytest.approx(
                 100 * sklearn.f1_score(gold, found, average=average)

@@ -1,5 +1,6 @@
 """Scores a classifier, and calibrates its probabilities on dev."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from seqlabel.arrays import Floats
 from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.predictions import PredictionFile, check_same_rows
 from seqlabel.corpus.texts import Classified, label_of, read_classified
-from seqlabel.errors import InputError, excerpt, suggest
+from seqlabel.errors import InputError, InputWarning, excerpt, suggest
 from seqlabel.metrics.bootstrap import Counts
 from seqlabel.metrics.texts import score_labels
 from seqlabel.tasks.base.evaluate import Evaluator, ScoreOptions, SpanPair
@@ -53,11 +54,15 @@ class ClassificationEvaluator(Evaluator[ClassificationPredictor]):
             )
             check_same_rows(gold, corpus.sentences, corpus.name)
             labels = [each.label for each in corpus.sentences]
-        if known.isdisjoint(labels):
-            raise InputError(
-                f"{file.name}: none of its labels, such as {excerpt(labels[0])}, is in the gold. "
-                + suggest(labels[0], known)
-            )
+        if strange := [each for each in labels if each not in known]:
+            example, remedy = excerpt(strange[0]), suggest(strange[0], known)
+            if len(strange) == len(labels):
+                raise InputError(
+                    f"{file.name}: none of its labels, such as {example}, is in the gold. {remedy}"
+                )
+            found = f"{len(strange):,} answer(s), such as {example}, are no label of the gold"
+            message = f"{file.name}: {found}, and count as wrong. {remedy}"
+            warnings.warn(message, InputWarning, stacklevel=2)
         return labels
 
     @classmethod
