@@ -210,6 +210,20 @@ class Kernel(Protocol):
     def add_rows(self, table: Floats, ids: Ints, places: Ints, sums: Floats, /) -> None:
         """Add row `ids[i]` of `table` to row `places[i]` of `sums`, for each i."""
 
+    def fold_windows(
+        self,
+        table: Floats,  # [id, width]
+        weights: Floats,  # [width, size * hidden], the hidden width a multiple of 16
+        ids: Ints,
+        owners: Ints,
+        time: int,
+        sums: Floats,  # [sequence * time, hidden]
+        gradients: tuple[Floats, Floats] = ...,
+        /,
+    ) -> None:
+        """Add to `sums`, as `nn.folded` describes. With `gradients`, `sums` is a gradient too, and
+        they go from zeros to those of the table and the weights."""
+
     def softmax_loss(
         self, scores: Floats, gold: Ints, lengths: Ints, smoothing: float, gradient: Floats, /
     ) -> float:

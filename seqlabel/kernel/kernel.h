@@ -11,9 +11,11 @@
 #if defined(__GNUC__)
 #define INLINE static inline __attribute__((always_inline))
 #define PREFETCH(address) __builtin_prefetch(address)
+#define PREFETCH_TO_WRITE(address) __builtin_prefetch(address, 1)
 #else
 #define INLINE static inline
 #define PREFETCH(address) ((void)(address))
+#define PREFETCH_TO_WRITE PREFETCH
 #endif
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -304,6 +306,24 @@ void sum_rows(const float *table, size_t width, const int64_t *ids, const int64_
  * are [length][tags], and `scratch` is twice that. */
 void softmax_loss(const float *scores, const uint8_t *gold, size_t length, size_t tags,
                   double smoothing, double *scratch, double *loss, float *gradient);
+
+/* ---- folded_training.c */
+
+/* The ids of one embedder in a batch that is padded to `time`. */
+typedef struct {
+    const float *table;          /* [rows][width] */
+    const float *weights;        /* [width][size][hidden]; hidden is a multiple of FLOAT_LANES */
+    const int64_t *ids, *owners; /* [count]; an owner is a unit of the batch */
+    size_t rows, width, size, hidden, count, time;
+} Lookups;
+
+/* Returns how many floats of scratch the next two need. */
+size_t fold_scratch(const Lookups *lookups);
+/* Adds to `sums` [unit][hidden]. */
+void fold_forward(const Lookups *lookups, float *scratch, float *sums);
+/* From the gradient of the sums to those of the table and the weights, which start as zeros. */
+void fold_backward(const Lookups *lookups, float *scratch, float *by_sum, float *by_table,
+                   float *by_weight);
 
 /* ---- softmax.c */
 

@@ -28,6 +28,52 @@ static PyObject *add_rows_at(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return finish(&loans);
 }
 
+static bool read_lookups(Lookups *lookups, Loans *loans, PyObject *const arrays[4],
+                         const size_t sums[2]) {
+    size_t table[2] = {ANY, ANY}, weights[2] = {ANY, ANY}, count = ANY;
+    if (!(lookups->table = borrow(loans, arrays[0], FLOAT32, false, 2, table)) ||
+        !(lookups->weights = borrow(loans, arrays[1], FLOAT32, false, 2, weights)) ||
+        !(lookups->ids = borrow(loans, arrays[2], INT64, false, 1, &count)) ||
+        !(lookups->owners = borrow(loans, arrays[3], INT64, false, 1, &count)) ||
+        !require(table[1] && table[1] == weights[0] && sums[1] && sums[1] % FLOAT_LANES == 0 &&
+                     weights[1] && weights[1] % sums[1] == 0 && lookups->time &&
+                     lookups->time <= sums[0] && sums[0] % lookups->time == 0 &&
+                     (table[0] | count | sums[0]) < UINT32_MAX,
+                 "the arrays do not fit together"))
+        return false;
+    lookups->rows = table[0], lookups->width = table[1], lookups->count = count;
+    lookups->hidden = sums[1], lookups->size = weights[1] / sums[1];
+    return require(are_within(lookups->ids, count, 0, table[0] - 1) &&
+                       are_within(lookups->owners, count, 0, sums[0] - 1),
+                   "an id or an owner has no row");
+}
+
+static PyObject *fold_windows(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *arrays[7] = {0};
+    Py_ssize_t time;
+    if (!PyArg_ParseTuple(arguments, "OOOOnO|(OO)", arrays, arrays + 1, arrays + 2, arrays + 3,
+                          &time, arrays + 4, arrays + 5, arrays + 6))
+        return NULL;
+    Loans loans = {.count = 0};
+    Lookups own = {.time = (size_t)time};
+    size_t shape[2] = {ANY, ANY};
+    float *sums, *by_table, *by_weight;
+    char *memory = NULL;
+    if ((sums = borrow(&loans, arrays[4], FLOAT32, true, 2, shape)) &&
+        read_lookups(&own, &loans, arrays, shape) &&
+        (memory = allocate(fold_scratch(&own) + FLOAT_LANES, sizeof(float)))) {
+        float *scratch = (float *)(memory + -(uintptr_t)memory % CACHE_LINE);
+        size_t table[2] = {own.rows, own.width}, weights[2] = {own.width, own.size * own.hidden};
+        if (!arrays[5])
+            fold_forward(&own, scratch, sums);
+        else if ((by_table = borrow(&loans, arrays[5], FLOAT32, true, 2, table)) &&
+                 (by_weight = borrow(&loans, arrays[6], FLOAT32, true, 2, weights)))
+            fold_backward(&own, scratch, sums, by_table, by_weight);
+    }
+    free(memory);
+    return finish(&loans);
+}
+
 /* The lengths of the sequences that fill `rows` once they are padded to `*time`. */
 static const int64_t *borrow_padded(Loans *loans, PyObject *array, size_t rows, size_t *count,
                                     size_t *time) {
@@ -111,6 +157,7 @@ static PyObject *crf_losses(PyObject *Py_UNUSED(module), PyObject *arguments) {
 PyMethodDef training_functions[] = {
     {"add_rows", add_rows_at, METH_VARARGS, NULL},
     {"crf_losses", crf_losses, METH_VARARGS, NULL},
+    {"fold_windows", fold_windows, METH_VARARGS, NULL},
     {"softmax_loss", softmax_losses, METH_VARARGS, NULL},
     {0},
 };

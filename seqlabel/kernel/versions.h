@@ -16,12 +16,19 @@
 #define FOR_EACH(index, count) for (size_t index = 0; index < (count); index++)
 #endif
 
+INLINE float sum_of_lanes(const float lanes[FLOAT_LANES]) {
+    float quarters[4];
+    FOR_EACH(at, 4) quarters[at] = (lanes[at] + lanes[at + 8]) + (lanes[at + 4] + lanes[at + 12]);
+    return (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
+}
+
 /* VERSIONED(name, (parameters), (their names)) { body } defines a function with no result. */
 #ifdef HAS_VERSIONS
 #define VERSIONED(name, parameters, arguments)                                                     \
     INLINE void name##_body parameters;                                                            \
     __attribute__((target("avx2"))) static void name##_avx2 parameters { name##_body arguments; }  \
-    __attribute__((target("avx512f,avx512bw,avx512vl"))) static void name##_avx512 parameters {    \
+    __attribute__((                                                                                \
+        target("avx512f,avx512bw,avx512vl,prfchw"))) static void name##_avx512 parameters {        \
         name##_body arguments;                                                                     \
     }                                                                                              \
     __attribute__((noinline)) static void name##_portable parameters { name##_body arguments; }    \

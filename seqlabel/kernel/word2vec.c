@@ -1,8 +1,25 @@
-/* CBOW and skip-gram with negative sampling. Threads share the vectors without a lock. */
+/* CBOW and skip-gram with negative sampling. Threads share the vectors without a lock.
+ *
+ * The time goes in fetching rows, above all those that another core has just written. So a
+ * prediction draws one new negative and shares the others with recent predictions, and each row is
+ * prefetched well before it is used. */
 #include <math.h>
 #include <string.h>
 
 #include "versions.h"
+
+enum {
+    SPACING = 7, /* the predictions between two uses of a negative */
+    AHEAD = 4,   /* the predictions, or units of text, by which a prefetch leads */
+    RING = 512,  /* at least SPACING * MAX_NEGATIVES + AHEAD */
+};
+
+/* The latest units that have been drawn as noise. */
+typedef struct {
+    uint64_t state;
+    size_t count;
+    uint32_t units[RING];
+} Noise;
 
 /* SplitMix64 */
 INLINE uint64_t draw(uint64_t *state) {
@@ -14,11 +31,19 @@ INLINE uint64_t draw(uint64_t *state) {
 
 INLINE size_t below(uint64_t bits, size_t limit) { return (size_t)((bits >> 32) * limit >> 32); }
 
-INLINE size_t draw_noise(const Word2Vec *model, uint64_t *state) {
-    uint64_t bits = draw(state);
+INLINE void prefetch_row(const float *row, size_t width) {
+    for (size_t at = 0; at < width; at += FLOAT_LANES) PREFETCH_TO_WRITE(row + at);
+}
+
+INLINE void draw_noise(const Word2Vec *model, Noise *noise) {
+    uint64_t bits = draw(&noise->state);
     size_t unit = below(bits, model->units), other = model->noise[2 * unit + 1];
     /* No branch to mispredict. */
-    return other + ((unit - other) & -(size_t)((uint32_t)bits < model->noise[2 * unit]));
+    unit = other + ((unit - other) & -(size_t)((uint32_t)bits < model->noise[2 * unit]));
+    noise->units[noise->count++ % RING] = (uint32_t)unit;
+    prefetch_row(model->outputs + unit * model->width, model->width);
+    uint64_t next = noise->state;
+    PREFETCH(model->noise + 2 * below(draw(&next), model->units));
 }
 
 INLINE void add(float *restrict to, const float *restrict row, float factor, size_t width) {
@@ -30,21 +55,19 @@ INLINE float dot(const float *a, const float *b, size_t width) {
     float sums[FLOAT_LANES] = {0};
     for (size_t at = 0; at < width; at += FLOAT_LANES)
         FOR_EACH(lane, FLOAT_LANES) sums[lane] += a[at + lane] * b[at + lane];
-    float quarters[4];
-    FOR_EACH(lane, 4)
-        quarters[lane] = (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12]);
-    return (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
+    return sum_of_lanes(sums);
 }
 
 /* One step of logistic regression, from `hidden` to a target and to some noise. What it adds
  * to `hidden`, it adds to `change` too. */
-INLINE void predict(const Word2Vec *model, size_t target, float rate, uint64_t *state,
+INLINE void predict(const Word2Vec *model, size_t target, float rate, Noise *noise,
                     float *restrict hidden, float *restrict change) {
     size_t width = model->width, count = 1;
     float *rows[MAX_NEGATIVES + 1], errors[MAX_NEGATIVES + 1];
     rows[0] = model->outputs + target * width;
+    draw_noise(model, noise);
     for (size_t negative = 0; negative < model->negatives; negative++) {
-        size_t unit = draw_noise(model, state);
+        size_t unit = noise->units[(noise->count - AHEAD - negative * SPACING) % RING];
         rows[count] = model->outputs + unit * width;
         count += unit != target;
     }
@@ -64,7 +87,7 @@ INLINE void predict(const Word2Vec *model, size_t target, float rate, uint64_t *
 
 /* Learns to predict each target from the mean vector of the ids of the sources. */
 INLINE void learn(const Word2Vec *model, const int32_t *sources, size_t source_count,
-                  const int32_t *targets, size_t target_count, float rate, uint64_t *state,
+                  const int32_t *targets, size_t target_count, float rate, Noise *noise,
                   float *scratch) {
     size_t width = model->width, ids = 0;
     float *hidden = scratch, *change = scratch + width;
@@ -77,18 +100,30 @@ INLINE void learn(const Word2Vec *model, const int32_t *sources, size_t source_c
              at++)
             add(hidden, model->inputs + (size_t)model->ids[at] * width, 1 / (float)ids, width);
     for (size_t target = 0; target < target_count; target++)
-        predict(model, (size_t)targets[target], rate, state, hidden, change);
+        predict(model, (size_t)targets[target], rate, noise, hidden, change);
     for (size_t source = 0; source < source_count; source++)
         for (int64_t at = model->offsets[sources[source]]; at < model->offsets[sources[source] + 1];
              at++)
             add(model->inputs + (size_t)model->ids[at] * width, change, 1, width);
 }
 
+INLINE void prefetch_unit(const Word2Vec *model, int32_t unit) {
+    if (unit < 0) return;
+    prefetch_row(model->outputs + (size_t)unit * model->width, model->width);
+    if (model->offsets[unit] < model->offsets[unit + 1])
+        prefetch_row(model->inputs + (size_t)model->ids[model->offsets[unit]] * model->width,
+                     model->width);
+}
+
 VERSIONED(word2vec_learn,
           (const Word2Vec *model, const int32_t *text, size_t length, float rate, uint64_t seed,
            float *scratch),
           (model, text, length, rate, seed, scratch)) {
+    Noise noise = {.state = ~seed};
+    while (noise.count < RING) draw_noise(model, &noise);
     for (size_t centre = 0; centre < length; centre++) {
+        if (centre + model->window + AHEAD < length)
+            prefetch_unit(model, text[centre + model->window + AHEAD]);
         if (text[centre] < 0) continue;
         size_t reach = 1 + below(draw(&seed), model->window), count = 0;
         int32_t context[2 * MAX_WINDOW];
@@ -97,8 +132,8 @@ VERSIONED(word2vec_learn,
         for (size_t at = centre + 1; at <= MIN(centre + reach, length - 1) && text[at] >= 0; at++)
             context[count++] = text[at];
         if (model->is_cbow)
-            learn(model, context, count, text + centre, 1, rate, &seed, scratch);
+            learn(model, context, count, text + centre, 1, rate, &noise, scratch);
         else
-            learn(model, text + centre, 1, context, count, rate, &seed, scratch);
+            learn(model, text + centre, 1, context, count, rate, &noise, scratch);
     }
 }

@@ -3,6 +3,9 @@
 Both tell a target from noise by logistic regression on the mean vector of some ids. CBOW predicts a
 unit from the ids of those round it; skip-gram predicts those from the ids of the unit. The context
 reaches a random distance, up to `window`. As in word2vec, each id moves as far as their mean would.
+
+A unit that is drawn as noise serves `negatives` predictions, a few apart, while its vector is still
+in the cache. Each prediction's noise is distributed as if it had drawn its own.
 """
 
 import collections
@@ -18,7 +21,7 @@ from seqlabel.features.base import Bags
 from seqlabel.pretraining.options import PretrainOptions
 from seqlabel.pretraining.spool import BREAK, Spool
 
-_LANES = 16  # the kernel's
+_LANES, _SPACING, _AHEAD, _RING = 16, 7, 4, 512  # the kernel's
 _CHUNK = 1 << 16  # units, at most
 _MIN_CHUNKS = 50  # so that the rate falls smoothly on a small text too
 _LAST_RATE = 0.004  # as a share of the first
@@ -98,13 +101,14 @@ def learn_in_numpy(
     seed: int,
 ) -> None:
     """Train on one chunk as the kernel does, with the same random numbers."""
-    draws, units = _split_mix(seed), text.tolist()
+    draws, noise_draws, units = _split_mix(seed), _split_mix(~seed), text.tolist()
 
     def draw_noise() -> int:
-        bits = next(draws)
+        bits = next(noise_draws)
         unit = (bits >> 32) * len(noise) >> 32
         return unit if bits & 0xFFFFFFFF < noise[unit, 0] else int(noise[unit, 1])
 
+    recent = collections.deque((draw_noise() for _ in range(_RING)), _RING)
     for place, centre in enumerate(units):
         if centre == BREAK:
             continue
@@ -117,7 +121,8 @@ def learn_in_numpy(
             continue
         hidden = first = inputs[bag].mean(axis=0)
         for target in targets:
-            noisy = (draw_noise() for _ in range(negatives))
+            recent.append(draw_noise())
+            noisy = (recent[-_AHEAD - negative * _SPACING] for negative in range(negatives))
             rows = [target, *(unit for unit in noisy if unit != target)]
             errors = -(1 + np.tanh(outputs[rows] @ hidden / 2)) / 2 * rate
             errors[0] += rate

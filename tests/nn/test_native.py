@@ -1,8 +1,15 @@
 """The kernel's operations for training, against torch's in double precision."""
 
+from types import SimpleNamespace
+
 import pytest
 import torch
 
+from seqlabel import kernel
+from seqlabel.features.base import EmbedderOptions
+from seqlabel.nn import folded
+from seqlabel.nn.embedders.table import TableEmbedder
+from seqlabel.nn.encoders.window import Window
 from seqlabel.nn.native import summed_rows
 from seqlabel.nn.objectives import Softmax, SoftmaxOptions, restricted
 from seqlabel.text.tags import WORD_TAGS
@@ -37,3 +44,18 @@ def test_softmax_with_partial_labels_and_forbidden_tags(tags, smoothing, scale):
         lambda scores: softmax(restricted(scores, allowed), gold, lengths),
         scale * torch.randn(gold.shape),
     )
+
+
+@pytest.mark.skipif(not kernel.native, reason="only the kernel folds")
+@pytest.mark.parametrize(("size", "time"), [(1, 6), (2, 6), (5, 6), (4, 1), (9, 3)])
+def test_a_folded_first_layer_is_the_convolution(size, time):
+    features = [SimpleNamespace(size=30, options=EmbedderOptions(width)) for width in (3, 20, 1)]
+    embedders = torch.nn.ModuleList(map(TableEmbedder, features))
+    window = Window(Window.Options(size=size, hidden=32, activation="tanh"), 24, 4)
+    pairs = [(torch.randint(30, (n,)), torch.randint(4 * time, (n,))) for n in (9, 70, 0)]
+    assert folded.is_foldable(embedders, window)
+    vectors = [each(*pair, 4, time) for each, pair in zip(embedders, pairs, strict=True)]
+    weights, parameters = torch.randn(4, time, 32), [*embedders.parameters(), *window.parameters()]
+    results = window(torch.cat(vectors, 2), None), folded.encode(embedders, window, pairs, 4, time)
+    both = ((each, torch.autograd.grad(each, parameters, weights)) for each in results)
+    torch.testing.assert_close(*both, atol=1e-4, rtol=1e-4)

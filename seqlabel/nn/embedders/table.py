@@ -42,9 +42,11 @@ class TableEmbedder(Embedder):
         return {"vectors": self.table().detach()}
 
     def sums(self, ids: Tensor, owners: Tensor, time: int, places: Tensor, count: int) -> Tensor:
-        if self.training and self.options.dropout:
-            ids = ids * self._is_kept(ids)  # 0 is UNKNOWN
-        return self._look_up(ids, places, count)
+        return self._look_up(self.thinned(ids), places, count)
+
+    def thinned(self, ids: Tensor) -> Tensor:
+        """Apply dropout, which turns an id into UNKNOWN, or 0."""
+        return ids * self._is_kept(ids) if self.training and self.options.dropout else ids
 
     def _look_up(self, ids: Tensor, places: Tensor, count: int) -> Tensor:
         if self.start is None:

@@ -23,15 +23,16 @@ class Window(Encoder):
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
         vectors = dropout(vectors, self.options.dropout, self.training)
         if self.options.layers:
-            return self._finish(over_windows(self.layer, vectors))
+            return self.finish(over_windows(self.layer, vectors))
         return windows_of(vectors, self.options.size)
 
     def summarise(self, vectors: Tensor, focus: int) -> Tensor:
         """Read each window whole: it is as long as the network's."""
         windows = dropout(vectors, self.options.dropout, self.training).flatten(1)
-        return self._finish(self.layer(windows)) if self.options.layers else windows
+        return self.finish(self.layer(windows)) if self.options.layers else windows
 
-    def _finish(self, first: Tensor) -> Tensor:
+    def finish(self, first: Tensor) -> Tensor:
+        """Apply all that follows the first layer's sums."""
         activation = ACTIVATIONS[self.options.activation]
         hidden = activation(first)
         for layer in self.deeper:

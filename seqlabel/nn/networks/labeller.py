@@ -6,6 +6,7 @@ from torch import Tensor, nn
 
 from seqlabel.arrays import Bools
 from seqlabel.features import Feature
+from seqlabel.nn import folded
 from seqlabel.nn.batch import Batch
 from seqlabel.nn.networks.base import Network
 from seqlabel.nn.objectives import OBJECTIVES, Objective
@@ -26,6 +27,12 @@ class Labeller(Network):
 
     def forward(self, batch: Batch) -> Tensor:
         """Return scores [batch, time, tag], or edge scores [batch, time, previous tag, tag]."""
+        if self.training and folded.is_foldable(self.embedders, self.encoder):
+            pairs, shape = (
+                [batch.bags[name] for name in self.names],
+                (len(batch.lengths), batch.time),
+            )
+            return self._scores(folded.encode(self.embedders, self.encoder, pairs, *shape))
         return self._scores(self.encoder(self._embed(batch), batch.lengths))
 
     def classify(self, batch: Batch, focus: int) -> Tensor:
