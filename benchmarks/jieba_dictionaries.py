@@ -1,5 +1,6 @@
-"""What added words do in the jieba layer, beside jieba. An argument names another model."""
+"""What dictionaries do to the jieba layer's accuracy and speed. An argument names another model."""
 
+import itertools
 import logging
 import random
 import sys
@@ -8,6 +9,7 @@ from collections.abc import Iterable
 import jieba
 
 from benchmarks import corpora, measure
+from benchmarks.words_speed import texts
 from seqlabel.compat.jieba import Tokenizer
 from seqlabel.corpus.lines import read_lines
 from seqlabel.corpus.segmented import read_segmented
@@ -43,11 +45,11 @@ def terms() -> None:
     """Count the occurrences of THUOCL's terms in news by who gives them as words."""
     rows = read_lines(corpora.folder() / "zh-lexicon/thuocl.tsv.xz")
     words = set(random.Random(0).sample(sorted({row.split("\t")[0] for row in rows}), TERMS))
-    texts = corpora.raw_lines("zh-raw", "news")[:PARAGRAPHS]
+    news = corpora.raw_lines("zh-raw", "news")[:PARAGRAPHS]
     for word in sorted(words):
         jieba.add_word(word)
     theirs, plain, added = (
-        {(row, each) for row, text in enumerate(texts) for each in cut(text) if each[0] in words}
+        {(row, each) for row, text in enumerate(news) for each in cut(text) if each[0] in words}
         for cut in (jieba.tokenize, tokenizer().tokenize, tokenizer(sorted(words)).tokenize)
     )
     measure.heading(f"{TERMS:,} terms", f"% of jieba's {len(theirs):,} occurrences", "others")
@@ -55,7 +57,26 @@ def terms() -> None:
         measure.row(name, 100 * len(found & theirs) / len(theirs), str(len(found - theirs)))
 
 
+def speed() -> None:
+    """Time the layer with jieba's whole dictionary as the user's, and as the main one."""
+    everything, main, added = jieba.get_dict_file().name, tokenizer(), tokenizer()
+    main.set_dictionary(everything)
+    added.load_userdict(everything)
+    cutters = {"no dictionary": tokenizer(), "one added word": tokenizer(["云计算"])}
+    cutters |= {"349,000 added words": added, "a main dictionary of them": main, "jieba": jieba}
+    samples = {name: own[::30] for name, own in texts().items()}
+    calls = list(itertools.product(("lcut", "lcut_for_search"), samples))
+    races = [
+        measure.race({name: getattr(each, call) for name, each in cutters.items()}, samples[kind])
+        for call, kind in calls
+    ]
+    measure.heading("speed against jieba's", *(f"`{call}`, {kind}" for call, kind in calls))
+    for name in cutters:
+        measure.row(name, *(each[name] / each["jieba"] for each in races))
+
+
 if __name__ == "__main__":
     jieba.setLogLevel(logging.ERROR)
     common_words()
-    terms()
+    speed()
+    terms()  # last, as it adds words to jieba

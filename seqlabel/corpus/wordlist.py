@@ -1,11 +1,11 @@
 """Reads word lists: a word a line, jieba's `word [frequency] [tag]`, or a table of the same."""
 
 import functools
-import importlib.util
 import itertools
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 from seqlabel.corpus import table
@@ -65,7 +65,7 @@ def parse_entries(source: Source) -> Iterator[Entry]:
 
 def jieba_entries() -> Iterator[Entry]:
     """Yield the dictionary of the installed jieba, without importing jieba."""
-    package = importlib.util.find_spec("jieba")
+    package = PathFinder.find_spec("jieba")  # and not the layer that may be in its place
     if package is None or package.origin is None:
         raise MissingExtraError.of("jieba", "train")
     return read_entries(Path(package.origin).with_name("dict.txt"))

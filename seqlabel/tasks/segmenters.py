@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from seqlabel.arrays import Ints, offsets_of
-from seqlabel.errors import Inconsistent, MissingExtraError
+from seqlabel.errors import Inconsistent, MissingExtraError, OptionError
 from seqlabel.features.views import Segmenter
 from seqlabel.store.model_data import ModelData
 from seqlabel.tasks.base.predict import PredictOptions
@@ -54,6 +54,11 @@ def _jieba() -> Any:
             import jieba
     except ImportError as error:
         raise MissingExtraError.of("jieba", "train") from error
+    if jieba.__name__ != JIEBA:
+        raise OptionError(
+            "this model needs the cuts of jieba itself, and seqlabel.compat.jieba.install() has "
+            "replaced jieba. Use the model in a process that does not call install()."
+        )
     tokenizer = jieba.Tokenizer()
     tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
     tokenizer.initialized = True

@@ -16,12 +16,14 @@ from seqlabel.compat.jieba.__main__ import _parser
 from seqlabel.compat.jieba.idf import bundled_idf
 
 METHODS = """add_word cut cut_for_search del_word initialize lcut lcut_for_search load_userdict
-    set_dictionary suggest_freq tokenize"""
+    set_dictionary suggest_freq tokenize calc get_DAG get_dict_file"""
 OTHERS = """Tokenizer Tokenizer.check_initialized get_FREQ setLogLevel enable_parallel enable_paddle
     disable_parallel posseg.cut posseg.lcut posseg.initialize posseg.pair posseg.pair.encode
     posseg.POSTokenizer posseg.POSTokenizer.cut posseg.POSTokenizer.lcut analyse.extract_tags
     analyse.tfidf analyse.textrank analyse.set_stop_words analyse.set_idf_path analyse.TFIDF
-    analyse.TFIDF.set_stop_words analyse.TextRank analyse.TextRank.extract_tags"""
+    analyse.TFIDF.set_stop_words analyse.TextRank analyse.TextRank.extract_tags
+    analyse.TextRank.pairfilter Tokenizer.gen_pfdict strdecode finalseg.cut
+    finalseg.add_force_split"""
 CALLABLES = [*METHODS.split(), *(f"Tokenizer.{name}" for name in METHODS.split()), *OTHERS.split()]
 AGREED = "我们在北京学习。"  # both cut it alike
 ESSAY = (
@@ -165,6 +167,29 @@ def test_the_idf_table_is_within_a_twentieth_of_the_original(original):
     left_out = theirs.idf_freq.keys() - weights.keys()
     assert max(abs(theirs.idf_freq[word] - median) for word in left_out) <= median / 20
     assert set(jieba.analyse.TFIDF.STOP_WORDS) == theirs.STOP_WORDS
+
+
+@pytest.mark.dependents
+def test_the_prefix_dictionary_is_jiebas(original):
+    ours, theirs = jieba.dt.FREQ, original.dt.FREQ
+    common = {word for word, frequency in theirs.items() if frequency > 100}
+    assert sum(ours.get(word) == theirs[word] for word in common) > 0.97 * len(common)
+    assert len(ours.keys() ^ theirs.keys()) < 0.04 * len(theirs)  # other spellings
+    assert jieba.dt.total == pytest.approx(original.dt.total, rel=0.1)
+    assert (ours["B超"], ours["清华大"], "A超" in ours) == (theirs["B超"], 0, False)
+    dag, routes = jieba.get_DAG(ESSAY), ({}, {})
+    assert dag == original.get_DAG(ESSAY)
+    for module, route in zip((jieba, original), routes, strict=True):
+        module.calc(ESSAY, dag, route)
+    assert [last for _, last in routes[0].values()] == [last for _, last in routes[1].values()]
+    for word in ("北京", "的", "漂亮", "北京邮电大学"):
+        assert jieba.posseg.dt.word_tag_tab[word] == original.posseg.dt.word_tag_tab[word]
+
+
+@pytest.mark.parametrize("name", ["re_eng", "re_han_default", "re_skip_default", "re_userdict"])
+def test_patterns(original, name):
+    for text in (ESSAY, "C++ 5 nz", "a-b%c.d_e#f&g\r\n鿕鿖"):
+        assert getattr(jieba, name).split(text) == getattr(original, name).split(text)
 
 
 def test_the_command_has_every_flag(original):

@@ -15,8 +15,8 @@ from seqlabel.text.script import simplified
 from seqlabel.text.word_list import WordList
 
 # What a trie costs, in the time that hashing takes for a character.
-_PER_TRIE = 300
-_PER_WORD = 2
+_PER_TRIE = 100
+_PER_WORD = 0.5
 
 
 class Entries:
@@ -30,7 +30,7 @@ class Entries:
         self._lengths: dict[str, frozenset[int]] = {}  # of the words that begin with a character
         self._lock = threading.Lock()
         self._all: WordList | None = None  # None since the last change
-        self._spent = 0  # on single texts, since all the words were last put in a trie
+        self._spent = 0.0  # on words and texts, since all the words were last put in a trie
         for entry in entries:
             self.add(entry)
 
@@ -51,7 +51,7 @@ class Entries:
             if not earlier:  # a new set, as another thread may be reading the old
                 self._lengths[word[0]] = self._lengths.get(word[0], frozenset()) | {len(word)}
             if not earlier or earlier.frequency != entry.frequency:
-                self._all = None
+                self._all, self._spent = None, self._spent + 1
 
     def find(self, text: str) -> list[tuple[int, int, Entry]]:
         """Return the start, the end and the entry of every occurrence of a word."""
@@ -80,5 +80,5 @@ class Entries:
             self._spent += characters
             if not self._all and self._spent > _PER_TRIE + _PER_WORD * len(self.by_word):
                 frequencies = {word: entry.frequency for word, entry in self.by_word.items()}
-                self._all, self._spent = WordList.of(frequencies, is_added=True), 0
+                self._all, self._spent = WordList.of(frequencies, is_added=True), 0.0
             return self._all

@@ -1,6 +1,7 @@
 """`jieba.posseg`: a tokenizer's words, with the tags of `zh-pos` as jieba spells them."""
 
 import itertools
+from collections import ChainMap
 from collections.abc import Iterator
 from typing import Any
 
@@ -62,16 +63,26 @@ class POSTokenizer:
             raise AttributeError(name)
         return getattr(self.tokenizer, name)
 
+    @property
+    def word_tag_tab(self) -> ChainMap[str, str]:
+        """The tags that the dictionaries give. A tag that is set here holds, as a user's does."""
+        return ChainMap(self.tokenizer.user_word_tag_tab, self.tokenizer.stock.tags)
+
+    def makesure_userdict_loaded(self) -> None:
+        """jieba copies the user's tags in this call. Here they are never out of date."""
+
     def cut(self, sentence: str | bytes, HMM: bool = True) -> Iterator[pair]:
-        """The tokens of the tokenizer's `cut`. A tag that the user gave a word always holds."""
-        own_tags = self.tokenizer.user_word_tag_tab
+        """The tokens of the tokenizer's `cut`. A tag that the user gave a word, in a main
+        dictionary too, always holds."""
+        main = self.tokenizer.stock.tags if self.tokenizer.dictionary else {}
+        own_tags = [tags for tags in (main, self.tokenizer.user_word_tag_tab) if tags]
         for _, group in itertools.groupby(self.tokenizer.cut(sentence, HMM=HMM), _ends_line):
             tokens = list(group)
             tags = iter(shared(_MODEL).tag([each for each in tokens if not each.isspace()]))
             for token in tokens:
                 flag = _OTHER if token.isspace() else _flag(token, next(tags))
-                if own_tags:
-                    flag = own_tags.get(token) or own_tags.get(simplified(token), flag)
+                for own in own_tags:
+                    flag = own.get(token) or own.get(simplified(token), flag)
                 yield pair(token, flag)
 
     def lcut(self, *args: Any, **kwargs: Any) -> list[pair]:

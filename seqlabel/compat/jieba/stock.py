@@ -42,6 +42,12 @@ class Stock(ABC):
     @abstractmethod
     def entries(self) -> Iterable[Entry]: ...
 
+    @functools.cached_property
+    def tags(self) -> dict[str, str]:
+        """The tag of each word that has one, as it is written and in simplified characters."""
+        tags = {word: tag for word, _, tag in self.entries() if tag}
+        return {simplified(word): tag for word, tag in tags.items()} | tags
+
     def find(self, text: str) -> dict[tuple[int, int], int]:
         """Return the frequency of every occurrence of a word, by its start and end."""
         found = (each for words in self.lists for each in words.find(text))
@@ -73,8 +79,9 @@ class JiebaStock(Stock):
     def entries(self) -> Iterable[Entry]:
         """The lexicon folds letters and digits, so words that have any come from the table."""
         words, is_han = self.words, re.compile(f"[{HAN}]+").fullmatch
+        details = [(int(f), grades.dictionary_tag(g)) for g, f in enumerate(words.frequencies)]
         by_word = {
-            word: Entry(word, grades.dictionary_frequency(grade), grades.dictionary_tag(grade))
+            word: Entry(word, *details[grade])
             for word, value in words.words.items()
             if (grade := value >> words.shift & words.mask) and is_han(word)
         }

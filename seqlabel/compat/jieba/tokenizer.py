@@ -1,16 +1,19 @@
 """jieba's `Tokenizer`. Its methods keep jieba's names, and so do their parameters."""
 
+import io
 import itertools
 import logging
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from seqlabel import kernel
+from seqlabel.compat.jieba._compat import strdecode
 from seqlabel.compat.jieba.entries import Entries
+from seqlabel.compat.jieba.prefixes import Dag, PrefixDictionary, Route, prefix_table
 from seqlabel.compat.jieba.segmenter import Segmenter
-from seqlabel.compat.jieba.stock import OPEN_MODEL
+from seqlabel.compat.jieba.stock import OPEN_MODEL, Stock
 from seqlabel.model import Model, load_of, shared
 from seqlabel.paths import AnyPath
 from seqlabel.runtime.batching import STRETCH
@@ -30,6 +33,9 @@ default_logger = logging.getLogger(__package__)
 class Tokenizer:
     """A model with words of its own. Threads may share it, and it can be pickled."""
 
+    tmp_dir = cache_file = None  # jieba's. No cache is written here
+    _prefixes: PrefixDictionary | None = None
+
     def __init__(self, dictionary: AnyPath | None = None) -> None:
         self.dictionary = None if dictionary is None else os.path.abspath(dictionary)
         self.lock = threading.RLock()
@@ -45,7 +51,7 @@ class Tokenizer:
         return f"<Tokenizer dictionary={self.dictionary!r}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "lock": None, "_loaded": None}
+        return {**vars(self), "lock": None, "_loaded": None, "_prefixes": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state if "_added" in state else _migrated(state), lock=threading.RLock())
@@ -54,6 +60,11 @@ class Tokenizer:
     @property
     def initialized(self) -> bool:
         return self._loaded is not None
+
+    @initialized.setter
+    def initialized(self, is_initialized: bool) -> None:
+        if not is_initialized:  # which makes jieba read its dictionary again
+            self._start_from(None)
 
     def initialize(self, dictionary: AnyPath | None = None) -> None:
         """Load now what the first call would load."""
@@ -70,7 +81,7 @@ class Tokenizer:
 
         with self.lock:
             self.dictionary = existing(dictionary_path)
-            self._main, self._added, self._splits, self._loaded = None, Entries(), {}, None
+            self._start_from(None)
 
     def set_model(self, name_or_path: AnyPath) -> None:
         """Cut with another model of words, such as `zh-words`. The user's words stay."""
@@ -94,7 +105,7 @@ class Tokenizer:
         if type(sentence) is str and len(sentence) <= STRETCH and HMM and not cut_all:
             yield from Tokenizer.lcut(self, sentence)
             return
-        text = decoded(sentence)
+        text = strdecode(sentence)
         if cut_all:
             for _, block in _blocks(text):
                 yield from self._load().dictionary.every_word(block)
@@ -107,7 +118,7 @@ class Tokenizer:
         if type(sentence) is str and len(sentence) <= STRETCH and HMM:
             yield from Tokenizer.lcut_for_search(self, sentence)
             return
-        for _, block, tokens in self._cut_blocks(decoded(sentence), self._search_tokens, HMM):
+        for _, block, tokens in self._cut_blocks(strdecode(sentence), self._search_tokens, HMM):
             yield from strings_of(block, tokens)
 
     def lcut(self, *args: Any, **kwargs: Any) -> list[str]:
@@ -153,7 +164,7 @@ class Tokenizer:
         from seqlabel.corpus.wordlist import read_entries
 
         frequency = None if freq is None else max(int(freq), 0)
-        self._add([Entry(each.word, frequency, tag) for each in read_entries([decoded(word)])])
+        self._add([Entry(each.word, frequency, tag) for each in read_entries([strdecode(word)])])
 
     def del_word(self, word: str | bytes) -> None:
         """Wherever the model finds the word, give the shorter words that make it up."""
@@ -169,7 +180,7 @@ class Tokenizer:
             if tune:
                 self.add_word(segment, frequency)
             return frequency
-        parts = [part for part in map(decoded, segment) if part]
+        parts = [part for part in map(strdecode, segment) if part]
         if tune:
             with self.lock:
                 self.del_word(word := "".join(parts))
@@ -181,9 +192,77 @@ class Tokenizer:
         frequency = self._load().dictionary.frequency(k)
         return d if frequency is None else frequency
 
+    @property
+    def stock(self) -> Stock:
+        """The main dictionary, without the added words."""
+        return self._load().dictionary.stock
+
+    @property
+    def FREQ(self) -> PrefixDictionary:
+        """The frequencies of all words and their prefixes. A change to it reaches the cuts."""
+        with self.lock:
+            if self._prefixes is None:
+                self._prefixes = PrefixDictionary(self.stock.entries(), self._set_frequency)
+                self._note(self._added.by_word.values())
+            return self._prefixes
+
+    @FREQ.setter
+    def FREQ(self, frequencies: Mapping[str, int]) -> None:
+        if frequencies is not self._prefixes:
+            self._start_from(tuple(Entry(*each) for each in frequencies.items() if all(each)))
+
+    @property
+    def total(self) -> int:
+        """The sum of the frequencies, for `calc`."""
+        return self.FREQ.total
+
+    @total.setter
+    def total(self, total: int) -> None:
+        self.FREQ.total = total
+
+    def get_DAG(self, sentence: str) -> dict[int, list[int]]:
+        """For each offset, the offset of the last character of each word that begins there."""
+        return self.FREQ.dag(sentence)
+
+    def calc(self, sentence: str, DAG: Dag, route: Route) -> None:
+        """Fill `route` with the best path's log-probability and first word from each offset."""
+        self.FREQ.fill_route(sentence, DAG, route)
+
+    def get_dict_file(self) -> BinaryIO:
+        """Open the main dictionary. jieba's is written out from what the model knows of it."""
+        if self.dictionary:
+            return open(self.dictionary, "rb")
+        lines = (f"{word} {count} {tag or 'x'}\n" for word, count, tag in self.stock.entries())
+        return io.BytesIO("".join(sorted(lines)).encode())
+
+    @staticmethod
+    def gen_pfdict(f: BinaryIO) -> tuple[dict[str, int], int]:
+        """Read and close a dictionary, and return what `FREQ` and `total` would be for it."""
+        with f:
+            return prefix_table(_read_main(f))
+
+    def _start_from(self, main: tuple[Entry, ...] | None) -> None:
+        with self.lock:
+            self._main, self._added, self._splits = main, Entries(), {}
+            self._loaded = self._prefixes = None
+
+    def _set_frequency(self, word: str, frequency: int) -> None:
+        """Follow a change to `FREQ`. Removing an added word only undoes its addition."""
+        with self.lock:
+            self._load().add([Entry(word, frequency)])
+            self._splits.pop(simplified(word), None)
+            if not frequency and self.stock.frequency(word):
+                self._splits[simplified(word)] = None
+
+    def _note(self, entries: Iterable[Entry]) -> None:
+        if self._prefixes is not None:
+            for word, _, _ in entries:
+                self._prefixes.note(word, self.get_FREQ(word))
+
     def _add(self, entries: Sequence[Entry]) -> None:
         with self.lock:
             self._load().add(entries)
+            self._note(entries)
             for word, frequency, tag in entries:
                 if tag:
                     self.user_word_tag_tab[word] = tag
@@ -243,12 +322,12 @@ class Tokenizer:
             return self._loaded
 
 
-def _read_main(path: str) -> tuple[Entry, ...]:
+def _read_main(source: "str | Lines") -> tuple[Entry, ...]:
     from seqlabel.compat.jieba.files import read_dictionary
 
     return tuple(
         Entry(word, _MAIN_FREQUENCY if frequency is None else frequency, tag)
-        for word, frequency, tag in read_dictionary(path)
+        for word, frequency, tag in read_dictionary(source)
     )
 
 
@@ -262,18 +341,6 @@ def _migrated(state: dict[str, Any]) -> dict[str, Any]:
         state["_main"] = tuple(entry for entry in entries if entry.frequency)
         entries = [entry for entry in entries if not entry.frequency]
     return {**state, "_added": Entries(entries)}
-
-
-def decoded(text: str | bytes) -> str:
-    """As in jieba, bytes are UTF-8 or else GBK."""
-    if isinstance(text, str):
-        return text
-    if not isinstance(text, bytes | bytearray):
-        raise TypeError(f"expected text as a str or bytes, not {type(text).__name__}")
-    try:
-        return text.decode()
-    except UnicodeDecodeError:
-        return text.decode("gb18030", "replace")
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:
