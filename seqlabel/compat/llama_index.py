@@ -58,7 +58,7 @@ class PassageNodeParser(NodeParser):  # type: ignore[misc]
 
     def _postprocess_parsed_nodes(self, nodes: list[BaseNode], *rest: Any) -> list[BaseNode]:
         """LlamaIndex finds offsets by searching, which errs where a document repeats itself."""
-        nodes = super()._postprocess_parsed_nodes(nodes, *rest)
+        super()._postprocess_parsed_nodes(nodes, *rest)  # in place
         for node in nodes:
             node.start_char_idx, node.end_char_idx = node.metadata[START], node.metadata[END]
         return nodes

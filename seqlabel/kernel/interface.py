@@ -157,7 +157,7 @@ class Kernel(Protocol):
         """See `text.records.fill_gaps`."""
 
     def WordList(
-        self, words: Trie, table: Ints, shift: int, mask: int, frequencies: Floats, added: bool, /
+        self, trie: object, table: Ints, shift: int, mask: int, frequencies: Floats, added: bool, /
     ) -> object:
         """See `text.word_list`. `table` is uint32 [code point], and `frequencies` are float64."""
 
