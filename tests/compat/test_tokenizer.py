@@ -217,7 +217,7 @@ def test_words_that_are_added_one_by_one_are_compiled_once(ours, compiled):
     for _ in range(12):
         ours.add_word(words[0])  # again
         assert ours.lcut(f"在{words[-1]}了" + "。" * 25_000)[:3] == ["在", words[-1], "了"]
-    assert compiled == [1, len(words)]
+    assert compiled == [len(words)]
 
 
 def test_adding_and_cutting_by_turns_is_linear(ours, compiled):

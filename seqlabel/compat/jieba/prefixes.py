@@ -1,6 +1,6 @@
 """jieba's prefix dictionary, `FREQ`, and the searches on it that dependents call themselves.
 
-No cut rests on it. It takes a second and 60 MB, so a tokenizer builds it only if it is asked for.
+No cut rests on it. It is large and slow to build, so a tokenizer has it only once it is asked for.
 """
 
 import math
