@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from typing import Any, TypeVar
@@ -39,9 +39,14 @@ def in_processes(function: Callable[[list[T]], R], texts: Iterable[T], jobs: int
 
 
 def map_in_processes(
-    function: Callable[[Any], R], batches: Iterable[Any], jobs: int
-) -> Iterator[R]:
-    """Yield `function`'s result for each piece of work, in order."""
+    function: Callable[[Any], R],
+    batches: Iterable[Any],
+    jobs: int,
+    are_long: bool = False,
+    start_method: str | None = None,
+) -> Generator[R, None, None]:
+    """Yield `function`'s result for each piece of work, in order. Pieces that `are_long` are all
+    queued at once, so that none holds up the rest, and are killed on an error or on Ctrl-C."""
     import multiprocessing
     import tempfile
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
@@ -55,11 +60,12 @@ def map_in_processes(
     with contextlib.ExitStack() as stack:
         sent: Callable[[Any], Any] | Path = function
         needs_script = True
-        if multiprocessing.get_start_method() != "fork":
+        context = multiprocessing.get_context(start_method)
+        if context.get_start_method() != "fork":
             # Sent in a file, as a large argument blocks for ever if its process dies as it starts.
             sent = Path(stack.enter_context(tempfile.TemporaryDirectory()), "function")
             needs_script = _pickle(function, sent)
-        pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(sent,))
+        pool = ProcessPoolExecutor(jobs, context, initializer=_start_worker, initargs=(sent,))
         stack.callback(pool.shutdown, cancel_futures=True)
         try:
             for batch in batches:
@@ -68,7 +74,7 @@ def map_in_processes(
                         pending.append(pool.submit(_run, batch))  # which starts the processes
                 except (ConnectionError, EOFError) as error:  # the fork server itself died
                     raise BrokenExecutor from error
-                if len(pending) > 2 * jobs:
+                if len(pending) > 2 * jobs and not are_long:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
@@ -78,6 +84,10 @@ def map_in_processes(
             raise SeqlabelError(
                 _UNGUARDED if needs_script and sent is not function else _DIED
             ) from error
+        except BaseException:
+            for process in [*pool._processes.values()] * are_long:  # noqa: SLF001
+                process.kill()
+            raise
 
 
 def _pickle(function: Callable[[Any], Any], path: Path) -> bool:

@@ -32,7 +32,8 @@ class Layer:
     ) -> "Layer":
         """Check a table, whose files are named relative to `folder`. Its tables of settings change
         only the keys that they name, unless `merges` is false or their own key is dotted."""
-        values, settings = {}, {}
+        values: dict[str, Any] = {}
+        settings: dict[str, Any] = {}
         for key, value in _table(table, where).items():
             name = f"{where}.{key}".removeprefix(".")
             if key in keys:
@@ -67,7 +68,7 @@ def _text(value: Any, name: str, folder: Path) -> Any:
 
 def _file(value: Any, name: str, folder: Path) -> str:
     _check(isinstance(value, str | os.PathLike), value, name, "a file's name")
-    path = os.path.expandvars(os.path.expanduser(value))
+    path: str = os.path.expandvars(os.path.expanduser(value))
     if (unset := re.match(r"\$\{?(\w+)", path)) and not (folder / path).exists():
         raise OptionError(f"{name} is {value!r}, but the environment has no {unset[1]}. Set it.")
     return os.fspath(folder / path)

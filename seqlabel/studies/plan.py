@@ -170,7 +170,7 @@ def _condition(
         runs,
         _tests(values.get("test", [])),
         values.get("vocabulary"),
-        [each for each in baselines if each in names],
+        [each for each in baselines if each in names and len(names) > 1],
         values.get("scores", []),
         values.get("lengths", []),
     )

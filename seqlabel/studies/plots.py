@@ -20,7 +20,7 @@ def as_svg(table: ScoreTable) -> str:
 
     variants = list(dict.fromkeys(row.variant for row in table.rows))
     colours = {name: f"C{index}" for index, name in enumerate(variants)}
-    baselines = table.baselines if len(variants) > 1 else []
+    baselines = table.baselines
     has_shares = len(table.rows) > len(variants)
     drawn = io.StringIO()
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():

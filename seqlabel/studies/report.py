@@ -36,7 +36,7 @@ def as_csv(rows: Sequence[Mapping[str, Any]]) -> str:
 
     names = list(dict.fromkeys(name for row in rows for name in row))
     text = io.StringIO()
-    lines = [names, *([row.get(name) for name in names] for row in rows)]
+    lines: list[list[Any]] = [names, *([row.get(name) for name in names] for row in rows)]
     csv.writer(text, lineterminator="\n").writerows(map(cell, line) for line in lines)
     return text.getvalue()
 

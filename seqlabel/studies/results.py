@@ -52,7 +52,7 @@ class StudyResults:
 
 
 def results_of(plan: Plan, outcomes: Sequence[Outcome]) -> StudyResults:
-    tables = []
+    tables: list[ScoreTable] = []
     for condition in plan.conditions:
         own = [each for each in outcomes if each.condition == condition.name]
         known = {name for each in own for name in each.scored["scores"]} | {*RECALLS}

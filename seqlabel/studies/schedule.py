@@ -5,6 +5,8 @@ import dataclasses
 import os
 from collections.abc import Iterator, Sequence
 
+import torch
+
 from seqlabel.errors import OptionError, SeqlabelError
 from seqlabel.nn.devices import choose_device
 from seqlabel.parallel import map_in_processes
@@ -52,17 +54,19 @@ def _records(
             records[job.key] = record
     # Seed by seed, so that a variant that cannot run fails early.
     pending = sorted((job for job in wanted if job.key not in records), key=lambda j: j.run.seed)
-    progress.note(f"{len(wanted):,} runs, of which {len(records):,} are already done")
+    progress.note(f"runs: {len(records):,} done, {len(pending):,} to do")
     if not pending:
         return records
     _check([job for job in pending if job.run.seed == pending[0].run.seed], runner, progress)
     is_on_cpu = choose_device(runner.device).type == "cpu"
     jobs = min(jobs or (min(os.cpu_count() or 1, _MOST_JOBS) if is_on_cpu else 1), len(pending))
     if jobs == 1:
-        done = map(runner, pending)
-    else:  # the copy has no corpora to send
-        done = map_in_processes(dataclasses.replace(runner), pending, jobs)
-    with progress.bar("runs", len(records), len(wanted)) as advance:
+        done = (runner(job) for job in pending)
+    else:
+        start_method = "spawn" if torch.cuda.is_available() else None  # CUDA cannot be forked
+        without_corpora = dataclasses.replace(runner)
+        done = map_in_processes(without_corpora, pending, jobs, True, start_method)
+    with contextlib.closing(done), progress.bar("runs", len(records), len(wanted)) as advance:
         for job in pending:
             with _naming(job):
                 records[job.key] = record = next(done)

@@ -150,3 +150,12 @@ def test_vectors_spell_words_as_they_did():
     expected = json.loads((FROZEN / "subwords-1.json").read_text(encoding="utf-8"))
     for word, vector in expected.items():
         assert vectors[word].tolist() == pytest.approx(vector, abs=1e-6)
+
+
+def test_a_study_goes_on_from_its_stored_runs(tmp_path):
+    """Its model has a shuffled table of radicals, and keeps the scripts apart."""
+    shutil.copytree(FROZEN / "study-1" / "runs", tmp_path / "runs")
+    tests = dict.fromkeys(["words", "new"], FROZEN / "words.txt")
+    results = seqlabel.study(FROZEN / "study-1" / "study.toml", test=tests, output=tmp_path)
+    assert [row["f1"] for row in results.runs] == pytest.approx([98.2558] * 2, abs=1e-3)
+    assert len(list((tmp_path / "runs").iterdir())) == 2

@@ -3,6 +3,7 @@
 import csv
 import shutil
 import statistics
+import time
 from html.parser import HTMLParser
 
 import pytest
@@ -10,6 +11,7 @@ from markdown_it import MarkdownIt
 
 import seqlabel
 from seqlabel import InputError, OptionError
+from seqlabel.parallel import map_in_processes
 from seqlabel.store.recipe import read_recipe
 from seqlabel.studies.sampling import han_counts, sampled
 from seqlabel.training.data import TrainingData
@@ -192,3 +194,8 @@ def test_a_small_share_keeps_all_labels_and_lengths_split_the_test_set(tmp_path)
     whole, short, long = (row["value"] for row in results.summary)
     share = statistics.mean(len(text) < 7 for _, text in rows)
     assert whole == pytest.approx(share * short + (1 - share) * long)
+
+
+def test_an_error_does_not_wait_for_the_other_processes():
+    with pytest.raises(ValueError, match="non-negative"):
+        list(map_in_processes(time.sleep, [-1, 3600, 3600], 2, are_long=True))
