@@ -31,7 +31,7 @@ INLINE uint64_t draw(uint64_t *state) {
 
 INLINE size_t below(uint64_t bits, size_t limit) { return (size_t)((bits >> 32) * limit >> 32); }
 
-INLINE void prefetch_row(const float *row, size_t width) {
+INLINE void prefetch_vector(const float *row, size_t width) {
     for (size_t at = 0; at < width; at += FLOAT_LANES) PREFETCH_TO_WRITE(row + at);
 }
 
@@ -41,7 +41,7 @@ INLINE void draw_noise(const Word2Vec *model, Noise *noise) {
     /* No branch to mispredict. */
     unit = other + ((unit - other) & -(size_t)((uint32_t)bits < model->noise[2 * unit]));
     noise->units[noise->count++ % RING] = (uint32_t)unit;
-    prefetch_row(model->outputs + unit * model->width, model->width);
+    prefetch_vector(model->outputs + unit * model->width, model->width);
     uint64_t next = noise->state;
     PREFETCH(model->noise + 2 * below(draw(&next), model->units));
 }
@@ -109,10 +109,10 @@ INLINE void learn(const Word2Vec *model, const int32_t *sources, size_t source_c
 
 INLINE void prefetch_unit(const Word2Vec *model, int32_t unit) {
     if (unit < 0) return;
-    prefetch_row(model->outputs + (size_t)unit * model->width, model->width);
+    prefetch_vector(model->outputs + (size_t)unit * model->width, model->width);
     if (model->offsets[unit] < model->offsets[unit + 1])
-        prefetch_row(model->inputs + (size_t)model->ids[model->offsets[unit]] * model->width,
-                     model->width);
+        prefetch_vector(model->inputs + (size_t)model->ids[model->offsets[unit]] * model->width,
+                        model->width);
 }
 
 VERSIONED(word2vec_learn,
