@@ -27,6 +27,12 @@ def test_keywords():
     assert analyse.extract_tags("") == analyse.textrank("熊猫") == []
 
 
+def test_punctuation_is_never_a_keyword():
+    text = "熊猫……——\r\n熊猫👍🏽👍🏽……"
+    assert analyse.extract_tags(text) == analyse.extract_tags(text, allowPOS=["n", "x"]) == ["熊猫"]
+    assert analyse.textrank(text, allowPOS=["x"]) == []
+
+
 def test_stop_words_reach_both_extractors(write, monkeypatch):
     for extractor in (analyse.default_tfidf, analyse.default_textrank):
         monkeypatch.setattr(extractor, "stop_words", set())

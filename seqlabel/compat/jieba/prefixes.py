@@ -28,8 +28,8 @@ class PrefixDictionary(UserDict[str, int]):
         self.total += frequency
 
     def __setitem__(self, word: str, frequency: int) -> None:
-        if frequency != self.data.get(word, 0):
-            self._on_change(word, frequency)
+        if word and frequency != self.data.get(word, 0):
+            self._on_change(word, max(int(frequency), 0))
         self.data[word] = frequency
 
     def __delitem__(self, word: str) -> None:

@@ -15,6 +15,7 @@ from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.words.predict import WordPredictor
 from seqlabel.text.entry import Entry
 from seqlabel.text.excerpt import Excerpt
+from seqlabel.text.protect import protect
 from seqlabel.text.records import Records, record_of
 
 _GRAIN = "coarse"  # of a model that has it
@@ -41,10 +42,10 @@ class Segmenter:
 
     def records(self, text: str) -> Records:
         """Return the words of a text, without its white space."""
-        if self._has_rivals:
+        if self._has_rivals and self.dictionary.isolate_added_words(text, marks := protect(text)):
             excerpt = Excerpt(text, record_of(0, len(text)), join_lines=False)
-            if self.dictionary.isolate_added_words(text, excerpt.marks):
-                return b"".join(self.predictor.find_in(excerpt, False))
+            excerpt.marks[:] = marks
+            return b"".join(self.predictor.find_in(excerpt, False))
         return self.predictor.records(text)
 
 
