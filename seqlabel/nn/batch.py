@@ -54,11 +54,11 @@ def pad(
     """Pad [unit, ...] to [batch, time, ...]. The default `time` is the longest length."""
     time = time or int(lengths.max())
     if len(values) < len(lengths) * time:
-        units, values = (
-            values,
-            np.full((len(lengths) * time, *values.shape[1:]), fill, values.dtype),
-        )
-        values[_places(lengths, time)] = units
+        # To take rows is several times as quick as to assign them.
+        rows = np.full(len(lengths) * time, len(values))
+        rows[_places(lengths, time)] = np.arange(len(values))
+        padding = np.full((1, *values.shape[1:]), fill, values.dtype)
+        values = np.concatenate([values, padding]).take(rows, axis=0)
     return torch.from_numpy(values.reshape(-1, time, *values.shape[1:])).to(device)
 
 
