@@ -1,7 +1,7 @@
 """A linear-chain CRF for any torch model, with the interface of pytorch-crf."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -13,14 +13,12 @@ from seqlabel.arrays import Bools
 from seqlabel.nn import paths, posteriors
 from seqlabel.nn.batch import mask_of
 
-_REDUCTIONS = ("none", "sum", "mean", "token_mean")
-
 
 class CRF(nn.Module):
     """Takes the constructor's arguments, the calls and the state dict of `torchcrf.CRF`.
 
     Emissions are [time, batch, tag], or with `batch_first` [batch, time, tag]. A `mask` is false
-    at the units to pass over, and true at the first of each sequence.
+    at the units to pass over, wherever they are.
 
     Args:
         constraints: the tags' names in BIO, BIOES or S/B/I/E, or a boolean table of the allowed
@@ -43,7 +41,8 @@ class CRF(nn.Module):
         self.end_transitions = nn.Parameter(torch.empty(num_tags))
         self.transitions = nn.Parameter(torch.empty(num_tags, num_tags))
         # Not a buffer, which a model that is built on the meta device would lose.
-        self._forbidden = None if constraints is None else ~_table_of(constraints, num_tags)
+        allowed = None if constraints is None else _table_of(constraints, num_tags)
+        self._forbidden = None if allowed is None else torch.from_numpy(~allowed)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -61,41 +60,45 @@ class CRF(nn.Module):
         For partly labelled text, `tags` is boolean and shaped as the emissions, and true for each
         tag that the labels allow.
         """
-        if reduction not in _REDUCTIONS:
-            raise ValueError(f"invalid reduction: {reduction}. Expected one of {_REDUCTIONS}.")
-        is_partial = tags.dtype == torch.bool
-        lengths, scores, tags = self._padded(mask, emissions, tags)
-        _check_shape("tags", tags, scores.shape if is_partial else scores.shape[:2])
-        transitions = self._transitions(scores)
-        if is_partial:
-            gold = paths.log_partition(scores.masked_fill(~tags, -torch.inf), lengths, transitions)
-            likelihoods = gold - paths.log_partition(scores, lengths, transitions)
-        else:
-            likelihoods = paths.log_likelihood(scores, lengths, transitions, tags.long())
-        if self._forbidden is not None and (is_barred := likelihoods < -1e29).any():
+        if reduction not in ("none", "sum", "mean", "token_mean"):
             raise ValueError(
-                f"the tags of sequence {int(is_barred.nonzero()[0])} break the constraints. "
-                "Convert them to the scheme: an I- tag, for one, may not begin a span."
+                f"invalid reduction: {reduction}. Expected none, sum, mean or token_mean."
             )
+        likelihoods, lengths = _log_likelihoods(
+            emissions, tags, mask, self._transitions(), self._forbidden, self.batch_first
+        )
         if reduction == "none":
             return likelihoods
-        counts = {"sum": 1, "mean": len(lengths), "token_mean": lengths.sum()}
-        return likelihoods.sum() / counts[reduction]  # type: ignore[operator]
+        if reduction == "token_mean":
+            return likelihoods.sum() / lengths.sum()
+        return likelihoods.sum() if reduction == "sum" else likelihoods.mean()
 
-    @torch.no_grad()
+    @torch.jit.export
     def decode(self, emissions: Tensor, mask: Tensor | None = None) -> list[list[int]]:
-        """Return the best tags of each sequence."""
-        lengths, scores = self._padded(mask, emissions)
-        tags = paths.best_tags(scores, lengths, self._transitions(scores))
-        return [row[:length] for row, length in zip(tags.tolist(), lengths.tolist(), strict=True)]
+        """Return the best tags of each sequence, for the units that are not masked."""
+        scores, lengths, transitions, _ = _chain(
+            emissions, mask, self._transitions(), self._forbidden, self.batch_first
+        )
+        rows: list[list[int]] = paths.best_tags(scores, lengths, transitions).tolist()
+        sizes: list[int] = lengths.tolist()
+        return [row[: sizes[index]] for index, row in enumerate(rows)]
+
+    @torch.jit.export
+    def best_tags(self, emissions: Tensor, mask: Tensor | None = None) -> Tensor:
+        """Return the best tags as a tensor, each at its unit's place, and -100 where masked."""
+        table, forbidden = self._transitions(), self._forbidden
+        tags: Tensor = _best_tags(emissions, mask, table, forbidden, self.batch_first)
+        return tags
 
     @torch.no_grad()
     def n_best(
         self, emissions: Tensor, n: int, mask: Tensor | None = None
     ) -> list[list[tuple[list[int], float]]]:
         """Return each sequence's `n` best paths, as tags and log-probability, the best first."""
-        lengths, scores = self._padded(mask, emissions)
-        on_cpu = posteriors.chain_of(scores, lengths, self._transitions(scores))
+        scores, lengths, transitions, _ = _chain(
+            emissions, mask, self._transitions(), self._forbidden, self.batch_first
+        )
+        on_cpu = posteriors.chain_of(scores, lengths, transitions)
         totals = chain.Posterior(on_cpu).log_partition.tolist()
         return [
             [(tags, score - total) for tags, score in found]
@@ -104,60 +107,150 @@ class CRF(nn.Module):
 
     def marginals(self, emissions: Tensor, mask: Tensor | None = None) -> Tensor:
         """Return each tag's probability, shaped as the emissions: 0 where masked; no gradient."""
-        lengths, scores = self._padded(mask, emissions)
-        found = paths.marginals(scores, lengths, self._transitions(scores))
-        if mask is not None:
-            units = found[mask_of(lengths, found.shape[1])]
-            found = torch.zeros_like(found).index_put_((self._by_batch(mask).bool(),), units)
-        return self._by_batch(found)
+        scores, lengths, transitions, places = _chain(
+            emissions, mask, self._transitions(), self._forbidden, self.batch_first
+        )
+        found = _restored(paths.marginals(scores, lengths, transitions), places)
+        return _by_batch(found, self.batch_first)
 
-    def _transitions(self, scores: Tensor) -> Tensor:
+    def _transitions(self) -> Tensor:
         """Return the transitions as one matrix, the form that `chain` takes."""
         inner = torch.cat([self.transitions, self.start_transitions[None]])
         closing = functional.pad(self.end_transitions, (0, 1))
-        table = torch.cat([inner, closing[:, None]], dim=1).to(scores.dtype)
-        if self._forbidden is None:
-            return table
-        return table.masked_fill(torch.as_tensor(self._forbidden, device=table.device), -torch.inf)
+        return torch.cat([inner, closing[:, None]], dim=1)
 
-    def _by_batch(self, values: Tensor) -> Tensor:
-        return values if self.batch_first else values.transpose(0, 1)
 
-    def _padded(self, mask: Tensor | None, emissions: Tensor, *more: Tensor) -> tuple[Tensor, ...]:
-        """Return the lengths, and the tensors as [batch, time, ...] with masked units last."""
-        if emissions.dim() != 3:
-            raise ValueError(f"emissions must have dimension of 3, got {emissions.dim()}")
-        if emissions.shape[2] != self.num_tags:
+# The functions below are TorchScript too. A trace holds them as scripts, so it suits any length.
+_script_if_tracing: Callable[[Any], Any] = torch.jit.script_if_tracing
+
+
+class _Chain(NamedTuple):
+    """A batch as `paths` takes it: [batch, time, ...], with each sequence's masked units last."""
+
+    scores: Tensor
+    lengths: Tensor
+    transitions: Tensor
+    places: Tensor | None  # [batch, time], where each unit has been moved to, if any has
+
+
+@_script_if_tracing
+def _log_likelihoods(
+    emissions: Tensor,
+    tags: Tensor,
+    mask: Tensor | None,
+    table: Tensor,
+    forbidden: Tensor | None,
+    batch_first: bool,
+) -> tuple[Tensor, Tensor]:
+    """Return each sequence's log-likelihood and length."""
+    scores, lengths, transitions, places = _chain(emissions, mask, table, forbidden, batch_first)
+    is_partial = tags.dtype == torch.bool
+    _check_shape("tags", tags, emissions, 3 if is_partial else 2)
+    tags = _moved(_by_batch(tags, batch_first), places)
+    if is_partial:
+        gold = paths.log_partition(scores.masked_fill(~tags, -torch.inf), lengths, transitions)
+        likelihoods = gold - paths.log_partition(scores, lengths, transitions)
+    else:
+        likelihoods = -paths.log_partition(scores, lengths, transitions, tags.long())
+    if forbidden is not None and _has_values() and bool((likelihoods < -1e29).any()):
+        first = int((likelihoods < -1e29).nonzero()[0])
+        raise ValueError(
+            f"the tags of sequence {first} break the constraints. "
+            "Convert them to the scheme: an I- tag, for one, may not begin a span."
+        )
+    return likelihoods, lengths
+
+
+@_script_if_tracing
+def _best_tags(
+    emissions: Tensor,
+    mask: Tensor | None,
+    table: Tensor,
+    forbidden: Tensor | None,
+    batch_first: bool,
+) -> Tensor:
+    scores, lengths, transitions, places = _chain(emissions, mask, table, forbidden, batch_first)
+    tags = paths.best_tags(scores, lengths, transitions)
+    tags = tags.masked_fill(~mask_of(lengths, tags.shape[1]), -100)
+    return _by_batch(_restored(tags, places), batch_first)
+
+
+def _chain(
+    emissions: Tensor,
+    mask: Tensor | None,
+    table: Tensor,
+    forbidden: Tensor | None,
+    batch_first: bool,
+) -> _Chain:
+    if emissions.dim() != 3:
+        raise ValueError(f"emissions must have dimension of 3, got {emissions.dim()}")
+    if emissions.shape[2] != len(table) - 1:
+        raise ValueError(
+            f"expected last dimension of emissions is {len(table) - 1}, got {emissions.shape[2]}"
+        )
+    # Half precision cannot hold the score of a long path.
+    is_double = emissions.dtype == torch.float64 or table.dtype == torch.float64
+    dtype = torch.float64 if is_double else torch.float32
+    scores, table = _by_batch(emissions.to(dtype), batch_first), table.to(dtype)
+    if forbidden is not None:
+        table = table.masked_fill(torch.as_tensor(forbidden, device=table.device), -torch.inf)
+    batch, time = scores.shape[0], scores.shape[1]
+    if mask is None:
+        lengths = torch.full([batch], time, dtype=torch.int64, device=scores.device)
+        return _Chain(scores, lengths, table, None)
+
+    _check_shape("mask", mask, emissions, 2)
+    mask = _by_batch(mask, batch_first).to(torch.bool)
+    lengths = mask.sum(1)
+    if _has_values():
+        if not bool(lengths.all()):
             raise ValueError(
-                f"expected last dimension of emissions is {self.num_tags}, got {emissions.shape[2]}"
+                "mask of the first timestep must all be on, or else of a later one: sequence "
+                f"{int(lengths.argmin())} is all masked. Leave it out of the batch."
             )
-        for name, values in (("mask", mask), *(("tags", each) for each in more)):
-            if values is not None and values.shape[:2] != emissions.shape[:2]:
-                raise ValueError(
-                    f"the first two dimensions of emissions and {name} must match, got "
-                    f"{tuple(emissions.shape[:2])} and {tuple(values.shape)}"
-                )
-        # Half precision cannot hold the score of a long path.
-        is_double = torch.float64 in (emissions.dtype, self.transitions.dtype)
-        emissions = emissions.double() if is_double else emissions.float()
-        tensors = [self._by_batch(each) for each in (emissions, *more)]
-        batch, time, _ = tensors[0].shape
-        if mask is None:
-            return torch.full((batch,), time, device=emissions.device), *tensors
-
-        _check_shape("mask", mask, emissions.shape[:2])
-        mask = self._by_batch(mask).bool()
-        if not mask[:, 0].all():
-            raise ValueError("mask of the first timestep must all be on")
-        if (mask[:, 1:] > mask[:, :-1]).any():
-            rows = torch.arange(batch, device=mask.device)[:, None]
-            tensors = [each[rows, (~mask).argsort(dim=1, stable=True)] for each in tensors]
-        return mask.sum(1), *tensors
+        if torch.equal(mask, mask_of(lengths, time)):
+            return _Chain(scores, lengths, table, None)
+    kept = mask.long().cumsum(1)
+    skipped = torch.arange(time, device=mask.device) - kept
+    places = torch.where(mask, kept - 1, lengths[:, None] + skipped)
+    return _Chain(_moved(scores, places), lengths, table, places)
 
 
-def _check_shape(name: str, values: Tensor, shape: torch.Size) -> None:
-    if values.shape != shape:
-        raise ValueError(f"{name} must have dimension of {len(shape)}, and match the emissions")
+def _has_values() -> bool:
+    """Return whether code may branch on a tensor's values, which a captured graph cannot."""
+    if torch.jit.is_scripting():
+        return True
+    else:
+        return not torch.compiler.is_compiling()
+
+
+def _by_batch(values: Tensor, batch_first: bool) -> Tensor:
+    return values if batch_first else values.transpose(0, 1)
+
+
+def _moved(values: Tensor, places: Tensor | None) -> Tensor:
+    if places is None:
+        return values
+    return torch.zeros_like(values).scatter(1, _spread(places, values), values)
+
+
+def _restored(values: Tensor, places: Tensor | None) -> Tensor:
+    return values if places is None else values.gather(1, _spread(places, values))
+
+
+def _spread(places: Tensor, values: Tensor) -> Tensor:
+    return places if values.dim() == 2 else places[:, :, None].expand_as(values)
+
+
+def _check_shape(name: str, values: Tensor, emissions: Tensor, axes: int) -> None:
+    if values.shape[:2] != emissions.shape[:2]:
+        found = ", ".join([str(size) for size in values.shape])
+        raise ValueError(
+            f"the first two dimensions of emissions and {name} must match, got "
+            f"({emissions.shape[0]}, {emissions.shape[1]}) and ({found})"
+        )
+    if values.shape != emissions.shape[:axes]:
+        raise ValueError(f"{name} must have dimension of {axes}, and match the emissions")
 
 
 def _table_of(constraints: Any, tags: int) -> Bools:

@@ -103,7 +103,7 @@ class SentenceLikelihood(Objective):
     def forward(self, scores: Tensor, gold: Tensor, lengths: Tensor) -> Tensor:
         transitions = self.legal_transitions()
         if (gold.sum(2) == 1)[mask_of(lengths, gold.shape[1])].all():  # a single path
-            return -paths.log_likelihood(scores, lengths, transitions, gold.byte().argmax(2)).sum()
+            return paths.log_partition(scores, lengths, transitions, gold.byte().argmax(2)).sum()
         every = paths.log_partition(scores, lengths, transitions)
         return (every - paths.log_partition(restricted(scores, gold), lengths, transitions)).sum()
 

@@ -1,6 +1,9 @@
 """`chain` for padded tensors, with gradients: by the kernel on the CPU, and elsewhere by torch.
 
 `scores` are [batch, time, tag], or edge scores [batch, time, previous tag, tag].
+
+TorchScript can compile `score`, `log_partition` and `best_tags`, and then leaves out the branches
+that `torch.jit.is_scripting()` rules out.
 """
 
 from typing import Any
@@ -8,9 +11,8 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.autograd.function import once_differentiable
-from torch.nn import functional
 
-from seqlabel.nn import posteriors, recursions
+from seqlabel.nn import captured, posteriors, recursions
 from seqlabel.nn.batch import mask_of
 
 
@@ -18,38 +20,56 @@ def score(scores: Tensor, lengths: Tensor, transitions: Tensor, tags: Tensor) ->
     """Return the score s(y), [batch], of the paths `tags` [batch, time]."""
     edge, mask = scores.shape[-1], mask_of(lengths, tags.shape[1])
     tags = tags * mask
-    previous = functional.pad(tags[:, :-1], (1, 0), value=edge)
+    previous = torch.cat([torch.full_like(tags[:, :1], edge), tags], dim=1)[:, :-1]
     cells = previous * edge + tags if scores.dim() == 4 else tags
     steps = scores.flatten(2).gather(2, cells[..., None])[..., 0]
     # Unlike indexing, index_select adds its gradients up in a fixed order.
-    steps = steps + transitions.ravel().index_select(
-        0, (previous * (edge + 1) + tags).ravel()
+    steps = steps + transitions.flatten().index_select(
+        0, (previous * (edge + 1) + tags).flatten()
     ).view_as(tags)
     closing = transitions[:, edge].index_select(0, tags.gather(1, lengths[:, None] - 1)[:, 0])
     return steps.masked_fill(~mask, 0).sum(1) + closing
 
 
-def log_partition(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
-    """Return log Z for each sequence."""
-    if not _is_on_cpu(scores):
-        return recursions.log_partition(scores, lengths, transitions)
-    return _LogPartition.apply(scores, lengths, transitions, None)  # type: ignore[no-any-return,no-untyped-call]
+def log_partition(
+    scores: Tensor, lengths: Tensor, transitions: Tensor, tags: Tensor | None = None
+) -> Tensor:
+    """Return log Z for each sequence, less the score s(y) of the paths `tags` if they are given."""
+    dtype = scores.dtype
+    if not torch.jit.is_scripting():
+        return _log_partition_in_python(scores, lengths, transitions, tags)
+    if scores.is_cpu:  # the kernel's precision, so that a script gives the same numbers
+        scores, transitions = scores.double(), transitions.double()
+    total = recursions.log_partition(scores, lengths, transitions)
+    return (total if tags is None else total - score(scores, lengths, transitions, tags)).to(dtype)
 
 
-def log_likelihood(scores: Tensor, lengths: Tensor, transitions: Tensor, tags: Tensor) -> Tensor:
-    """Return s(y) - log Z for each sequence."""
-    if not _is_on_cpu(scores):
-        gold = score(scores, lengths, transitions, tags)
-        return gold - recursions.log_partition(scores, lengths, transitions)
-    return -_LogPartition.apply(scores, lengths, transitions, tags)  # type: ignore[no-any-return,no-untyped-call]
+def _log_partition_in_python(
+    scores: Tensor, lengths: Tensor, transitions: Tensor, tags: Tensor | None
+) -> Tensor:
+    if captured.is_exporting():
+        total = captured.log_partition(scores, lengths, transitions)
+    elif _is_on_cpu(scores) or torch.compiler.is_compiling():
+        return _LogPartition.apply(scores, lengths, transitions, tags)  # type: ignore[no-any-return,no-untyped-call]
+    else:
+        total = recursions.log_partition(scores, lengths, transitions)
+    return total if tags is None else total - score(scores, lengths, transitions, tags)
 
 
-@torch.no_grad()
 def best_tags(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
     """Return the best paths [batch, time], with zeros at padding."""
-    if not _is_on_cpu(scores):
-        return recursions.best_tags(scores, lengths, transitions)
-    return posteriors.best_tags(scores, lengths, transitions)
+    scores, transitions = scores.detach(), transitions.detach()
+    if torch.jit.is_scripting():
+        if scores.is_cpu:
+            scores, transitions = scores.double(), transitions.double()
+    elif captured.is_exporting():
+        return captured.best_tags(scores, lengths, transitions)
+    elif torch.compiler.is_compiling():
+        tags: Tensor = torch.ops.seqlabel.best_tags(scores, lengths, transitions)
+        return tags
+    elif _is_on_cpu(scores):
+        return posteriors.best_tags(scores, lengths, transitions)
+    return recursions.best_tags(scores, lengths, transitions)
 
 
 def marginals(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
@@ -71,8 +91,9 @@ class _LogPartition(torch.autograd.Function):
     def forward(
         context: Any, scores: Tensor, lengths: Tensor, transitions: Tensor, tags: Tensor | None
     ) -> Tensor:
-        totals, *gradients = posteriors.losses(scores, lengths, transitions, tags)
-        context.save_for_backward(*gradients)
+        losses = torch.ops.seqlabel.losses if torch.compiler.is_compiling() else posteriors.losses
+        totals, by_score, by_step = losses(scores, lengths, transitions, tags)
+        context.save_for_backward(by_score, by_step)
         return totals
 
     @staticmethod

@@ -1,46 +1,64 @@
-"""The recursions of `chain` in torch operations, for devices that the kernel does not reach."""
-
-from collections.abc import Callable
+"""The recursions of `chain` in torch operations, for devices and graphs that the kernel does not
+reach. Shapes are as in `paths`. All of this module is TorchScript too."""
 
 import torch
 from torch import Tensor
 
 from seqlabel.nn.batch import mask_of
 
-_IMPOSSIBLE = -1e30  # minus infinity would make the gradient of logsumexp NaN
-
 
 def log_partition(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
-    scores, transitions = scores.clamp(min=_IMPOSSIBLE), transitions.clamp(min=_IMPOSSIBLE)
-    return _walk(scores, lengths, transitions, lambda ways: ways.logsumexp(1)).logsumexp(1)
+    scores, transitions = possible(scores), possible(transitions)
+    steps = scores.unbind(1)
+    reached = first_step(steps[0], transitions)
+    for time in range(1, len(steps)):
+        reached = summed_step(reached, steps[time], transitions, time < lengths)
+    return (reached + transitions[:-1, -1]).logsumexp(1)
 
 
 def best_tags(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
-    choices = []
-
-    def choose(ways: Tensor) -> Tensor:
-        best, previous = ways.max(1)
+    steps = scores.unbind(1)
+    reached = first_step(steps[0], transitions)
+    choices: list[Tensor] = []
+    for time in range(1, len(steps)):
+        reached, previous = best_step(reached, steps[time], transitions, time < lengths)
         choices.append(previous)
-        return best
-
-    tags = [_walk(scores, lengths, transitions, choose).argmax(1)]
-    for time, previous in reversed(list(enumerate(choices, 1))):
-        tags.append(
-            torch.where(time < lengths, previous.gather(1, tags[-1][:, None])[:, 0], tags[-1])
-        )
-    return torch.stack(tags[::-1], dim=1) * mask_of(lengths, scores.shape[1])
+    tags = [(reached + transitions[:-1, -1]).argmax(1, keepdim=True)]
+    for back in range(len(choices)):
+        tags.append(choices[len(choices) - 1 - back].gather(1, tags[-1]))
+    return torch.cat(tags, dim=1).flip([1]) * mask_of(lengths, scores.shape[1])
 
 
-def _walk(
-    scores: Tensor, lengths: Tensor, transitions: Tensor, reduce: Callable[[Tensor], Tensor]
-) -> Tensor:
-    """Reduce the scores of the whole paths that end in each tag, to [batch, tag]."""
-    has_edges = scores.dim() == 4
-    first, *later = scores.unbind(1)
-    reached = transitions[-1, :-1] + (first[:, -1] if has_edges else first)
-    for time, own in enumerate(later, 1):
-        # [batch, previous tag, tag]
-        ways = reached[:, :, None] + transitions[:-1, :-1]
-        advanced = reduce(ways + own[:, :-1]) if has_edges else reduce(ways) + own
-        reached = torch.where((time < lengths)[:, None], advanced, reached)
-    return reached + transitions[:-1, -1]
+def possible(scores: Tensor) -> Tensor:
+    """Replace minus infinity, which would make the gradient of logsumexp NaN."""
+    return scores.clamp(min=-1e30)
+
+
+def first_step(scores: Tensor, transitions: Tensor) -> Tensor:
+    """Return [batch, tag], from the scores of each sequence's first unit."""
+    return transitions[-1, :-1] + (scores[:, -1] if scores.dim() == 3 else scores)
+
+
+def summed_step(reached: Tensor, scores: Tensor, transitions: Tensor, goes_on: Tensor) -> Tensor:
+    """Extend the log-sums of the paths to each tag by one unit, in the sequences that go on."""
+    sums = _ways(reached, scores, transitions).logsumexp(1)
+    return torch.where(goes_on[:, None], sums if scores.dim() == 3 else sums + scores, reached)
+
+
+def best_step(
+    reached: Tensor, scores: Tensor, transitions: Tensor, goes_on: Tensor
+) -> tuple[Tensor, Tensor]:
+    """Extend the best paths likewise, and return each one's previous tag too. Past its end, a
+    sequence keeps its last tag."""
+    best, previous = _ways(reached, scores, transitions).max(1)
+    same = torch.arange(reached.shape[1], device=reached.device)
+    return (
+        torch.where(goes_on[:, None], best if scores.dim() == 3 else best + scores, reached),
+        torch.where(goes_on[:, None], previous, same),
+    )
+
+
+def _ways(reached: Tensor, scores: Tensor, transitions: Tensor) -> Tensor:
+    """Return [batch, previous tag, tag], with the unit's scores only if they are for edges."""
+    ways = reached[:, :, None] + transitions[:-1, :-1]
+    return ways + scores[:, :-1] if scores.dim() == 3 else ways

@@ -69,13 +69,18 @@ def test_lower_precisions_byte_masks_and_ignored_tags(device, dtype):
     assert emissions.grad.dtype == dtype
 
 
-def test_masked_units_within_a_sequence_are_passed_over(device):
+@pytest.mark.parametrize("first", [0, 1])
+def test_masked_units_within_a_sequence_are_passed_over(device, first):
     emissions, gold, _ = batch(4, [7])
-    mask = torch.tensor([[1, 0, 0, 1, 1, 0, 1]]).bool()
+    mask = torch.tensor([[first, 0, 0, 1, 1, 0, 1]]).bool()
     crf, _ = pair(4)
     kept = emissions[mask][None]
     torch.testing.assert_close(crf(emissions, gold, mask), crf(kept, gold[mask][None]))
     assert crf.decode(emissions, mask) == crf.decode(kept)
+    best = crf.best_tags(emissions, mask)
+    assert [best[mask].tolist()] == crf.decode(kept)
+    assert set(best[~mask].tolist()) == {-100}
+    assert not crf.marginals(emissions, mask)[~mask].any()
     torch.testing.assert_close(crf.marginals(emissions, mask)[mask], crf.marginals(kept)[0])
 
 
@@ -137,7 +142,7 @@ def test_it_pickles_with_its_constraints():
         lambda crf: crf(torch.zeros(2, 1, 3), torch.zeros(1, 2).long()),
         lambda crf: crf(torch.zeros(2, 1, 3), torch.zeros(2, 1).long(), reduction="max"),
         lambda crf: crf.decode(torch.zeros(2, 1, 3), torch.ones(1, 2).bool()),
-        lambda crf: crf.decode(torch.zeros(2, 1, 3), torch.tensor([[False], [True]])),
+        lambda crf: crf.decode(torch.zeros(2, 1, 3), torch.tensor([[False], [False]])),
     ],
 )
 def test_mistakes_raise_what_pytorch_crf_raises(call):
