@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import torch
@@ -37,6 +38,18 @@ def has_bfloat16(device: torch.device) -> bool:
     # An older torch cannot tell.
     capabilities = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
     return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
+def run_recurrent(layers: torch.nn.RNNBase, inputs: Any, *state: Any) -> Any:
+    """Call recurrent layers, on CUDA in float32 whatever autocast asks for.
+
+    cuDNN's layers have an autocast rule of their own, which may choose float16 in place of
+    bfloat16. No loss is scaled here, so small gradients would become zero.
+    """
+    if not torch.is_autocast_enabled("cuda"):
+        return layers(inputs, *state)
+    with torch.autocast("cuda", enabled=False):
+        return layers(inputs.float(), *state)
 
 
 @contextlib.contextmanager

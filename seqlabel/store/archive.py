@@ -67,14 +67,7 @@ class Archive:
     def read(cls, path: AnyPath, kind: str) -> "Archive":
         name = os.fspath(path)
         with checking(name, kind), _opened(name, kind) as file:
-            metadata = file.metadata() or {}
-            if _KEY not in metadata:
-                raise _not_ours(name, kind, "a safetensors file of another program")
-            envelope = json.loads(metadata[_KEY])
-            if envelope["kind"] != kind:
-                found = envelope["kind"].removesuffix(" file")
-                raise ModelError(f"{name}: it is a {found} file. Expected a {kind}: name another.")
-            check_format(path, kind, envelope["format"], FORMATS[kind])
+            envelope = _envelope_of(file, name, kind)
             arrays = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
             for key, (lender, its_key) in envelope.get("borrowed", {}).items():
                 with _opened(os.fspath(bundled.models()[lender]), kind) as other:
@@ -85,11 +78,29 @@ class Archive:
         return archive
 
 
-def read_card(path: AnyPath) -> dict[str, Any]:
-    """Return a model's card quickly, without reading its arrays or verifying its checksum."""
+def read_header(path: AnyPath, kind: str) -> dict[str, Any]:
+    """Return a file's header quickly, without reading its arrays or verifying its checksum."""
     name = os.fspath(path)
-    with checking(name, "model"), _opened(name, "model") as file:
-        return {**json.loads(file.metadata()[_KEY])["header"]["card"]}
+    with checking(name, kind), _opened(name, kind) as file:
+        return {**_envelope_of(file, name, kind)["header"]}
+
+
+def read_card(path: AnyPath) -> dict[str, Any]:
+    """Return a model's card, from its header alone."""
+    with checking(os.fspath(path), "model"):
+        return {**read_header(path, "model")["card"]}
+
+
+def _envelope_of(file: Any, name: str, kind: str) -> dict[str, Any]:
+    metadata = file.metadata() or {}
+    if _KEY not in metadata:
+        raise _not_ours(name, kind, "a safetensors file of another program")
+    envelope: dict[str, Any] = json.loads(metadata[_KEY])
+    if envelope["kind"] != kind:
+        found = envelope["kind"].removesuffix(" file")
+        raise ModelError(f"{name}: it is a {found} file. Expected a {kind}: name another.")
+    check_format(name, kind, envelope["format"], FORMATS[kind])
+    return envelope
 
 
 def _opened(name: str, kind: str) -> Any:

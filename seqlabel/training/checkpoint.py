@@ -9,7 +9,7 @@ from typing import Any
 from seqlabel.arrays import Arrays, nest, unnest
 from seqlabel.corpus.lines import AnyPath
 from seqlabel.errors import OptionError
-from seqlabel.store.archive import Archive, checking
+from seqlabel.store.archive import Archive, checking, read_header
 from seqlabel.store.recipe import Parts, Recipe, Training
 from seqlabel.training.preparing import completed
 
@@ -87,9 +87,8 @@ def inputs_of(path: AnyPath | None) -> dict[str, Any]:
     """Return what the run of a checkpoint began with, or nothing if there is no such file."""
     if not (path and os.path.exists(path)):
         return {}
-    header = Archive.read(path, "checkpoint").header
     with checking(os.fspath(path), "checkpoint"):
-        return {**header["inputs"]}
+        return {**read_header(path, "checkpoint")["inputs"]}
 
 
 def path_beside(output: AnyPath) -> str:

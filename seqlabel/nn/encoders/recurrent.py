@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn.utils import rnn
 
 from seqlabel.nn.batch import mirrored
+from seqlabel.nn.devices import run_recurrent
 from seqlabel.nn.encoders.base import Encoder, dropout
 from seqlabel.runtime.dense.recurrent import (
     BiLstmOptions,
@@ -45,13 +46,13 @@ class Recurrent(Encoder):
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
         vectors = self.before(dropout(vectors, self.options.dropout, self.training))
         if self.directions == 1:  # padding comes after all that matters
-            return self._finish(self.stack(vectors)[0])
+            return self._finish(run_recurrent(self.stack, vectors)[0])
         return self._finish((self._packed if vectors.is_cuda else self._flipped)(vectors, lengths))
 
     def summarise(self, vectors: Tensor, focus: int) -> Tensor:
         """Return one state of each direction for each window."""
         vectors = self.before(dropout(vectors, self.options.dropout, self.training))
-        states, hidden = self.stack(vectors)[0], self.options.hidden
+        states, hidden = run_recurrent(self.stack, vectors)[0], self.options.hidden
         onward, back = readout_places(self.options, vectors.shape[1], focus)
         return self._finish(torch.cat([states[:, onward, :hidden], states[:, back, hidden:]], 1))
 
@@ -63,7 +64,7 @@ class Recurrent(Encoder):
         packed = rnn.pack_padded_sequence(
             vectors, lengths.cpu(), batch_first=True, enforce_sorted=False
         )
-        states = self.stack(packed)[0]
+        states = run_recurrent(self.stack, packed)[0]
         return rnn.pad_packed_sequence(states, batch_first=True, total_length=vectors.shape[1])[0]
 
     def _flipped(self, vectors: Tensor, lengths: Tensor) -> Tensor:

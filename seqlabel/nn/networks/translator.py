@@ -16,6 +16,7 @@ from torch.nn import functional
 
 from seqlabel.features import Feature
 from seqlabel.nn.batch import Batch, mask_of, mirrored
+from seqlabel.nn.devices import run_recurrent
 from seqlabel.nn.encoders.base import dropout
 from seqlabel.nn.losses import CrossEntropy
 from seqlabel.nn.networks.base import Network
@@ -94,7 +95,7 @@ class Translator(Network):
     def _advance(self, previous: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
         vectors = self._thinned(functional.embedding(previous, self.pieces))
         scaled = vectors * self.options.width**0.5
-        outputs, after = self.lstm(scaled, tuple(state.float().contiguous()))
+        outputs, after = run_recurrent(self.lstm, scaled, tuple(state.float().contiguous()))
         return outputs, torch.stack(after)
 
     def _attend(self, outputs: Tensor, source: Source) -> Tensor:
