@@ -1,10 +1,12 @@
 """Calls all that the kernel offers, with sizes that mostly fit: an answer or a ValueError."""
 
 import contextlib
+import dataclasses
 import random
 
 import numpy as np
 
+from seqlabel.chunking import Passage
 from seqlabel.kernel import native
 from seqlabel.runtime.folded import HASHED, LAYOUT, LEXICON, NGRAM, PREFIX, RAW_LEXICON, SHAPE
 from seqlabel.text import gaps, markup, protect
@@ -13,9 +15,10 @@ from seqlabel.text.tags import WORD_TAGS
 from seqlabel.text.trie import Trie
 from seqlabel.text.units import CODE_POINTS, code_points
 from tests.fuzz.draw import Draw
-from tests.strategies import MARKUP_PIECES, PIECES, PROSE_PIECES
+from tests.strategies import DOCUMENT_PIECES, MARKUP_PIECES, PIECES, PROSE_PIECES
 
 _LETTERS = [*"ab我们𠮷\0\U0010ffff .0"]
+_TECHNICAL = [*"ab1.-_/+#@ 好𠮷", "GPT", "4o", "C++", "v2", ".py", "km/h"]
 _NORMALISERS = [
     np.arange(CODE_POINTS, dtype=np.uint32),
     np.arange(CODE_POINTS, dtype=np.uint32) % 3 + ord(" "),
@@ -91,10 +94,11 @@ class Arguments(Draw):
         edges = np.append(0, self.lengths(len(text)).cumsum())
         return records_of(self.spoilt(edges[:-1]), self.spoilt(edges[1:]), self.size(0))
 
-    def decode(self, scores, tags, text, marks, tokens):
+    def decode(self, scores, tags, text, marks, tokens, grains=1):
         transitions = self.of([self.floats(tags + 1, tags + 1), np.zeros((tags + 1, tags + 1))])
         if tags == 4 and self.below(2):
             transitions = np.where(WORD_TAGS.allowed_transitions, 0, -np.inf)
+        transitions = np.tile(transitions, (self.size(grains), 1))
         kinds = self.ints(np.uint8, tags, low=self.below(2), high=self.of([2, 4]))
         labels = self.ints(np.int32, tags, low=0, high=2)
         decoder = native.Decoder(transitions, self.floats(9, tags), kinds, labels, self.below(2))
@@ -106,12 +110,13 @@ class Arguments(Draw):
 
 
 def _characters(draw):
-    tags = draw.of([4, 4, 1, 13])
-    network = draw.network([NGRAM, LEXICON, RAW_LEXICON], tags, draw.of([1, 2, 5, 7, 5, 255]))
+    tags, grains = draw.of([(4, 1), (4, 1), (4, 2), (4, 3), (1, 1), (13, 1)])
+    size = draw.of([1, 2, 5, 7, 5, 255])
+    network = draw.network([NGRAM, LEXICON, RAW_LEXICON], grains * tags, size)
     text = draw.text(_LETTERS)
     codes = draw.spoilt(code_points(text))
-    network.score(codes, None, draw.lengths(len(text)), draw.floats(len(text), tags))
-    draw.decode(network, tags, text, draw.marks(text), None)
+    network.score(codes, None, draw.lengths(len(text)), draw.floats(len(text), grains * tags))
+    draw.decode(network, tags, text, draw.marks(text), None, grains)
 
 
 def _tokens(draw):
@@ -148,9 +153,37 @@ def _word_lists(draw):
         shift, mask = draw.of([0, 0, 0, 1, 31, 32]), draw.of([0xFF, 3, 0])
         return native.WordList(words, table, shift, mask, abs(draw.floats(10)), draw.below(2))
 
-    text, lists = draw.text(_LETTERS), [word_list() for _ in range(draw.of([1, 2, 3, 0, 5]))]
+    text = draw.text(draw.of([_LETTERS, _LETTERS + _TECHNICAL]))
+    lists = [word_list() for _ in range(draw.of([1, 2, 3, 0, 5]))]
+    records = draw.records(text) * draw.of([1, 1, 2])
     native.isolate_added_words(text, draw.marks(text), float(draw.of([1e6, 1, *_ODD])), *lists)
-    strings_of(text, native.add_inner_words(text, draw.records(text), *lists))
+    strings_of(text, native.add_inner_words(text, records, *lists))
+
+
+def _technical(draw):
+    text = draw.text(draw.of([PIECES, _TECHNICAL]))
+    native.mark_technical(text, draw.marks(text))
+
+
+def _passages(draw):
+    """The callbacks answer at random, and mostly within their contracts."""
+
+    def gaps(paragraph):
+        pieces = np.zeros(len(sizes := draw.lengths(len(paragraph))), "i8, i8, f8")
+        pieces["f1"], pieces["f2"] = sizes.cumsum(), draw.random.normal(size=len(sizes)) * 3
+        return pieces.tobytes()[draw.seldom() :]
+
+    def cut_within(start, fresh, floor, stop):
+        end = draw.size(min(max(start + size, fresh + 1), stop - 1))
+        return end, draw.size(draw.of([end, start + 1]))
+
+    text, table = draw.text(DOCUMENT_PIECES), markup.sketch_table()[draw.seldom() :]
+    strings_of(text, native.outline(text, table))
+    size = draw.of([1, 2, 5, 20, 100, 1000, 0])
+    limits = size, draw.size(draw.below(size + 1)), draw.of(_ODD)
+    shape = Passage, tuple(field.name for field in dataclasses.fields(Passage)), "A"
+    found = native.pack_passages(text, table, *limits, gaps, cut_within, tuple, shape)
+    assert all(text[each.start : each.end] == each.text for each in found)
 
 
 def _chain(draw):
@@ -255,6 +288,8 @@ CALLS = [
     _pool,
     _training,
     _word_lists,
+    _technical,
+    _passages,
 ]
 
 

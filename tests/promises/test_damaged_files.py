@@ -2,6 +2,8 @@
 
 import copy
 import importlib
+import inspect
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,11 +20,30 @@ def inputs(name):
     return harness.one, [*harness.seeds(), *map(Path.read_bytes, sorted(FOUND.glob(f"{name}-*")))]
 
 
-@pytest.mark.parametrize("name", ["kernel", "models", "readers"])
+@pytest.mark.parametrize("name", ["models", "readers"])
 def test_a_harness_meets_no_fault_and_reaches_past_the_checks(native, tmp_path, name):
     one, every = inputs(name)
     accepted = [one(data, tmp_path / "file") for data in every]
     assert sum(accepted) > len(accepted) / 10
+
+
+def test_the_kernels_harness_gets_an_answer_from_every_entry_point(native):
+    types = [each for each in vars(native).values() if isinstance(each, type)]
+    members = (each for owner in (native, *types) for each in vars(owner).items())
+    offered = {
+        each.__qualname__ for name, each in members if inspect.isroutine(each) and name[0] != "_"
+    }
+    (one, every), answered = inputs("kernel"), set()
+    sys.setprofile(
+        lambda _, event, called: event == "c_return" and answered.add(called.__qualname__)
+    )
+    try:
+        for data in every:
+            one(data, None)
+    finally:
+        sys.setprofile(None)
+    assert {"mark", "Trie.matches"} <= offered
+    assert offered - answered == set(), "add a call to tests/fuzz/kernel.py"
 
 
 def damaged(whole):
