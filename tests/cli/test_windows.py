@@ -1,8 +1,9 @@
-"""What differs on Windows. On another system, only the platform's name is that of Windows."""
+"""What differs on Windows. Elsewhere, a module is given that platform's name."""
 
 import concurrent.futures
 import errno
 import io
+import subprocess
 import sys
 from types import SimpleNamespace
 
@@ -11,6 +12,7 @@ import pytest
 from seqlabel import console, parallel
 from seqlabel.corpus import chunks
 from seqlabel.corpus.lines import read_lines
+from tests.cli.running import COMMAND, run
 
 
 @pytest.fixture
@@ -53,3 +55,18 @@ def test_an_invalid_argument_may_be_a_closed_pipe(pretend, tmp_path, platform, f
 def test_dev_stdin_is_standard_input(pretend):
     pretend(chunks, stdin=SimpleNamespace(buffer=io.BytesIO("我们\r\n".encode())))
     assert list(read_lines("/dev/stdin")) == ["我们"]
+
+
+def test_a_command_reads_dev_stdin_and_takes_any_number_of_jobs():
+    jobs = 62 if sys.platform == "win32" else 2  # where processes are forked, all start at once
+    assert (
+        run("words", "/dev/stdin", "--jobs", jobs, stdin="我们在北京".encode()) == "我们 在 北京\n"
+    )
+
+
+def test_a_command_stops_quietly_when_nobody_reads(write):
+    command = [*COMMAND, "words", write("我们在北京\n" * 50_000)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().decode() == "我们 在 北京\n"
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 1)

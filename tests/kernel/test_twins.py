@@ -13,6 +13,7 @@ from seqlabel import bundled, kernel
 from seqlabel.runtime.dense.layers import Linear
 from seqlabel.runtime.dense.twin import ACTIVATIONS
 from tests import toy
+from tests.frozen import FROZEN
 
 # One character in 1, 2 and 4 bytes, and rows longer than a block of the kernel.
 TEXTS = [
@@ -29,9 +30,14 @@ def on_both_paths(make):
         return compiled, make()
 
 
-@pytest.mark.parametrize("name", sorted(bundled.models()))
-def test_a_bundled_model_finds_the_same_spans(native, name):
-    data = seqlabel.load(name).data
+MODELS = {f"bundled-{name}": path for name, path in sorted(bundled.models().items())}
+MODELS |= {f"frozen-{path.stem}": path for path in sorted(FROZEN.glob("*.safetensors"))}
+del MODELS["frozen-words-transformer-1"]  # which runs in torch
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_model_finds_the_same_spans(native, name):
+    data = seqlabel.load(MODELS[name]).data
     compiled, plain = on_both_paths(lambda: seqlabel.Model(data).table(TEXTS))
     for column in ("row", "start", "end", "label"):
         np.testing.assert_array_equal(getattr(compiled, column), getattr(plain, column))
