@@ -7,7 +7,6 @@ import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
-import torch
 
 import seqlabel
 from seqlabel import ModelError, OptionError, Span, parallel
@@ -61,6 +60,8 @@ def test_processes_report_what_is_wrong(zh_words):
 
 
 def test_a_model_in_torch_runs_in_processes_after_it_has_run_here(toy_model, request):
+    import torch
+
     request.addfinalizer(functools.partial(torch.set_num_threads, torch.get_num_threads()))
     torch.set_num_threads(2)
     model = seqlabel.load(toy_model).with_options(device="cpu")

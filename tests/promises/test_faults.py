@@ -12,8 +12,6 @@ import pytest
 
 import seqlabel
 from seqlabel import OutputError, TrainingError
-from seqlabel.nn.networks.labeller import Labeller
-from seqlabel.training.learner import Learner
 from tests import toy
 from tests.cli.running import COMMAND, ENVIRONMENT
 from tests.frozen import FROZEN
@@ -167,6 +165,9 @@ def test_an_output_that_cannot_be_written_is_found_before_any_input_is_read(tmp_
 def test_a_nan_loss_leaves_the_old_model_and_a_sound_checkpoint(
     toy_train, toy_model, write, monkeypatch
 ):
+    from seqlabel.nn.networks.labeller import Labeller
+    from seqlabel.training.learner import Learner
+
     output, run_epoch, forward = write("old"), Learner.run_epoch, Labeller.forward
 
     def spoilt(learner, epoch, *rest):

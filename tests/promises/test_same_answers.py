@@ -6,7 +6,6 @@ import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
-import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -50,6 +49,8 @@ def test_another_process_answers_as_this_one(models, method, one_thread):
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_fork_does_not_wait_for_the_threads_that_torch_had(one_thread):
+    import torch
+
     torch.set_num_threads(2)
     model, text = (
         seqlabel.load("en-roles").with_options(device="cpu"),
