@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "dense.h"
+#include "versions.h"
 
 /* Plain dot products, which compilers know how to vectorise, for four outputs at a time. */
 static void portable(const DenseLayer *layer, const int32_t *rows, size_t count, int32_t *sums) {
@@ -17,8 +18,6 @@ static void portable(const DenseLayer *layer, const int32_t *rows, size_t count,
             for (size_t output = 0; output < 4; output++) own[output] = tile[output];
         }
 }
-
-#define UNROLLED(index, count) _Pragma("GCC unroll 4") for (int index = 0; index < count; index++)
 
 /* Defines a product from `name_tile`, which sums up to four rows for `width` outputs. */
 #define BY_TILES(name, width)                                                                      \
@@ -47,7 +46,7 @@ INLINE int32_t word_at(const int32_t *address) {
  * weights)` adds the products within each word to that word's sum. */
 #define PRODUCT(name, features, bits, dot)                                                         \
     __attribute__((target(features))) INLINE void name##_tile(                                     \
-        const DenseLayer *layer, size_t first, const int32_t *rows, int count, int32_t *sums) {    \
+        const DenseLayer *layer, size_t first, const int32_t *rows, size_t count, int32_t *sums) { \
         typedef __m##bits##i Vector;                                                               \
         size_t lanes = bits / 32, words = layer->words, padded = layer->padded;                    \
         const int32_t *weights = layer->weights + first * words;                                   \
@@ -90,8 +89,8 @@ PRODUCT(narrow_vnni512, "avx512f,avx512vnni", 512, _mm512_dpbusd_epi32)
 /* Keeps four rows by a panel of sums in 16 of the 32 registers. `add(sums, input, weights)` adds
  * one word's products to a row's four vectors. */
 #define NEON_TILE(name, add)                                                                       \
-    INLINE void name##_tile(const DenseLayer *layer, size_t first, const int32_t *rows, int count, \
-                            int32_t *sums) {                                                       \
+    INLINE void name##_tile(const DenseLayer *layer, size_t first, const int32_t *rows,            \
+                            size_t count, int32_t *sums) {                                         \
         size_t words = layer->words;                                                               \
         const int32_t *weights = layer->weights + first * words;                                   \
         int32x4_t tile[4][4] = {0};                                                                \

@@ -6,11 +6,11 @@
 
 #ifdef HAS_VERSIONS
 #include <immintrin.h>
+#define VECTORISED __attribute__((target("avx2")))
 
 /* Scores four tags at a time, which share the work of adding up their lanes. */
-__attribute__((target("avx2"))) INLINE void output_in_avx2(const Network *network, size_t hidden,
-                                                           size_t tags, const int16_t *sums,
-                                                           size_t count, double *scores) {
+VECTORISED INLINE void output_of_width(const Network *network, size_t hidden, size_t tags,
+                                       const int16_t *sums, size_t count, double *scores) {
     __m256d scale = _mm256_set1_pd(network->scale);
     for (size_t first = 0; first < tags; first += 4) {
         size_t tag = MIN(first, tags - 4); /* the last four may overlap those before */
@@ -36,18 +36,52 @@ __attribute__((target("avx2"))) INLINE void output_in_avx2(const Network *networ
         }
     }
 }
+#elif defined(HAS_NEON)
+#include <arm_neon.h>
+#define VECTORISED
 
-__attribute__((target("avx2"))) static void
-output_in_fours(const Network *network, const int16_t *sums, size_t count, double *scores) {
+INLINE void output_of_width(const Network *network, size_t hidden, size_t tags, const int16_t *sums,
+                            size_t count, double *scores) {
+    double scale = network->scale;
+    for (size_t first = 0; first < tags; first += 4) {
+        size_t tag = MIN(first, tags - 4);
+        const int16_t *weights = network->output + tag * hidden;
+        const double *bias = network->output_bias + tag;
+        for (size_t unit = 0; unit < count; unit++) {
+            int32x4_t totals[4] = {0};
+            for (size_t at = 0; at < hidden; at += 8) {
+                int16x8_t active = vmaxq_s16(vld1q_s16(sums + unit * hidden + at), vdupq_n_s16(0));
+                UNROLLED(own, 4) {
+                    int16x8_t row = vld1q_s16(weights + own * hidden + at);
+                    totals[own] = vmlal_s16(totals[own], vget_low_s16(active), vget_low_s16(row));
+                    totals[own] = vmlal_high_s16(totals[own], active, row);
+                }
+            }
+            int32x4_t whole =
+                vpaddq_s32(vpaddq_s32(totals[0], totals[1]), vpaddq_s32(totals[2], totals[3]));
+            int64x2_t halves[] = {vmovl_s32(vget_low_s32(whole)), vmovl_high_s32(whole)};
+            UNROLLED(half, 2) {
+                float64x2_t scaled = vmulq_n_f64(vcvtq_f64_s64(halves[half]), scale);
+                vst1q_f64(scores + unit * tags + tag + 2 * half,
+                          vaddq_f64(scaled, vld1q_f64(bias + 2 * half)));
+            }
+        }
+    }
+}
+#endif
+
+#ifdef VECTORISED
+VECTORISED static void output_in_fours(const Network *network, const int16_t *sums, size_t count,
+                                       double *scores) {
     size_t hidden = network->hidden, tags = network->tags;
     if (hidden == 32) /* the usual widths have their loops unrolled */
-        output_in_avx2(network, 32, tags, sums, count, scores);
+        output_of_width(network, 32, tags, sums, count, scores);
     else if (hidden == 64)
-        output_in_avx2(network, 64, tags, sums, count, scores);
+        output_of_width(network, 64, tags, sums, count, scores);
     else if (hidden == 128)
-        output_in_avx2(network, 128, tags, sums, count, scores);
+        output_of_width(network, 128, tags, sums, count, scores);
     else
-        output_in_avx2(network, hidden, tags, sums, count, scores);
+        output_of_width(network, hidden, tags, sums, count, scores);
 }
 #endif
 
@@ -69,7 +103,7 @@ VERSIONED(output_by_tag,
 }
 
 void apply_output(const Network *network, const int16_t *sums, size_t count, double *scores) {
-#ifdef HAS_VERSIONS
+#ifdef VECTORISED
     if (instruction_set != PORTABLE && network->tags >= 4)
         output_in_fours(network, sums, count, scores);
     else

@@ -4,6 +4,10 @@
 
 #include "versions.h"
 
+#ifdef HAS_NEON
+#include <arm_neon.h>
+#endif
+
 #define BY_SHAPE(function, network, ...)                                                           \
     if (network->hidden == WORDS_HIDDEN && network->size * WORDS_HIDDEN == WORDS_SPAN)             \
         function(WORDS_HIDDEN, WORDS_SPAN, __VA_ARGS__);                                           \
@@ -24,8 +28,25 @@ INLINE void add_two_rows(int16_t *restrict sums, const int16_t *restrict first,
 
 INLINE int16_t high_half(int16_t a, int16_t b) { return (int16_t)(a * b >> 16); }
 
+#ifdef HAS_NEON
+/* Adds to eight sums their high halves for a group of rows. NEON's product is doubled, and would
+ * saturate if a factor were -32768, which folding never makes. */
+INLINE int16x8_t with_high_halves(int16x8_t sums, const int16_t factors[GROUP], const int16_t *rows,
+                                  size_t span) {
+    UNROLLED(row, GROUP)
+        sums = vsraq_n_s16(sums, vqdmulhq_n_s16(vld1q_s16(rows + row * span), factors[row]), 1);
+    return sums;
+}
+#endif
+
 INLINE void add_group(int16_t *restrict sums, const int16_t *restrict factors,
                       const int16_t *restrict rows, size_t span, size_t count) {
+#ifdef HAS_NEON
+    for (size_t at = 0; at < count; at += 8) {
+        int16x8_t start = vaddq_s16(vld1q_s16(sums + at), vdupq_n_s16(GROUP / 2));
+        vst1q_s16(sums + at, with_high_halves(start, factors, rows + at, span));
+    }
+#else
     for (size_t at = 0; at < count; at += LANES)
         FOR_EACH(lane, LANES) {
             int16_t sum = (int16_t)(sums[at + lane] + GROUP / 2); /* each product rounds down */
@@ -33,6 +54,7 @@ INLINE void add_group(int16_t *restrict sums, const int16_t *restrict factors,
                 sum = (int16_t)(sum + high_half(factors[row], rows[row * span + at + lane]));
             sums[at + lane] = sum;
         }
+#endif
 }
 
 /* Adds the rows of some units, or without `units`, of the first `count`. */
@@ -51,6 +73,12 @@ INLINE void add_folded(size_t hidden, size_t span, const int16_t *rows, const ui
 INLINE void add_shares(int16_t *restrict out, const int16_t *restrict sums,
                        const int16_t *restrict row, const int16_t factors[GROUP],
                        const int16_t *restrict weights) {
+#ifdef HAS_NEON
+    UNROLLED(part, LANES / 8) {
+        int16x8_t start = vaddq_s16(vld1q_s16(sums + 8 * part), vld1q_s16(row + 8 * part));
+        vst1q_s16(out + 8 * part, with_high_halves(start, factors, weights + 8 * part, WORDS_SPAN));
+    }
+#else
     int16_t first = factors[0], second = factors[1], third = factors[2], fourth = factors[3];
     FOR_EACH(lane, LANES) {
         int16_t sum = (int16_t)(sums[lane] + row[lane]);
@@ -59,6 +87,7 @@ INLINE void add_shares(int16_t *restrict out, const int16_t *restrict sums,
         sum = (int16_t)(sum + high_half(third, weights[2 * WORDS_SPAN + lane]));
         out[lane] = (int16_t)(sum + high_half(fourth, weights[3 * WORDS_SPAN + lane]));
     }
+#endif
 }
 
 /* For the shape of words, whose characters and bigrams take one pass. The shares of the next four

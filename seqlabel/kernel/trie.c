@@ -19,6 +19,10 @@
 
 #include "versions.h"
 
+#ifdef HAS_NEON
+#include <arm_neon.h>
+#endif
+
 enum { MAX_NODES = 1 << 26, HUGE_PAGE = 1 << 21 };
 enum { CODE_BITS = 21, PARENT_BITS = 32 - CODE_BITS, SPACING = 16 };
 enum { AHEAD = 24 }; /* a processor drops the prefetches that it has no room for */
@@ -43,6 +47,12 @@ INLINE size_t way_of(const Bucket *bucket, uint32_t key) {
     __m128i equal =
         _mm_packs_epi32(_mm_cmpeq_epi32(keys[0], wanted), _mm_cmpeq_epi32(keys[1], wanted));
     return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8(equal) | 1u << 2 * WAYS) / 2;
+#elif defined(HAS_NEON)
+    uint32x4_t low = vceqq_u32(vld1q_u32(bucket->keys), vdupq_n_u32(key));
+    uint32x4_t high = vceqq_u32(vld1q_u32(bucket->keys + 4), vdupq_n_u32(key));
+    uint8x8_t equal = vmovn_u16(vmovn_high_u32(vmovn_u32(low), high)); /* a byte for each way */
+    uint64_t bits = vget_lane_u64(vreinterpret_u64_u8(equal), 0);
+    return bits ? (size_t)__builtin_ctzll(bits) / 8 : WAYS;
 #else
     size_t way = WAYS;
     for (size_t other = WAYS; other--;) way = bucket->keys[other] == key ? other : way;
