@@ -30,7 +30,7 @@ def pretend(monkeypatch):
 def test_a_pool_has_no_more_workers_than_it_can_wait_for(pretend, monkeypatch, platform, workers):
     asked = []
 
-    def pool(count, **_):
+    def pool(count, *_, **__):
         asked.append(count)
         return concurrent.futures.ThreadPoolExecutor(count)
 
