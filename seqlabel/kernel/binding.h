@@ -15,6 +15,7 @@ typedef struct {
 extern PyTypeObject TrieType, NetworkType, DecoderType, SplitterType;
 extern PyMethodDef chain_functions[], training_functions[];
 PyObject *strings(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
+PyObject *spaced_lines(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *fill_gaps(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *add_inner_words(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *relabel(PyObject *module, PyObject *const *arguments, Py_ssize_t count);

@@ -16,7 +16,8 @@ static const uint8_t before[TAGS + 1][2] = {
 
 ChainKind chain_kind_of(const Decoder *decoder) {
     size_t tags = decoder->tags;
-    bool is_words = tags == TAGS, is_free = true;
+    static const uint8_t of_words[TAGS] = {[S] = OPENS, [B] = OPENS, [I] = GOES_ON, [E] = GOES_ON};
+    bool is_words = tags == TAGS && !memcmp(decoder->kinds, of_words, TAGS), is_free = true;
     for (size_t previous = 0; previous <= tags; previous++)
         for (size_t tag = 0; tag <= tags; tag++) {
             double transition = decoder->transitions[previous * (tags + 1) + tag];
@@ -175,6 +176,16 @@ DecodeStatus decode_row(const Decoder *decoder, Row row, double *scores, bool ha
             (Record){row.starts[first], row.ends[stop - 1], labels[path[first]], row.number, NAN};
     }
     *records += found;
+
+    double total = NAN;
+    if (is_weighed && kind == WORD_CHAIN) weigh_words(decoder, scores, path, length, work, &total);
+    if (!isnan(total)) {
+        for (size_t index = 0; index < found; index++) {
+            double probability = work[cuts[index]] * work[length + cuts[index + 1] - 1] / total;
+            spans[index].score = MIN(probability, 1);
+        }
+        is_weighed = false; /* any further */
+    }
 
     double log_partition = 0, *marginals = work + cells;
     Posterior posterior = {decoder->weights, decoder->peak,     &log_partition,       NULL,

@@ -10,7 +10,7 @@
 #define LEAK 1e-120 /* chain.c explains these two */
 #define LEAST 1e-90
 
-/* exp(x) for x <= 0, in a form that a compiler can vectorise: 2^k exp(r), with r = x - k log 2.
+/* exp(x) for x < 700, in a form that a compiler can vectorise: 2^k exp(r), with r = x - k log 2.
  * Adding ROUNDER leaves k in the low bits. What would underflow is 0. */
 INLINE double exp_of(double x) {
     const double ROUNDER = 0x1.8p52 + 1023, LOG2_HIGH = 0x1.62e42feep-1,

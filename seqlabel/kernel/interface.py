@@ -153,6 +153,9 @@ class Kernel(Protocol):
     ) -> list[Any]:
         """See `text.records.relabelled`."""
 
+    def spaced_lines(self, text: str, records: bytes, lines: bytes, /) -> str:
+        """Return a line for each of the bounds `lines`: its records, with spaces between them."""
+
     def fill_gaps(self, text: str, records: bytes, /) -> bytes:
         """See `text.records.fill_gaps`."""
 

@@ -372,6 +372,10 @@ ChainKind chain_kind_of(const Decoder *decoder);
 /* Turns the scores of all the grains, [length][finer_grains + 1][TAGS], into those of the last
  * alone, in which no word begins inside a word of the finer ones. False if out of memory. */
 bool keep_finer_words(const Decoder *decoder, Row row, double *scores);
+/* In word_probabilities.c. Leaves the forward and the backward weights of the `path` of a row of
+ * words at the start of `work` [2 + TAGS][length]. The `total` is NaN if they lie too far apart. */
+void weigh_words(const Decoder *decoder, const double *scores, const int32_t *path, size_t length,
+                 double *work, double *total);
 /* Writes the row's spans from `*records` on, one a unit at most, and advances that pointer. The
  * scores are changed. */
 DecodeStatus decode_row(const Decoder *decoder, Row row, double *scores, bool has_edges,

@@ -27,6 +27,7 @@ static PyObject *technical(PyObject *Py_UNUSED(module), PyObject *const *argumen
 
 static PyMethodDef functions[] = {
     {"add_inner_words", FAST_CALL(add_inner_words), METH_FASTCALL, NULL},
+    {"spaced_lines", FAST_CALL(spaced_lines), METH_FASTCALL, NULL},
     {"fill_gaps", FAST_CALL(fill_gaps), METH_FASTCALL, NULL},
     {"isolate_added_words", FAST_CALL(isolate_added_words), METH_FASTCALL, NULL},
     {"mark", mark, METH_VARARGS, NULL},

@@ -7,6 +7,10 @@ import pytest
 
 import seqlabel
 from seqlabel.corpus.segmented import read_segmented
+from seqlabel.corpus.writing import on_one_line
+from seqlabel.tasks.base.render import InputBatch
+from seqlabel.tasks.words.render import as_text
+from seqlabel.text.excerpt import unwrapped
 from tests import toy
 from tests.cli.running import COMMAND, run
 
@@ -111,3 +115,11 @@ def test_info_shows_a_recipe_of_the_users(write):
 def test_a_mistake_gets_one_line(arguments, message):
     (line,) = run(*arguments.split(), status=1).splitlines()
     assert message in line
+
+
+def test_the_kernel_writes_the_lines_that_python_would(engine):
+    model = seqlabel.load("zh-words").with_options(user_words=["北\u2028京"])
+    texts = ["我们在北\u2028京学习。", "", " \t", "GPT-4o 很好𠮷", "é", "今天\n天气"]
+    lines = "".join(as_text(model.predictor, InputBatch(1, texts))).split("\n")
+    words = (map(on_one_line, model.split(unwrapped(text))) for text in texts)
+    assert lines == [*map(" ".join, words), ""]

@@ -144,6 +144,7 @@ def _sentences(draw):
 def _text(draw):
     text = draw.text(PIECES)
     strings_of(text, fill_gaps(text, draw.records(text)[draw.of([0, 32, 64, 1]) :]))
+    native.spaced_lines(text, draw.records(text), draw.records(text))
     draw.trie([1, 2, 3, 300], 2**32 - 1).matches(draw.text(_LETTERS))
 
 

@@ -6,15 +6,16 @@ strings, `Span`s, a table or tags, goes through that one method.
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from seqlabel.arrays import Bools, offsets_of
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.base.predict import Predictor
 from seqlabel.text.batch import joined, text_batches
-from seqlabel.text.records import RECORD, Records, spans_of, strings_of, view
+from seqlabel.text.records import Records, spans_of, strings_of, view
 from seqlabel.text.span import Span
 from seqlabel.text.tags import Segment, bio_of, over_units
 
@@ -63,20 +64,13 @@ class SpanPredictor(Predictor):
     def table(self, texts: Sequence[str], weigh: bool) -> "SpanTable":
         from seqlabel.runtime.table import SpanTable
 
-        parts, done = [view(b"")], 0
+        parts, done = [_columns(b"", b"", 0)], 0
         for batch in text_batches(texts, BATCH):
             text, bounds = joined(batch)
-            spans = np.frombuffer(bytearray(self.records(text, bounds, weigh)), RECORD)
-            origins = view(bounds)["start"]
-            owners = np.searchsorted(origins, spans["start"], "right") - 1
-            spans["start"] -= origins[owners]
-            spans["end"] -= origins[owners]
-            spans["row"] = done + owners
-            parts.append(spans)
+            parts.append(_columns(self.records(text, bounds, weigh), bounds, done))
             done += len(batch)
-        names = ("row", "start", "end", "label", "score")
-        columns = {name: np.concatenate([part[name] for part in parts]) for name in names}
-        return SpanTable(**columns, labels=self.labels, texts=texts)
+        row, start, end, label, score = map(np.concatenate, zip(*parts, strict=True))
+        return SpanTable(row, start, end, label, score, self.labels, texts)
 
     def tag(
         self, tokens: Sequence[str], predicate: int | None, columns: Mapping[int, Sequence[str]]
@@ -99,3 +93,13 @@ class SpanPredictor(Predictor):
     def spans_lazily(self, text: str) -> Iterator[list[Span]]:
         """Yield the spans, in lists that are not empty."""
         return (spans_of(text, part, self.labels) for part in self.find(text, None, True) if part)
+
+
+def _columns(records: Records, bounds: Records, first_row: int) -> tuple[NDArray[Any], ...]:
+    """Return the columns of a `SpanTable` for a batch, while its records are in the cache."""
+    spans, origins = view(records), view(bounds)["start"]
+    counts = np.diff(np.searchsorted(spans["start"], origins), append=len(spans))
+    rows = np.arange(first_row, first_row + len(origins), dtype=np.int32).repeat(counts)
+    offsets = origins.repeat(counts)
+    starts, ends = spans["start"] - offsets, spans["end"] - offsets
+    return rows, starts, ends, spans["label"].copy(), spans["score"].copy()
