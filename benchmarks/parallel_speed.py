@@ -51,8 +51,8 @@ def compare(name: str, run, megabytes: int, folder: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--command", type=int, nargs="*", default=[50, 1000], metavar="MB")
-    parser.add_argument("--pipe", type=int, nargs="*", default=[10, 1000], metavar="MB")
+    parser.add_argument("--command", type=int, nargs="*", default=[20, 200], metavar="MB")
+    parser.add_argument("--pipe", type=int, nargs="*", default=[4, 40], metavar="MB")
     chosen = parser.parse_args()
     times = ("seconds, one job", "two", "gain", "ceiling")
     measure.heading("", "MB of text", *times, "peak MB, one job", "two")

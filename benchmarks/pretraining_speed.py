@@ -4,7 +4,9 @@ Both get the same file of lower-case tokens and the same settings, and are timed
 the vectors. gensim reads it as `corpus_file`, which is its fastest way.
 """
 
+import argparse
 import functools
+import itertools
 import tempfile
 import time
 from pathlib import Path
@@ -31,9 +33,9 @@ def gensims(method: str, path: Path, threads: int) -> seqlabel.Vectors:
     return seqlabel.Vectors(found.index_to_key, found.vectors)
 
 
-def race(path: Path, words: int) -> None:
+def race(path: Path, words: int, methods: list[str], counts: list[int]) -> None:
     measure.heading("method", "threads", "by", *COLUMNS, "M words/s", "against gensim")
-    for method, threads in (("cbow", 1), ("skipgram", 1), ("cbow", 2)):
+    for method, threads in itertools.product(methods, counts):
         speeds = []
         for name, learn in (("gensim", gensims), ("seqlabel", ours)):
             began = time.perf_counter()
@@ -59,6 +61,10 @@ def memory(path: Path) -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["cbow", "skipgram", "memory"])
+    parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
+    chosen = parser.parse_args()
     lines = list(
         units.sequences(
             vector_scores.text("en"), None, units.tokenizer_of("word", "zh-words", True)
@@ -67,5 +73,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "tokens.txt")
         path.write_text("".join(" ".join(line) + "\n" for line in lines), encoding="utf-8")
-        race(path, sum(map(len, lines)))
-        memory(path)
+        if methods := [each for each in chosen.parts if each != "memory"]:
+            race(path, sum(map(len, lines)), methods, chosen.threads)
+        if "memory" in chosen.parts:
+            memory(path)
