@@ -37,10 +37,12 @@ INLINE void exchange(const Lookups *lookups, Occurrences all, size_t id, bool is
         size_t time = (uint32_t)owner % (uint32_t)lookups->time, cut = before - MIN(before, time);
         size_t count = (MIN(lookups->size, before + lookups->time - time) - cut) * hidden;
         float *own = row + cut * hidden, *round = sums + (owner + cut - before) * hidden;
-        float *restrict to = is_forward ? round : own, *restrict from = is_forward ? own : round;
-        for (size_t at = 0; at < count; at += FLOAT_LANES)
-            EACH_LANE
-                to[at + lane] += from[at + lane];
+        float *to = is_forward ? round : own, *from = is_forward ? own : round;
+        for (float *end = to + count; to < end; to += FLOAT_LANES, from += FLOAT_LANES) {
+            Lanes sum; /* with this between them, no compiler checks whether the two overlap */
+            EACH_LANE sum[lane] = to[lane] + from[lane];
+            EACH_LANE to[lane] = sum[lane];
+        }
     }
 }
 
@@ -126,4 +128,55 @@ VERSIONED(fold_backward,
             for (size_t id = 0; id < count; id++) by_table[ids[id] * width + at] = by_vector[id];
         }
     }
+}
+
+/* ---- A ReLU and the output layer in one pass, where the tags are too few for a matrix product. */
+
+/* `value` or 0, by a mask, which a compiler vectorises where it would not a branch. */
+INLINE float if_positive(float condition, float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits &= -(uint32_t)!(condition <= 0);
+    memcpy(&value, &bits, sizeof bits);
+    return value;
+}
+
+INLINE float relu(float value) { return if_positive(value, value); }
+
+VERSIONED(readout_forward, (const Readout *layer, float *scores), (layer, scores)) {
+    size_t hidden = layer->hidden;
+    for (size_t unit = 0; unit < layer->units; unit++)
+        for (size_t tag = 0; tag < layer->tags; tag++) {
+            const float *sums = layer->sums + unit * hidden,
+                        *weights = layer->weights + tag * hidden;
+            Lanes total = {0};
+            for (size_t at = 0; at < hidden; at += FLOAT_LANES)
+                EACH_LANE
+                    total[lane] += relu(sums[at + lane]) * weights[at + lane];
+            *scores++ += sum_of_lanes(total);
+        }
+}
+
+VERSIONED(readout_backward,
+          (const Readout *layer, const float *by_score, float *restrict by_sum,
+           float *restrict by_weight),
+          (layer, by_score, by_sum, by_weight)) {
+    size_t hidden = layer->hidden, tags = layer->tags;
+    const float *restrict sums = layer->sums, *restrict weights = layer->weights;
+    for (size_t unit = 0; unit < layer->units; unit++, by_score += tags)
+        for (size_t at = 0; at < hidden;
+             at += FLOAT_LANES, sums += FLOAT_LANES, by_sum += FLOAT_LANES) {
+            Lanes total = {0}, active;
+            EACH_LANE
+                active[lane] = relu(sums[lane]);
+            for (size_t tag = 0; tag < tags; tag++) {
+                float gradient = by_score[tag];
+                EACH_LANE
+                    total[lane] += gradient * weights[tag * hidden + at + lane];
+                EACH_LANE
+                    by_weight[tag * hidden + at + lane] += gradient * active[lane];
+            }
+            EACH_LANE
+                by_sum[lane] = if_positive(sums[lane], total[lane]);
+        }
 }

@@ -227,6 +227,12 @@ class Kernel(Protocol):
         """Add to `sums`, as `nn.folded` describes. With `gradients`, `sums` is a gradient too, and
         they go from zeros to those of the table and the weights."""
 
+    def read_out(
+        self, sums: Floats, weights: Floats, scores: Floats, gradients: Sequence[Floats] = ..., /
+    ) -> None:
+        """Add `relu(sums) @ weights.T` to `scores`. With `gradients`, `scores` is a gradient too:
+        that of the sums is set, and that of the weights is added to."""
+
     def softmax_loss(
         self, scores: Floats, gold: Ints, lengths: Ints, smoothing: float, gradient: Floats, /
     ) -> float:

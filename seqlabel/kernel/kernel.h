@@ -325,6 +325,17 @@ void fold_forward(const Lookups *lookups, float *scratch, float *sums);
 void fold_backward(const Lookups *lookups, float *scratch, float *by_sum, float *by_table,
                    float *by_weight);
 
+typedef struct {
+    const float *sums;    /* [units][hidden]; hidden is a multiple of FLOAT_LANES */
+    const float *weights; /* [tags][hidden] */
+    size_t units, hidden, tags;
+} Readout;
+
+/* Adds to `scores` [units][tags]. */
+void readout_forward(const Readout *layer, float *scores);
+/* From the gradient of the scores, sets that of the sums and adds to that of the weights. */
+void readout_backward(const Readout *layer, const float *by_score, float *by_sum, float *by_weight);
+
 /* ---- softmax.c */
 
 /* Finds each unit's `best` tag, and leaves its probability at the start of `work`

@@ -74,6 +74,29 @@ static PyObject *fold_windows(PyObject *Py_UNUSED(module), PyObject *arguments) 
     return finish(&loans);
 }
 
+static PyObject *read_out(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *arrays[5] = {0};
+    if (!PyArg_ParseTuple(arguments, "OOO|(OO)", arrays, arrays + 1, arrays + 2, arrays + 3,
+                          arrays + 4))
+        return NULL;
+    Loans loans = {.count = 0};
+    size_t sums[2] = {ANY, ANY}, weights[2] = {ANY, ANY};
+    Readout layer;
+    float *scores, *by_sum, *by_weight;
+    if ((layer.sums = borrow(&loans, arrays[0], FLOAT32, false, 2, sums)) &&
+        (layer.weights = borrow(&loans, arrays[1], FLOAT32, false, 2, weights)) &&
+        require(sums[1] == weights[1] && sums[1] % FLOAT_LANES == 0, "the weights do not fit") &&
+        (scores = borrow(&loans, arrays[2], FLOAT32, true, 2, (size_t[]){sums[0], weights[0]}))) {
+        layer.units = sums[0], layer.hidden = sums[1], layer.tags = weights[0];
+        if (!arrays[3])
+            readout_forward(&layer, scores);
+        else if ((by_sum = borrow(&loans, arrays[3], FLOAT32, true, 2, sums)) &&
+                 (by_weight = borrow(&loans, arrays[4], FLOAT32, true, 2, weights)))
+            readout_backward(&layer, scores, by_sum, by_weight);
+    }
+    return finish(&loans);
+}
+
 /* The lengths of the sequences that fill `rows` once they are padded to `*time`. */
 static const int64_t *borrow_padded(Loans *loans, PyObject *array, size_t rows, size_t *count,
                                     size_t *time) {
@@ -158,6 +181,7 @@ PyMethodDef training_functions[] = {
     {"add_rows", add_rows_at, METH_VARARGS, NULL},
     {"crf_losses", crf_losses, METH_VARARGS, NULL},
     {"fold_windows", fold_windows, METH_VARARGS, NULL},
+    {"read_out", read_out, METH_VARARGS, NULL},
     {"softmax_loss", softmax_losses, METH_VARARGS, NULL},
     {0},
 };

@@ -8,11 +8,13 @@ ids, so this is a fraction of the convolution's work.
 from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.autograd.function import once_differentiable
 
 from seqlabel import kernel
+from seqlabel.arrays import Floats
 from seqlabel.nn.embedders import Embedder
 from seqlabel.nn.embedders.table import TableEmbedder
 from seqlabel.nn.encoders import Encoder
@@ -22,6 +24,7 @@ from seqlabel.nn.native import fits_kernel
 Pairs = Sequence[tuple[Tensor, Tensor]]  # for each embedder, ids and their units, as in a `Batch`
 
 _LANES = 16  # the kernel's
+_FEW_TAGS = 8  # for more, torch's matrix product is as quick
 _MAX_WEIGHTS = 1 << 17  # of an embedder; more than the second cache holds are quicker in torch
 
 
@@ -44,10 +47,14 @@ def is_foldable(embedders: Sequence[Embedder], encoder: Encoder) -> bool:
     )
 
 
-def encode(
-    embedders: Sequence[Embedder], encoder: Encoder, pairs: Pairs, sequences: int, time: int
+def scores(
+    embedders: Sequence[Embedder],
+    encoder: Encoder,
+    output: nn.Linear,
+    pairs: Pairs,
+    shape: tuple[int, int],
 ) -> Tensor:
-    """Return what a foldable encoder makes of the embedders' vectors, [batch, time, width]."""
+    """Return the output layer's scores [batch, time, tag], for a foldable encoder."""
     window, tables = cast(Window, encoder), cast(Sequence[TableEmbedder], embedders)
     layer: nn.Linear = window.layer
     # [input, size * hidden]: what an input adds to each unit that sees it, from first to last.
@@ -55,7 +62,10 @@ def encode(
     weights = weights.permute(2, 1, 0).flatten(1).contiguous()
     pairs = [(each.thinned(ids), owners) for each, (ids, owners) in zip(tables, pairs, strict=True)]
     vectors = (each.vectors for each in tables)
-    return window.finish(_FirstLayer.apply(pairs, (sequences, time), layer.bias, weights, *vectors))  # type: ignore[no-untyped-call]
+    sums = _FirstLayer.apply(pairs, shape, layer.bias, weights, *vectors)  # type: ignore[no-untyped-call]
+    if window.options.activation != "relu" or window.deeper or output.out_features > _FEW_TAGS:
+        return output(window.finish(sums))  # type: ignore[no-any-return]
+    return _Readout.apply(sums, output.weight, output.bias)  # type: ignore[no-any-return,no-untyped-call]
 
 
 class _FirstLayer(torch.autograd.Function):
@@ -68,7 +78,7 @@ class _FirstLayer(torch.autograd.Function):
         context.save_for_backward(*parameters)
         context.pairs = [(ids.numpy(), owners.numpy()) for ids, owners in pairs]
         for arrays, pair in zip(_by_embedder(*parameters), context.pairs, strict=True):
-            kernel.native.fold_windows(*arrays, *pair, shape[1], sums.flatten(0, 1).numpy())
+            kernel.native.fold_windows(*arrays, *pair, shape[1], _matrix(sums))
         return sums
 
     @staticmethod
@@ -81,6 +91,34 @@ class _FirstLayer(torch.autograd.Function):
         for arrays, (ids, owners), out in each:
             kernel.native.fold_windows(*arrays, ids, owners, outer.shape[1], by_sum.numpy(), out)
         return None, None, by_sum.sum(0), *gradients
+
+
+class _Readout(torch.autograd.Function):
+    """A ReLU and a linear layer."""
+
+    @staticmethod
+    def forward(context: Any, sums: Tensor, weights: Tensor, bias: Tensor) -> Tensor:
+        assert kernel.native
+        context.save_for_backward(sums, weights)
+        scores = bias.expand(*sums.shape[:2], -1).clone()
+        kernel.native.read_out(*map(_matrix, (sums, weights, scores)))
+        return scores
+
+    @staticmethod
+    @once_differentiable
+    def backward(context: Any, outer: Tensor) -> tuple[Tensor, ...]:
+        assert kernel.native
+        (sums, weights), by_score = context.saved_tensors, _matrix(outer.contiguous())
+        gradients = torch.empty_like(sums), torch.zeros_like(weights)
+        kernel.native.read_out(
+            _matrix(sums), _matrix(weights), by_score, [*map(_matrix, gradients)]
+        )
+        return *gradients, torch.from_numpy(np.einsum("ut->t", by_score))
+
+
+def _matrix(values: Tensor) -> Floats:
+    """Return a view with a row for each unit."""
+    return values.numpy(force=True).reshape(-1, values.shape[-1])
 
 
 def _by_embedder(weights: Tensor, *tables: Tensor) -> Iterator[tuple[Any, Any]]:

@@ -48,7 +48,8 @@ class Learner:
         self.coverage = {name: fitted[name].coverage() for name in given.vectors}
         bags = {name: each.bags for name, each in fitted.items()}
         self.batcher = batcher_of(gold)(gold, bags, recipe.training, device)
-        self.words = frozenset(words | (base.training_words() if base else set()))
+        known = sorted(words | (base.training_words() if base else set()))
+        self.vocabulary = "\n".join(known).encode(errors="replace")
 
         outputs = task.predictor.outputs(recipe, self.pieces)
         with seeded(device, recipe.training.seed, 0):
@@ -108,10 +109,9 @@ class Learner:
         return weights
 
     def model_data(self, weights: Arrays) -> ModelData:
-        vocabulary = "\n".join(sorted(self.words)).encode(errors="replace")
         rest = self.given.segmenter, self.given.segment, self.pieces, self.tables
         return ModelData(
-            self.recipe, self.normaliser, self.features, weights, vocabulary, {}, *rest
+            self.recipe, self.normaliser, self.features, weights, self.vocabulary, {}, *rest
         )
 
     def state(self) -> Arrays:

@@ -271,6 +271,8 @@ def _training(draw):
     lookups = (*folded, below(9, 40), below(units, 40), draw.size(time), floats(units, hidden))
     native.fold_windows(*lookups)
     native.fold_windows(*lookups, (floats(9, tags), floats(tags, size * hidden)))
+    layer = floats(units, hidden), floats(tags, hidden), floats(units, tags)
+    native.read_out(*layer, *[(floats(units, hidden), floats(tags, hidden))] * draw.below(2))
     gold = draw.ints(np.uint8, units, tags, low=0, high=draw.of([1, 2, 2, 256]))
     native.softmax_loss(floats(units, tags), gold, lengths, draw.of(_ODD), floats(units, tags))
     chains = floats(units, tags), lengths, draw.floats(tags + 1, tags + 1)

@@ -48,14 +48,19 @@ def test_softmax_with_partial_labels_and_forbidden_tags(tags, smoothing, scale):
 
 @pytest.mark.skipif(not kernel.native, reason="only the kernel folds")
 @pytest.mark.parametrize(("size", "time"), [(1, 6), (2, 6), (5, 6), (4, 1), (9, 3)])
-def test_a_folded_first_layer_is_the_convolution(size, time):
+@pytest.mark.parametrize(("activation", "tags"), [("relu", 3), ("relu", 9), ("tanh", 4)])
+def test_a_folded_network_is_the_convolution(size, time, activation, tags):
+    torch.manual_seed(0)
     features = [SimpleNamespace(size=30, options=EmbedderOptions(width)) for width in (3, 20, 1)]
     embedders = torch.nn.ModuleList(map(TableEmbedder, features))
-    window = Window(Window.Options(size=size, hidden=32, activation="tanh"), 24, 4)
+    window = Window(Window.Options(size=size, hidden=32, activation=activation), 24, tags)
+    output = torch.nn.Linear(32, tags)
     pairs = [(torch.randint(30, (n,)), torch.randint(4 * time, (n,))) for n in (9, 70, 0)]
     assert folded.is_foldable(embedders, window)
     vectors = [each(*pair, 4, time) for each, pair in zip(embedders, pairs, strict=True)]
-    weights, parameters = torch.randn(4, time, 32), [*embedders.parameters(), *window.parameters()]
-    results = window(torch.cat(vectors, 2), None), folded.encode(embedders, window, pairs, 4, time)
+    weights = torch.randn(4, time, tags)
+    parameters = [*embedders.parameters(), *window.parameters(), *output.parameters()]
+    plain = output(window(torch.cat(vectors, 2), None))
+    results = plain, folded.scores(embedders, window, output, pairs, (4, time))
     both = ((each, torch.autograd.grad(each, parameters, weights)) for each in results)
     torch.testing.assert_close(*both, atol=1e-4, rtol=1e-4)

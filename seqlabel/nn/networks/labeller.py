@@ -28,11 +28,10 @@ class Labeller(Network):
     def forward(self, batch: Batch) -> Tensor:
         """Return scores [batch, time, tag], or edge scores [batch, time, previous tag, tag]."""
         if self.training and folded.is_foldable(self.embedders, self.encoder):
-            pairs, shape = (
-                [batch.bags[name] for name in self.names],
-                (len(batch.lengths), batch.time),
-            )
-            return self._scores(folded.encode(self.embedders, self.encoder, pairs, *shape))
+            pairs = [batch.bags[name] for name in self.names]
+            shape = len(batch.lengths), batch.time
+            scores = folded.scores(self.embedders, self.encoder, self.output, pairs, shape)
+            return self.objective.normalise(scores.float())
         return self._scores(self.encoder(self._embed(batch), batch.lengths))
 
     def classify(self, batch: Batch, focus: int) -> Tensor:
