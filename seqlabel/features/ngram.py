@@ -98,13 +98,13 @@ class Ngram(Feature):
         columns = [units.normalised[starts + offset] for offset in range(self.order)]
         if self.order > len(_PLACES):
             return np.column_stack(columns).astype("u4").view(f"U{self.order}").ravel()
-        return np.sum(
-            [each.astype(np.int64) << at for each, at in zip(columns, _PLACES, strict=False)],
-            axis=0,
-        )  # type: ignore[no-any-return]
+        keys = np.zeros(len(starts), np.int64)
+        for column, place in zip(columns, _PLACES, strict=False):
+            keys |= column.astype(np.int64) << place
+        return keys
 
 
-def _merged(*tallies: tuple[NDArray[Any], Ints]) -> tuple[NDArray[Any], Ints]:
+def _merged(*tallies: tuple[NDArray[Any], NDArray[Any]]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Add up tallies, each of which is sorted keys and their counts."""
     keys, counts = map(np.concatenate, zip(*tallies, strict=True))
     order = np.argsort(keys, kind="stable")  # which merges sorted runs in linear time

@@ -4,6 +4,8 @@ Both would unroll a loop of Python, and so tie the graph to one length. A compil
 kernel as one operator. An exported one must run without seqlabel, so it has torch's own loop.
 """
 
+from typing import Any
+
 import torch
 from torch import Tensor
 
@@ -59,7 +61,7 @@ def log_partition(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tenso
         return time + 1, recursions.summed_step(reached, own, transitions, time < lengths)
 
     start = lengths.new_ones(()), recursions.first_step(scores[:, 0], transitions)
-    reached: Tensor = torch.while_loop(lambda time, _: time < longest, step, start)[1]
+    reached: Tensor = _while_loop(lambda time, _: time < longest, step, start)[1]
     return (reached + transitions[:-1, -1]).logsumexp(1)
 
 
@@ -77,10 +79,14 @@ def best_tags(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
 
     paths = (tags + lengths.new_zeros(scores.shape[0], 1, scores.shape[1])).contiguous()
     start = lengths.new_ones(()), recursions.first_step(scores[:, 0], transitions), paths
-    _, reached, paths = torch.while_loop(lambda time, *_: time < longest, step, start)
+    _, reached, paths = _while_loop(lambda time, *_: time < longest, step, start)
     last = (reached + transitions[:-1, -1]).argmax(1)
-    best = paths.gather(1, last[:, None, None].expand(-1, 1, scores.shape[1]))[:, 0]
+    best: Tensor = paths.gather(1, last[:, None, None].expand(-1, 1, scores.shape[1]))[:, 0]
     return best * mask_of(lengths, scores.shape[1])
+
+
+def _while_loop(*arguments: Any) -> Any:
+    return torch.while_loop(*arguments)  # type: ignore[no-untyped-call]
 
 
 def _at(scores: Tensor, time: Tensor) -> Tensor:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.jit import is_scripting  # type: ignore[attr-defined]
 from torch.nn import functional
 
 from seqlabel import chain
@@ -64,9 +65,10 @@ class CRF(nn.Module):
             raise ValueError(
                 f"invalid reduction: {reduction}. Expected none, sum, mean or token_mean."
             )
-        likelihoods, lengths = _log_likelihoods(
+        found: tuple[Tensor, Tensor] = _log_likelihoods(
             emissions, tags, mask, self._transitions(), self._forbidden, self.batch_first
         )
+        likelihoods, lengths = found
         if reduction == "none":
             return likelihoods
         if reduction == "token_mean":
@@ -218,7 +220,7 @@ def _chain(
 
 def _has_values() -> bool:
     """Return whether code may branch on a tensor's values, which a captured graph cannot."""
-    if torch.jit.is_scripting():
+    if is_scripting():
         return True
     else:
         return not torch.compiler.is_compiling()

@@ -77,8 +77,8 @@ class _FirstLayer(torch.autograd.Function):
         sums = bias.expand(*shape, -1).clone()
         context.save_for_backward(*parameters)
         context.pairs = [(ids.numpy(), owners.numpy()) for ids, owners in pairs]
-        for arrays, pair in zip(_by_embedder(*parameters), context.pairs, strict=True):
-            kernel.native.fold_windows(*arrays, *pair, shape[1], _matrix(sums))
+        for arrays, (ids, owners) in zip(_by_embedder(*parameters), context.pairs, strict=True):
+            kernel.native.fold_windows(*arrays, ids, owners, shape[1], _matrix(sums))
         return sums
 
     @staticmethod
@@ -101,7 +101,7 @@ class _Readout(torch.autograd.Function):
         assert kernel.native
         context.save_for_backward(sums, weights)
         scores = bias.expand(*sums.shape[:2], -1).clone()
-        kernel.native.read_out(*map(_matrix, (sums, weights, scores)))
+        kernel.native.read_out(_matrix(sums), _matrix(weights), _matrix(scores))
         return scores
 
     @staticmethod

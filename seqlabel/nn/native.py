@@ -28,8 +28,10 @@ class _SummedRows(torch.autograd.Function):
         context.reverse = places, ids, len(table)
         sums = table.new_zeros(count, table.shape[1])
         if len(ids):
-            inputs = (each.contiguous().numpy(force=True) for each in (table, ids, places))
-            kernel.native.add_rows(*inputs, sums.numpy())
+            rows, sources, targets = (
+                each.contiguous().numpy(force=True) for each in (table, ids, places)
+            )
+            kernel.native.add_rows(rows, sources, targets, sums.numpy())
         return sums
 
     @staticmethod

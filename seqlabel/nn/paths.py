@@ -11,6 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.autograd.function import once_differentiable
+from torch.jit import is_scripting  # type: ignore[attr-defined]
 
 from seqlabel.nn import captured, posteriors, recursions
 from seqlabel.nn.batch import mask_of
@@ -36,7 +37,7 @@ def log_partition(
 ) -> Tensor:
     """Return log Z for each sequence, less the score s(y) of the paths `tags` if they are given."""
     dtype = scores.dtype
-    if not torch.jit.is_scripting():
+    if not is_scripting():
         return _log_partition_in_python(scores, lengths, transitions, tags)
     if scores.is_cpu:  # the kernel's precision, so that a script gives the same numbers
         scores, transitions = scores.double(), transitions.double()
@@ -59,7 +60,7 @@ def _log_partition_in_python(
 def best_tags(scores: Tensor, lengths: Tensor, transitions: Tensor) -> Tensor:
     """Return the best paths [batch, time], with zeros at padding."""
     scores, transitions = scores.detach(), transitions.detach()
-    if torch.jit.is_scripting():
+    if is_scripting():
         if scores.is_cpu:
             scores, transitions = scores.double(), transitions.double()
     elif captured.is_exporting():
