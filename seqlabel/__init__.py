@@ -132,12 +132,12 @@ def __dir__() -> list[str]:
 
 
 def words(text: str) -> list[str]:
-    """The words of Chinese text, by the model `zh-words`. White space separates and is dropped."""
+    """Split Chinese text into words, with the model `zh-words`. White space is dropped."""
     return _shared("zh-words").split(text)
 
 
 def sentences(text: str) -> list[str]:
-    """The sentences of English, Chinese or mixed text, by the model `sentences`, each stripped."""
+    """Split English, Chinese or mixed text into stripped sentences, with the model `sentences`."""
     return _shared("sentences").split(text)
 
 

@@ -18,9 +18,11 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Document:
-    """Each layer is in order, with offsets into `text`. `pos` has a span for each word, unless
-    it was left out. Entities and roles lie within a sentence, but their models need not agree
-    with `words`."""
+    """A text with its `sentences`, `words`, `pos`, `entities` and `roles`, from `analyze`.
+
+    Each layer is in order, with offsets into `text`. `pos` has a span for each word, unless it was
+    left out. Entities and roles lie within a sentence, but may begin or end inside one of `words`.
+    """
 
     text: str
     sentences: list[Span]
@@ -39,13 +41,14 @@ class Document:
             return self.words
 
     def to_json(self) -> str:
-        """One line, without its end. The keys are the attributes' names."""
+        """Return the document as one line of JSON, whose keys are the attributes' names."""
         return json_of({each.name: getattr(self, each.name) for each in dataclasses.fields(self)})
 
     def to_conllu(self, name: str = "1") -> str:
-        """Sentences are numbered `NAME-1` and so on. Entities and roles are BIO tags in MISC.
+        """Return the document as CoNLL-U, with entities and roles as BIO tags in MISC.
 
-        A span takes in every word that it touches. A word that two touch goes to the earlier.
+        Sentences are numbered `NAME-1` and so on. A span takes in every word that it touches. A
+        word that two spans touch goes to the earlier span.
         """
         return "".join(
             line
@@ -54,7 +57,7 @@ class Document:
         )
 
     def to_html(self, title: str = "seqlabel") -> str:
-        """A whole web page, which needs no other file. Save it as UTF-8."""
+        """Return a web page of the document, which needs no other file. Save it as UTF-8."""
         from seqlabel.view.sheets import Sheet, sheets_page
 
         return sheets_page([(title, [Sheet.of(self)])])

@@ -35,7 +35,8 @@ if TYPE_CHECKING:
 
 
 class Model:
-    """Comes from `load` or `train`. It never changes, so threads and processes may share it.
+    """A trained model, from `load` or `train`. It is immutable, so threads and processes may
+    share it.
 
     Its attributes are for the rest of the package, and are no part of the public interface.
     """
@@ -50,12 +51,12 @@ class Model:
         self._spanning = self.predictor if isinstance(self.predictor, SpanPredictor) else None
 
     def split(self, text: str) -> list[str]:
-        """The text of each span."""
+        """Return the words, sentences or other spans that the model finds, as strings."""
         task = self._finder if self._spanning is None else self._spanning  # a call takes too long
         return task.split(text if type(text) is str else _checked(text))
 
     def spans(self, text: str) -> list[Span]:
-        """The spans of `text`, in order, with offsets and probabilities."""
+        """Return the spans of `text`, in order, with offsets and probabilities."""
         task = self._finder if self._spanning is None else self._spanning
         return task.spans(text if type(text) is str else _checked(text))
 
@@ -75,10 +76,11 @@ class Model:
         predicate: int | None = None,
         columns: Mapping[int, Sequence[str]] | None = None,
     ) -> list[str]:
-        """A tag for each token or character of one sentence: a part of speech, or else BIO.
+        """Return a part of speech or a BIO tag for each token or character of one sentence.
 
         Args:
-            predicate: for roles, the index of its token. Without, the predicates are tagged V.
+            predicate: for roles, the index of the predicate's token. Without one, the predicates
+                that the model finds are tagged V.
             columns: for a `column` embedder, a value for each token, by the column's number.
         """
         if isinstance(tokens, str) and getattr(self.predictor.options, "unit", "char") != "char":
@@ -98,7 +100,7 @@ class Model:
         return self._finder.tag(tokens, predicate, columns or {}) if tokens else []
 
     def frames(self, text: str, predicates: Iterable[int | str] | None = None) -> list[Frame]:
-        """The predicates of `text` with their arguments, from a model of roles.
+        """Return the predicates of `text` with their arguments, from a model of roles.
 
         `predicates` are words, or offsets within words. Without them, the model finds its own.
         """
@@ -124,16 +126,18 @@ class Model:
     @overload
     def classify(self, texts: Iterable[str]) -> list[Prediction]: ...
     def classify(self, texts: str | Iterable[str]) -> Any:
-        """The label of a text, or of each of several, with the probabilities of all labels."""
+        """Predict the label of a text, or of each of several, with every label's probability."""
         return _one_or_each(self._method("classify", "classifies nothing"), texts)
 
     def encode(self, texts: str | Iterable[str]) -> Floats:
-        """From a model of ranking, the vector of a text, or a row for each of several. They have
-        the length 1, so a dot product is a cosine."""
+        """Return a ranker's vector of a text, or a row for each of several texts.
+
+        The vectors have the length 1, so a dot product is a cosine.
+        """
         return _one_or_each(self._method("encode", "encodes no texts"), texts)  # type: ignore[no-any-return]
 
     def rank(self, query: str, documents: Iterable[str]) -> list[Candidate]:
-        """The documents, the best match first. Those that are tied stay in their order."""
+        """Sort documents by their match with a query, the best first. Ties keep their order."""
         if isinstance(documents, str):
             raise TypeError("rank takes an iterable of documents, not one string")
         rank = self._method("rank", "ranks nothing")
@@ -144,15 +148,15 @@ class Model:
     @overload
     def translate(self, texts: Iterable[str]) -> list[str]: ...
     def translate(self, texts: str | Iterable[str]) -> Any:
-        """The translation of a sentence, or of each of several. `with_options` sets the beam."""
+        """Translate a sentence, or each of several. `with_options` sets the beam."""
         return _one_or_each(self._method("translate", "translates nothing"), texts)
 
     def pipe(self, texts: Iterable[str], *, jobs: int = 1) -> Iterator[list[Span]]:
         """Yield the spans of each text, lazily and in order.
 
         The texts of a list or another collection go through the network in batches. An iterator
-        is not read ahead, as it may be waiting for an answer. Several `jobs` are that many
-        processes, which read ahead by about half a million characters each.
+        is not read ahead, as it may be waiting for an answer. With `jobs` above 1, that many
+        processes share the texts, and each reads ahead by about half a million characters.
         """
         if isinstance(texts, str):
             raise TypeError("pipe takes an iterable of strings; for one string, use spans")
@@ -171,7 +175,7 @@ class Model:
 
     def stream(self, pieces: Iterable[str]) -> Iterator[Span]:
         """Yield the sentences of a text that arrives in pieces, each as soon as no more text can
-        change it. They are the `spans` of the whole text, however that is cut up."""
+        change it. The result equals `spans` of the whole text, however the text is cut up."""
         stream = self.open_stream()
 
         def sentences() -> Iterator[Span]:
@@ -182,7 +186,7 @@ class Model:
         return sentences()
 
     def open_stream(self) -> "SentenceStream":
-        """Return the form of `stream` to which each piece is pushed, as async code needs."""
+        """Return a stream of sentences to which you push each piece, as async code needs."""
         from seqlabel.tasks.sentences.predict import SentencePredictor
         from seqlabel.tasks.sentences.stream import SentenceStream
 
@@ -213,21 +217,22 @@ class Model:
         tagset: str | None = None,
         patterns: str | re.Pattern[str] | Iterable[str | re.Pattern[str]] | None = None,
     ) -> "Model":
-        """A copy in which the options that are given replace this model's.
+        """Return a copy of the model, with the given options in place of its own.
 
         Args:
-            user_words, preferred_words: for words, as for `load`.
-            abbreviations: for sentences, a file or a list of what no sentence ends with.
+            user_words: for words, a file or a list of words that always come out whole.
+            preferred_words: the same, as evidence that the model weighs against the context.
+            abbreviations: for sentences, a file or a list of words that never end a sentence.
             entities: for entities, your own names, which always come out with their labels: a
                 file of names and labels, or a list or a file for each label, as in
                 `{"ORG": ["OpenAI"]}`. A label may be new to the model.
             preferred_entities: the same, as evidence that the model weighs against the context.
             threshold: for sentences, the least probability of a boundary, from 0 to 1.
-            split_lines: whether each line's end is a sentence's.
+            split_lines: whether every line end also ends a sentence.
             keep_quotes: for sentences, whether quotations and brackets are kept whole.
             tokenised: for tagging, whether each line is a sentence with spaces between its tokens.
             beam: for translation, how many hypotheses the search keeps.
-            ensemble: for translation, further models, whose probabilities join in a mean.
+            ensemble: for translation, further models, whose probabilities are averaged.
             device: `cpu` or `cuda`, on which torch then runs the network.
             join_lines: whether a single line end in Chinese only wraps a line, so that a span may
                 run on over it. The default is false for words and parts of speech, and else true.
@@ -276,13 +281,13 @@ class Model:
         return terms_of(self.data.card)
 
     def vectors(self, embedder: str | None = None) -> "Vectors":
-        """The trained vectors of an embedder. The default is the first whose ids have names."""
+        """Return an embedder's trained vectors: by default, the first whose ids have names."""
         from seqlabel.vectors.vectors import vectors_of_embedder
 
         return vectors_of_embedder(self.data, embedder)
 
     def save(self, path: AnyPath, *, with_lists: bool = False) -> None:
-        """Write the model's file. Options are not part of it, but lists that it came with stay.
+        """Write the model to a file, without its options but with any lists that its file had.
 
         Args:
             with_lists: also store its lists of words, abbreviations and entities, so that `load`
@@ -310,11 +315,12 @@ def load(
     preferred_words: WordSource | None = None,
     parts: Parts | None = None,
 ) -> Model:
-    """A bundled model, such as `zh-words`, or a model file.
+    """Load a bundled model by its name, such as `zh-words`, or a model file.
 
-    Each word list is a file or a list of strings. `user_words` always come out whole;
-    `preferred_words` are evidence that the model weighs against the context. `parts` has the
-    plug-ins that the model was trained with: a file holds their names, and never their code.
+    Args:
+        user_words: a file or a list of words that always come out whole.
+        preferred_words: the same, as evidence that the model weighs against the context.
+        parts: the plug-ins that the model was trained with, by name. A file never holds their code.
     """
     models = bundled.models()
     path = models.get(name_or_path, name_or_path) if isinstance(name_or_path, str) else name_or_path

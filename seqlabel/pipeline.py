@@ -47,7 +47,7 @@ class _Layers(NamedTuple):
 
 
 class Pipeline:
-    """`analyze` with any models. It never changes, so threads and processes may share it.
+    """Runs `analyze` with models of your choice. Threads and processes may share a pipeline.
 
     Each layer takes a model, its name or its file; False, to leave the layer out; or one of these
     for each language, as in `{"en": "my.safetensors", "zh": False}`. A single model serves the
@@ -238,8 +238,9 @@ def analyze(
             and roles always may.
         terms: `open` uses only models that allow commercial use. A layer that has none is left
             out, with a warning.
-        entities, preferred_entities: your own names, as for `Model.with_options`. They are read
-            at each call, so for many texts use `Pipeline.with_options`.
+        entities: your own names, as for `Model.with_options`. They are read at each call, so for
+            many texts use `Pipeline.with_options`.
+        preferred_entities: the same, as evidence that the model weighs against the context.
     """
     pipeline = _bundled(terms, *name_options(entities, preferred_entities).items())
     return pipeline.analyze(text, language=language, roles=roles, join_lines=join_lines)

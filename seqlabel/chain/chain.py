@@ -15,7 +15,7 @@ from seqlabel.arrays import Floats, Ints, offsets_of
 
 
 class Chain:
-    """Sequences that lie end to end. What is forbidden scores minus infinity.
+    """The scores of sequences that lie end to end. What is forbidden scores minus infinity.
 
     Args:
         scores: `f`, as [unit, tag], or as edge scores [unit, previous tag, tag].
@@ -53,7 +53,7 @@ class Chain:
         return self.scores.ndim == 3
 
     def score(self, tags: Any) -> Floats:
-        """[sequence]: s(y), for a tag at each unit."""
+        """Return the score s(y) of each sequence's path, given a tag for each unit."""
         tags = np.asarray(tags, np.int64)
         if tags.shape != self.scores.shape[:1] or np.any((tags < 0) | (tags >= self.tags)):
             raise ValueError(f"expected {len(self.scores)} tags from 0 to {self.tags - 1}")

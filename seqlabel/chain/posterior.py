@@ -17,7 +17,9 @@ _log_sum = np.logaddexp.reduce
 
 
 class Posterior:
-    """A sequence with no allowed path has a log Z of minus infinity, and NaN for the rest.
+    """The probabilities of a chain's tags and paths, by the forward-backward algorithm.
+
+    A sequence with no allowed path has a log Z of minus infinity, and NaN for the rest.
 
     Attributes:
         log_partition: [sequence], log Z.
@@ -48,7 +50,7 @@ class Posterior:
                 self._by_logarithms(index, range(*chain.offsets[index : index + 2]))
 
     def log_probability(self, tags: Any) -> Floats:
-        """[sequence]: log p(y), for a tag at each unit."""
+        """Return log p(y) of each sequence, given a tag for each unit."""
         return self._chain.score(tags) - self.log_partition
 
     def step_probabilities(self, tags: Ints, starts: Bools) -> Floats:

@@ -13,7 +13,7 @@ from seqlabel.chain.chain import Chain
 
 
 def viterbi(chain: Chain) -> Ints:
-    """[unit]: the tags of each sequence's best path. Of equally good tags, the lower wins."""
+    """Return each unit's tag on its sequence's best path. Of equally good tags, the lower wins."""
     tags = np.empty(len(chain.scores), np.int32)
     if kernel.native:
         kernel.native.viterbi(*chain.for_kernel(), tags)

@@ -22,7 +22,7 @@ LABEL = "PASSAGE"
 
 @dataclass(frozen=True, slots=True)
 class Passage(Span):
-    """A span whose `headings` are the titles above its first text, the outermost first."""
+    """A chunk from `passages`: a `Span` with the `headings` above it, the outermost first."""
 
     headings: tuple[str, ...]
 
@@ -38,7 +38,7 @@ def passages(
     length: Callable[[str], float] = len,
     model: Model | AnyPath | None = None,
 ) -> list[Passage]:
-    """Cut a text into passages, which cover all but white space.
+    """Cut a text into chunks for retrieval (RAG), which cover all but white space.
 
     A cut falls at a heading if it can, else at a paragraph, else at a sentence. A sentence, a code
     block or a table is cut only if it is too long by itself.

@@ -37,15 +37,16 @@ def distill(
     """Train a student on raw text as a teacher labels it, and on any gold data.
 
     Args:
-        recipe: the student's, for the teacher's task. Without one, the student goes on from
-            `init` or else from the first teacher, with that model's recipe.
+        recipe: the student's recipe, for the teacher's task. Without one, the student is `init`,
+            or else the first teacher, fine-tuned with its own recipe.
         teacher: a model, or several, which vote.
         raw: one file or several, with a paragraph a line; to classify, a text a line.
         train: gold corpora. If there is no `dev`, it is held out from these alone.
         labelled: the corpus that the teachers write. The default is `OUTPUT.labelled.txt`. What
             the same teachers have already written there from the same text is not done again.
-        user_words, preferred_words: word lists, as for `load`. The teachers label with them, and
-            the student is saved with them.
+        user_words: a word list, as for `load`. The teachers label with it, and the student is
+            saved with it.
+        preferred_words: the same, for words that are only evidence.
 
     The other arguments are those of `train`.
     """

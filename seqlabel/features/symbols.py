@@ -24,6 +24,8 @@ _CACHED = 1 << 16  # units whose bags a feature remembers
 
 @dataclass(frozen=True)
 class SymbolOptions(EmbedderOptions):
+    """The base of a `Symbols` embedder's options. Symbols rarer than `min_count` are unknown."""
+
     min_count: int = between(1, 1_000_000, default=2)
 
 

@@ -18,15 +18,15 @@ def pretrain(
     device: str | None = None,
     progress: bool = False,
 ) -> Vectors:
-    """Learn vectors, and save them to `output` if that is given.
+    """Pre-train word or character vectors on raw text, and save them to `output` if that is given.
 
     Args:
         method: `cbow`, `skipgram`, `senna` or `rnnlm`.
         unit: `char`, `bigram`, `word`, `trigram`, `radical` or `subword`.
         train: one file of raw text or several, of any size.
-        output: its name tells its format, as for `Vectors.save`.
+        output: a file, whose name chooses the format, as for `Vectors.save`.
         settings: values that replace the defaults, such as `{"width": 50}`.
-        encoding: that of the text, where it should not be told from the content.
+        encoding: the text's encoding. The default is to detect it.
         device: for `senna` and `rnnlm`, `cpu` or `cuda`. The default is CUDA where there is one.
         progress: show a progress bar on standard error.
     """

@@ -22,8 +22,9 @@ class SpanTable:
     """The result of `Model.table`: NumPy arrays with an entry for each span.
 
     Attributes:
-        row: the index in `texts` of the span's text. It never falls.
-        start, end: offsets into that text.
+        row: the index in `texts` of the span's text. The rows are in ascending order.
+        start: the offset of the span's first character in that text.
+        end: the offset just past its last character.
         label: an index into `labels`, the names of all the model's labels.
         score: the span's probability, or NaN where there is none.
     """
@@ -44,7 +45,7 @@ class SpanTable:
         return (spans_of(text, records, self.labels) for text, records in self._by_text())
 
     def strings(self) -> Iterator[list[str]]:
-        """Yield the text of each text's spans, as `Model.split` returns it."""
+        """Yield the spans of each text as strings, as `Model.split` returns them."""
         return itertools.starmap(strings_of, self._by_text())
 
     def to_pandas(self) -> "pandas.DataFrame":

@@ -33,15 +33,18 @@ def study(
         study: the name of a bundled study, such as `radicals-quick`; a TOML file; or its tables.
         output: the folder for the models, `results.csv`, `summary.csv`, `tables.md`, `tables.tex`
             and `report.html`. Give the same folder again to resume or to extend a study.
-        train, dev: corpora in place of the study's own, as for `train`.
+        train: the training corpora, in place of the study's own, as for `seqlabel.train`.
+        dev: the same, for the corpora on which the best epoch is chosen.
         test: one test set, several, or a mapping from each one's name to its file.
         settings: values that replace the study's, such as `{"seeds": 3}`, or every variant's,
             such as `{"training.epochs": 4}`.
-        variants, conditions: run only those of these names.
+        variants: run only the variants of these names.
+        conditions: run only the conditions of these names.
         parts: embedders, encoders and objectives of your own, by the kind that names them.
         jobs: processes to train in, with one thread each. The default is one for each core, up
             to eight, and one on a GPU.
-        format, encoding: those of the corpora. The default is to detect them.
+        format: the corpora's format. The default is to detect it.
+        encoding: the corpora's encoding. The default is to detect it.
         device: `cpu` or `cuda`. The default is CUDA where there is one.
         progress: show a progress bar and each run's score on standard error.
     """

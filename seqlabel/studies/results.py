@@ -42,6 +42,7 @@ class StudyResults:
         return f"<StudyResults {self.name}: {len(self.tables)} tables>"
 
     def markdown(self) -> str:
+        """Return the tables as Markdown."""
         return as_markdown(self.tables)
 
     def latex(self) -> str:

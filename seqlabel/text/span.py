@@ -5,8 +5,15 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """`text` is `source[start:end]`. `score` is the probability that the model gives the span,
-    or None where there is none, as from a model that was trained for a margin."""
+    """A labelled stretch of a text, such as a word, a sentence or an entity.
+
+    Attributes:
+        start: the offset of its first character.
+        end: the offset just past its last character.
+        text: `source[start:end]`, just as it was written.
+        label: such as `WORD`, `SENTENCE`, `NOUN` or `PER`.
+        score: its probability, or None if the model gives none, as when trained for a margin.
+    """
 
     start: int
     end: int

@@ -36,11 +36,11 @@ def train(
         train: one corpus file or several, or the sentences themselves: a list, a generator, a
             DataFrame or a Hugging Face split. For words by several standards, a mapping from the
             name of each grain to its corpora, such as `{"pku": "pku.txt", "msr": "msr.txt"}`.
-        dev: the corpora on which the best epoch is chosen. Without, part of `train` is held out.
+        dev: the corpora on which the best epoch is chosen. By default part of `train` is held out.
         output: the model file. Each epoch leaves a checkpoint beside it until training ends.
         settings: values that replace the recipe's, such as `{"training.epochs": 4}`.
         parts: embedders, encoders and objectives of your own, by the kind that names them.
-        init: a model to go on from. The recipe must describe the same network. If no epoch is as
+        init: a model to fine-tune. The recipe must describe the same network. If no epoch is as
             good on dev, that model is kept, with a warning.
         resume: go on from the checkpoint beside `output`, if there is one.
         curve: the file for a JSON line on each epoch. The default is `OUTPUT.curve.jsonl`.
