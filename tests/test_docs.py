@@ -1,27 +1,20 @@
-"""Runs each example, and the Python and the `seqlabel` commands on each page of the manual.
-
-A comment `<!-- not run: why -->` on the line before a block leaves it out.
-"""
+"""Runs each example, and the code blocks of each page of the manual, as `snippets` describes."""
 
 import gzip
 import io
 import re
 import runpy
-import shlex
 import socket
 import sys
 from pathlib import Path
 
 import pytest
 
-import seqlabel
-from seqlabel import cli
 from seqlabel.training import preparing
 from tests import toy, toy_texts
+from tests.snippets import BLOCK, ROOT, outputs_of
 
-ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
-BLOCK = re.compile(r"(<!-- not run: .*? -->\n)?```(\w*)\n(.*?)```", re.DOTALL)
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
 
 # Other tests run these: the first two on a corpus, and the last on a cluster.
@@ -75,28 +68,34 @@ def write_what_pages_name(write, page):
         toy.write_clauses(Path(f"{name}.conll"), toy.clauses(12, seed), "entities")
 
 
-def run_commands(block, monkeypatch):
-    for line in block.splitlines():
-        words = shlex.split(line.removeprefix("$ "), comments=True)
-        if words[:1] == ["seqlabel"] and not {"|", ">", "<"} & set(words):
-            monkeypatch.setattr(sys, "argv", words)
-            with pytest.raises(SystemExit) as stopped:
-                cli.main()
-            assert not stopped.value.code, line
+each_page = pytest.mark.parametrize(
+    "page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix()
+)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_a_pages_snippets_run(page, folder, brief_training, write, monkeypatch, capfd):
+@each_page
+def test_a_pages_snippets_give_what_it_shows(page, folder, brief_training, write):
     write_what_pages_name(write, page.stem)
-    names = {"__name__": "__main__", "seqlabel": seqlabel}
-    for is_left_out, language, block in BLOCK.findall(page.read_text(encoding="utf-8")):
-        if language == "python" and not is_left_out:
-            exec(compile(block, page.name, "exec"), names)
-        elif language in ("sh", "console") and not is_left_out:
-            run_commands(block, monkeypatch)
+    outputs = outputs_of(page.read_text(encoding="utf-8"))
+    if wrong := [f"{page.relative_to(ROOT)}:{each}" for each in outputs if not each.is_right]:
+        pytest.fail("\n\n".join(wrong), pytrace=False)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize(
+    ("language", "block", "verdicts"),
+    [
+        ("python", "[1, 2]  # [1, 2]\n[1, 2]  # [1, 3]\n[1, 2]  # two numbers", [True, False]),
+        ("python", "[1, 2]\n# [1,\n#  …]\n[1, 2]\n# [2, …]\n1 + 1  # 3", [True, False, False]),
+        ("python", "for each in 'ab':\n    print(each)\n# a\n# b\nprint(1)  # two", [True, False]),
+        ("console", "$ echo '他来了' | seqlabel words\n他 来 了", [True]),
+        ("console", "$ cat a.txt\n他来了\n$ seqlabel words a.txt\n他 来了", [False]),
+    ],
+)
+def test_a_wrong_output_is_noticed(language, block, verdicts, folder):
+    assert [each.is_right for each in outputs_of(f"```{language}\n{block}\n```")] == verdicts
+
+
+@each_page
 def test_a_pages_links_lead_somewhere(page):
     for name, anchor in LINK.findall(BLOCK.sub("", page.read_text(encoding="utf-8"))):
         target = page.parent / (name or page.name)
@@ -112,3 +111,10 @@ def test_an_example_runs(name, folder, monkeypatch, capsys):
     monkeypatch.setattr(sys, "stdin", io.StringIO("我们讨论云原生的问题。\n"))
     runpy.run_path(str(ROOT / "examples" / f"{name}.py"), run_name="__main__")
     assert capsys.readouterr().out.strip()
+
+
+def test_the_readme_leads_to_every_page_but_the_benchmarks_own():
+    listed = {ROOT / name for name, _ in LINK.findall((ROOT / "README.md").read_text("utf-8"))}
+    assert {page for page in PAGES if page.parent.name != "benchmarks"} - listed == {
+        ROOT / "README.md"
+    }
