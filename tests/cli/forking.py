@@ -1,6 +1,7 @@
 """Runs each command in a fork of one process that has imported the libraries, which take most of
 a short command's time. `running.py` sends a request on each line, and is sent the exit status."""
 
+import contextlib
 import gc
 import importlib
 import json
@@ -23,7 +24,8 @@ def next_request():
 
 application()
 for name in sys.argv[1:]:
-    importlib.import_module(name)
+    with contextlib.suppress(ImportError):  # the command itself says what to install
+        importlib.import_module(name)
 gc.freeze()  # or each fork would copy and collect all that it inherits as it exits
 
 arguments, folder, streams = next_request()

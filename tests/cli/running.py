@@ -31,7 +31,7 @@ def _spawn(arguments, stdin):
 
 
 def _fork(arguments, stdin):
-    parent = _parent("torch._dynamo") if _IN_TORCH & {*arguments[:1]} else _parent()
+    parent = _parent("seqlabel.training.run") if _IN_TORCH & {*arguments[:1]} else _parent()
     with tempfile.TemporaryDirectory() as folder:
         streams = [Path(folder, name) for name in ("stdin", "stdout", "stderr")]
         for stream, content in zip(streams, (stdin, b"", b""), strict=True):
