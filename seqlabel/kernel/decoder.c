@@ -7,6 +7,10 @@
 
 #include "kernel.h"
 
+#ifdef HAS_NEON
+#include <arm_neon.h>
+#endif
+
 enum { EDGE = TAGS };
 
 /* The two tags that can come before each tag of a word, and before the row's end. */
@@ -69,6 +73,21 @@ INLINE void step_through(const double *restrict scores, const double *restrict t
     }
     _mm_storeu_pd(best + S, sb);
     _mm_storeu_pd(best + I, ie);
+#elif defined(HAS_NEON)
+    float64x2_t sb = vld1q_f64(best + S), ie = vld1q_f64(best + I);
+    for (size_t unit = 1; unit < length; unit++) {
+        float64x2_t after_s = vaddq_f64(vdupq_laneq_f64(sb, 0), vld1q_f64(steps[0] + S));
+        float64x2_t after_e = vaddq_f64(vdupq_laneq_f64(ie, 1), vld1q_f64(steps[1] + S));
+        float64x2_t after_b = vaddq_f64(vdupq_laneq_f64(sb, 1), vld1q_f64(steps[0] + I));
+        float64x2_t after_i = vaddq_f64(vdupq_laneq_f64(ie, 0), vld1q_f64(steps[1] + I));
+        uint64x2_t takes_e = vcltq_f64(after_s, after_e), takes_i = vcltq_f64(after_b, after_i);
+        uint32x4_t taken = vmovn_high_u64(vmovn_u64(takes_e), takes_i);
+        choices[unit] = (int32_t)vaddvq_u32(vandq_u32(taken, (uint32x4_t){1, 2, 4, 8}));
+        sb = vaddq_f64(vbslq_f64(takes_e, after_e, after_s), vld1q_f64(scores + unit * TAGS + S));
+        ie = vaddq_f64(vbslq_f64(takes_i, after_i, after_b), vld1q_f64(scores + unit * TAGS + I));
+    }
+    vst1q_f64(best + S, sb);
+    vst1q_f64(best + I, ie);
 #else
     for (size_t unit = 1; unit < length; unit++) {
         double next[TAGS];
