@@ -19,6 +19,10 @@ from tests.strategies import texts
 WRAPPED = "李明访问了北\n京大学。\n\n\nShe lives in New\nYork.\n"
 
 
+def analysis(format, line):
+    return "".join(analysed((seqlabel.Pipeline(), format), InputLine(1, line)))
+
+
 def written(model, format, *lines):
     return "".join(model.task.renderer(format)(model.predictor, InputBatch(1, list(lines))))
 
@@ -26,12 +30,12 @@ def written(model, format, *lines):
 @pytest.mark.parametrize("space", sorted({*BREAKS} - {"\n", "\r"}), ids=ascii)
 def test_no_white_space_in_a_span_adds_a_column_or_a_line(zh_words, space):
     line = f"She lives in New{space}York."
-    fields = "".join(analysed("text", InputLine(1, line))).removesuffix("\n").split("\t")
+    fields = analysis("text", line).removesuffix("\n").split("\t")
     assert len(fields) == 1 + bool(seqlabel.analyze(line).entities)
     assert all(field.isprintable() for field in fields)
-    (record,) = "".join(analysed("jsonl", InputLine(1, line))).splitlines()
+    (record,) = analysis("jsonl", line).splitlines()
     assert json.loads(record)["text"] == line
-    rows = "".join(analysed("conll", InputLine(1, line))).splitlines()
+    rows = analysis("conll", line).splitlines()
     assert {row.count("\t") for row in rows if row[:1].isdigit()} == {9}
 
     roles = shared("en-roles")

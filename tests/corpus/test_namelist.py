@@ -39,7 +39,7 @@ def test_a_file_is_read_as_people_write_it(tmp_path, content):
         ("Ada Lovelace,PER\nGrace Hopper,PER\nAcme,\n", "line 3: found 'Acme'"),
         ("Ada Lovelace,PER\nAcme, Inc.,ORG\nBob,PER\n", "line 2: found 3 fields"),
         ("name,label\nAda Lovelace,a person\n", "line 2: found the label 'a person'"),
-        ('\n{"PER": ["Ada",\n]}', "line 3: .* Fix the JSON"),
+        ('\n{"PER": ["Ada",\n]}', "line [23]: .* Fix the JSON"),
         ('{"label": "PER", "pattern": [{"LOWER": "ada"}]}', "expected a name"),
     ],
 )

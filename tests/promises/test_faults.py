@@ -71,7 +71,9 @@ def test_ctrl_c_ends_a_command_quietly(name, write):
 def test_workers_end_when_their_command_is_killed(write):
     with at_work("jobs", write) as process:
         process.kill()
-        assert process.communicate(timeout=60)[1] == b""  # a live worker holds the pipes open
+        errors = process.communicate(timeout=60)[1]  # a live worker holds the pipes open
+    # Unless it forks, Python warns that it has cleaned up the pool's semaphores.
+    assert not errors or (b"leaked semaphore" in errors and b"Traceback" not in errors)
 
 
 def test_a_dead_worker_is_reported(zh_words):
