@@ -1,4 +1,3 @@
-import functools
 import os
 from pathlib import Path
 
@@ -89,12 +88,13 @@ def zh_words():
 
 @pytest.fixture(scope="session")
 def text_model(tmp_path_factory):
-    """Gives the path of a small model of whole texts, by its recipe."""
+    """Gives the path of a small model of whole texts, by its recipe. xdist's workers share it."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
 
-    @functools.cache
     def path_of(recipe):
-        folder = tmp_path_factory.mktemp(recipe)
-        toy_texts.train(recipe, folder, output=folder / "model.safetensors")
-        return folder / "model.safetensors"
+        if not (path := shared / f"{recipe}.safetensors").exists():
+            toy_texts.train(recipe, tmp_path_factory.mktemp(recipe)).save(path)
+        return path
 
     return path_of

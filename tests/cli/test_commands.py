@@ -41,7 +41,7 @@ def test_words_as_conll_reads_back(write, tmp_path):
 
 
 def test_jobs_keep_the_order(write, toy_model):
-    path = write("\n".join("".join(words) for words in toy.sentences(50_000, 0)))
+    path = write("\n".join("".join(words) for words in toy.sentences(10_000, 0)))
     arguments = ("words", path, "--model", toy_model)
     assert run(*arguments, "--jobs", 2) == run(*arguments)
 

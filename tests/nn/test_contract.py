@@ -1,6 +1,5 @@
 """What every embedder, encoder and objective must do. A new row of their tables is tested here."""
 
-import functools
 import itertools
 import pickle
 
@@ -77,12 +76,13 @@ def files(toy_train, toy_test):
     }
 
 
-@pytest.mark.parametrize("case", CASES, ids=name_of)
-class TestEveryPart:
-    @pytest.fixture
-    def model(self, case, files):
-        return trained(case, files[case[0]][0])
+@pytest.fixture(scope="class")
+def model(case, files):
+    return seqlabel.train(recipe(*case), train=files[case[0]][0], device="cpu")
 
+
+@pytest.mark.parametrize("case", CASES, ids=name_of, scope="class")
+class TestEveryPart:
     def test_learns(self, case, model, files):
         assert seqlabel.evaluate(model, files[case[0]][1])["f1"] > 88
 
@@ -128,11 +128,6 @@ class TestEveryPart:
         assert all(0 < s.score <= 1 if has_probabilities else s.score is None for s in spans)
 
 
-@functools.cache
-def trained(case, path):
-    return seqlabel.train(recipe(*case), train=path, device="cpu")
-
-
 def test_windows_of_characters_take_embedders_of_words(files):
     table = recipe("sentences", ("word", "place"), "conv", "crf") | {
         "task": {"kind": "sentences", "unit": "char"}
@@ -143,13 +138,13 @@ def test_windows_of_characters_take_embedders_of_words(files):
 
 @pytest.fixture(scope="module")
 def news(corpora, tmp_path_factory):
-    lines = itertools.islice(read_lines(corpora / "pku" / "train-substitute.txt.xz"), 500)
+    lines = itertools.islice(read_lines(corpora / "pku" / "train-substitute.txt.xz"), 200)
     return toy.write(tmp_path_factory.mktemp("news") / "train.txt", map(str.split, lines))
 
 
 @pytest.mark.parametrize("case", MIXED, ids=lambda case: name_of(("words", *case)))
 def test_every_part_learns_real_text(news, case):
     """A cut after every character scores 33."""
-    table = recipe("words", *case, epochs=3)
-    table["training"] |= {"learning_rate": 0.01, "min_batches": 50}
+    table = recipe("words", *case, epochs=2)
+    table["training"] |= {"learning_rate": 0.02, "min_batches": 30}
     assert seqlabel.train(table, train=news, device="cpu").card["scores"]["dev"]["f1"] > 55

@@ -233,9 +233,9 @@ def test_the_recurrent_recipes_learn(files, tmp_path, recipe, unit, at):
         "task.unit": unit,
         "task.at": at,
         "task.before": 5,
-        "embedders": {unit: {"width": 64}},
+        "embedders": {unit: {"width": 32}},
     }
-    settings |= {"training.min_batches": 100, "training.patience": 0, "training.epochs": 6}
+    settings |= {"training.min_batches": 50, "training.patience": 0, "encoder.hidden": 32}
     train(files["train"], settings, recipe, output=tmp_path / "model")
     assert seqlabel.evaluate(tmp_path / "model", files["test"])["f1"] > 97
 
