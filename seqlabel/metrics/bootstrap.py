@@ -61,16 +61,17 @@ def estimate(
 
 def estimate_from(own: Floats, other: Floats) -> Estimate:
     """Do as `estimate`, on columns of `resampled`: many comparisons can share one resampling."""
-    random, resamples = np.random.default_rng(1), len(own) - 1
+    random = np.random.default_rng(1)
     terms = [own - other] if own.shape == other.shape else [own, -other][: 1 + bool(other.size)]
     means = np.sum([term.mean(1) for term in terms], axis=0)
     value, draws = means[0], means[1:]
     for of_seeds in (term[0] for term in terms if term.shape[1] > 1):
         error = of_seeds.std(ddof=1) / np.sqrt(len(of_seeds))
-        draws = draws + error * random.standard_t(len(of_seeds) - 1, resamples)
+        errors = error * random.standard_t(len(of_seeds) - 1, len(draws))
+        draws = np.concatenate([draws + errors, draws - errors])  # so A - B mirrors B - A
     low, high = np.percentile(draws, [2.5, 97.5]).tolist()
     tail = min(np.count_nonzero(draws <= 0), np.count_nonzero(draws >= 0))
-    return Estimate(float(value), low, high, min(2 * (int(tail) + 1) / (resamples + 1), 1.0))
+    return Estimate(float(value), low, high, min(2 * (int(tail) + 1) / (len(draws) + 1), 1.0))
 
 
 def resampled(runs: Sequence[Counts], resamples: int = RESAMPLES) -> Floats:
