@@ -11,7 +11,7 @@ from seqlabel import bundled
 from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.errors import OptionError
 
-Files = Annotated[list[str] | None, typer.Argument(help="Default: standard input.")]
+Files = Annotated[list[str] | None, typer.Argument(help="Files to read. Default: standard input.")]
 ModelName = Annotated[str, typer.Option(help="A bundled model or a model file.")]
 DefaultModel = Annotated[
     str | None, typer.Option(help="A bundled model or a model file. Default: as --terms says.")
@@ -32,7 +32,10 @@ Paragraphs = Annotated[
 ]
 Jobs = Annotated[int, typer.Option(min=1, max=256, help="Processes to work in.")]
 Output = Annotated[
-    str | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")
+    str | None,
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="The file to write. Default: standard output."
+    ),
 ]
 Encoding = Annotated[
     str | None,
@@ -46,7 +49,8 @@ CorpusFormat = Annotated[
     ),
 ]
 Column = Annotated[
-    int | None, typer.Option(min=1, help="That of the tags, from 1. Default: from the content.")
+    int | None,
+    typer.Option(min=1, help="The column of the tags, from 1. Default: from the content."),
 ]
 Fields = Annotated[
     str | None,
@@ -76,7 +80,7 @@ PreferredEntities = Annotated[
     typer.Option(metavar="[LABEL=]FILE", help="Names that the model favours where they fit."),
 ]
 Abbreviations = Annotated[
-    str | None, typer.Option(metavar="FILE", help="What no sentence ends with, one a line.")
+    str | None, typer.Option(metavar="FILE", help="Words that never end a sentence, one a line.")
 ]
 Threshold = Annotated[
     float | None, typer.Option(help="The least probability of a boundary. Default: the model's.")
@@ -86,7 +90,7 @@ Beam = Annotated[
 ]
 Ensemble = Annotated[
     list[str] | None,
-    typer.Option(metavar="MODEL", help="A further translator to join in. May be repeated."),
+    typer.Option(metavar="MODEL", help="A further translator for an ensemble. May be repeated."),
 ]
 RecipeName = Annotated[
     str,
@@ -115,8 +119,8 @@ DataTerms = Annotated[
         help="The terms of your files, or of one: open or research. May be repeated.",
     ),
 ]
-Init = Annotated[str | None, typer.Option(metavar="MODEL", help="Go on from this model.")]
-Resume = Annotated[bool, typer.Option("--resume", help="Go on from a stopped run.")]
+Init = Annotated[str | None, typer.Option(metavar="MODEL", help="Fine-tune this model.")]
+Resume = Annotated[bool, typer.Option("--resume", help="Resume a stopped run.")]
 Device = Annotated[str | None, typer.Option(help="cpu or cuda. Default: CUDA where there is one.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 

@@ -12,7 +12,9 @@ from seqlabel.errors import OptionError
 
 
 def radicals(
-    text: Annotated[list[str] | None, typer.Argument(help="Default: standard input.")] = None,
+    text: Annotated[
+        list[str] | None, typer.Argument(help="Files to read. Default: standard input.")
+    ] = None,
     source: Annotated[
         str, typer.Option(help="components, kangxi, cangjie, wubi, a table's file, or trigram.")
     ] = "components",

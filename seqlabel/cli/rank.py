@@ -20,7 +20,7 @@ def rank(
         typer.Option(help="Each line is a document for it. Default: rows of query and document."),
     ] = None,
     top: Annotated[
-        int | None, typer.Option(min=1, help="How many documents a query. Default: all.")
+        int | None, typer.Option(min=1, help="Documents to show for a query. Default: all.")
     ] = None,
     fields: arguments.Fields = None,
     format: arguments.TextOrJson = "text",

@@ -51,7 +51,7 @@ def train(
     resume: arguments.Resume = False,
     curve: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="A JSON line an epoch. Default: MODEL.curve.jsonl."),
+        typer.Option(metavar="FILE", help="Log each epoch as JSON. Default: MODEL.curve.jsonl."),
     ] = None,
     plot: Annotated[
         str | None, typer.Option(metavar="FILE", help="Draw the curve, as .png, .svg or .pdf.")
