@@ -7,7 +7,6 @@ They are ordinary NumPy arrays, so any code can read them. To keep memory bounde
 import contextlib
 import math
 import mmap
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
@@ -23,6 +22,8 @@ IN_MEMORY = 1 << 25  # bytes; a larger array goes to disk
 
 def stacked(parts: Iterable[Sequence[NDArray[Any]]]) -> list[NDArray[Any]]:
     """Concatenate the first arrays of all the parts, then the second ones, and so on."""
+    import tempfile  # slow to import, and prediction never needs it
+
     files: list[IO[bytes]] = []
     with contextlib.ExitStack() as stack:
         for part in parts:

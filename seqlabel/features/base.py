@@ -60,7 +60,7 @@ class Bags:
     def take(self, units: Ints) -> "Bags":
         if self.is_single:
             return self.of_one(mapped.read(self.ids, units))
-        starts, ends = mapped.read(self.offsets, np.stack([units, units + 1]))
+        starts, ends = mapped.read(self.offsets, np.array([units, units + 1]))
         sizes = ends - starts
         return Bags(mapped.read(self.ids, ranges(starts, sizes)), offsets_of(sizes))
 

@@ -10,6 +10,7 @@ import pytest
 import seqlabel
 from seqlabel.errors import OptionError
 from seqlabel.store import recipe
+from seqlabel.store.archive import Archive
 from seqlabel.training.replaced import as_begun
 from tests.frozen import FROZEN
 
@@ -72,6 +73,15 @@ def test_a_checkpoint_resumes_with_its_recipe(later_release, tmp_path, capsys, n
         "epoch 3/3"
     ]
     assert seqlabel.evaluate(model, corpus)["f1"] > 95
+
+
+def test_resuming_reads_the_checkpoints_arrays_once(tmp_path, monkeypatch):
+    kinds, read = [], Archive.read
+    monkeypatch.setattr(Archive, "read", lambda path, kind: kinds.append(kind) or read(path, kind))
+    shutil.copy(FROZEN / "words-1.ckpt", tmp_path / "model.checkpoint")
+    corpus, output = FROZEN / "words.txt", tmp_path / "model"
+    seqlabel.train(FROZEN / "words.toml", train=corpus, output=output, resume=True)
+    assert kinds.count("checkpoint") == 1
 
 
 def resume(name, folder, **changes):
