@@ -46,6 +46,8 @@ CORPORA = KNOWN | {
     "zh-lexicon": Source("open Chinese word lists", OPEN, _MIXED),
     "cutword": Source("cutword's dictionaries", OPEN, "Apache-2.0"),
     "lac": Source("Baidu's LAC", OPEN, "Apache-2.0"),
+    "latin-names": Source("open lists of people, companies and cities", OPEN, "CC BY 4.0 at most"),
+    "uner-zh": Source("Universal NER's annotation of GSDSimp", OPEN, _SHARE_ALIKE),
     "gcdt-open": Source("GCDT's Wikipedia and Wikinews texts", OPEN, _MIXED),
     "medical-forum": Source("the medical forum posts of Xing et al.", OPEN, "MIT"),
     "zh-general": Source("C3 passages", RESEARCH),
@@ -64,6 +66,7 @@ _ZH_OPEN = "zh-wikipedia zh-science zh-stories"
 _ZH_RAW = f"{_ZH_OPEN} zh-general zh-news"
 _EN_RAW = "wiki-raw arxiv-abstracts unarxive"
 _WORD_TEXT = "zh-raw-open tatoeba zh-written"
+_ZH_NAMED = "zh-wikipedia zh-stories zh-raw-open zh-written"
 _WORD_LISTS = "jieba zh-lexicon cutword"
 _BERT = "bert-base-chinese"
 
@@ -94,6 +97,19 @@ SOURCES = {
     "zh-pos": by_role(train="pd1998", segmenter=f"{_ZH_RAW} {_BERT} jieba"),
     "zh-entities": by_role(
         train="msra-ner", raw=f"pd1998 {_ZH_RAW}", teacher=_BERT, lexicon="jieba"
+    ),
+    "zh-pos-open": by_role(
+        train="gsd",
+        raw=_ZH_NAMED,
+        teacher=f"lac {_BERT} uner-zh",
+        lexicon=_WORD_LISTS,
+        segmenter="zh-science tatoeba gcdt-open medical-forum",
+    ),
+    "zh-entities-open": by_role(
+        train="uner-zh gsd",
+        raw=_ZH_NAMED,
+        teacher=f"lac {_BERT}",
+        lexicon=f"{_WORD_LISTS} latin-names",
     ),
     "zh-roles": by_role(train="up-zh gsd", vectors=_ZH_RAW, segmenter="jieba"),
     "en-pos": by_role(train="ewt", vectors="wiki-raw"),

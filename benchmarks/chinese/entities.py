@@ -1,5 +1,8 @@
 """Writes the corpora and the lists of the Chinese entity models, and trains the models."""
 
+import collections
+import dataclasses
+import functools
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,22 +16,27 @@ from benchmarks.chinese.gold import Sentence
 from benchmarks.chinese.labels import Taught
 from benchmarks.chinese.packing import packed, write_lines
 from benchmarks.tagged_corpora import splits
+from seqlabel.features.grades import OFTEN_A_WORD, PREFERRED, TRAINING_GRADES
+from seqlabel.features.lexicon import LENGTHS, Lexicon
+from seqlabel.store.model_data import ModelData
 from seqlabel.text.tags import Segment, without_overlaps
+from seqlabel.text.trie import Trie
 
 # Changes to `entities-fast`.
 _OPEN = {
-    "encoder.size": 7,
+    "encoder.size": 9,
     "encoder.hidden": 160,
     "encoder.dropout": 0.1,
-    "embedders.bigram.min_count": 10,
+    "embedders.bigram.min_count": 12,
     "embedders.bigram.dropout": 0.4,
     "embedders.lexicon.labels": 3,
     "embedders.lexicon.dropout": 0.15,
     "training.epochs": 3,
     "training.batch_units": 3072,
-    "training.swapped_names": 0.15,
+    "training.swapped_names": 0.3,
     "training.tolerance": 2.0,  # dev is small
 }
+_TUNING = {"training.epochs": 1, "training.init_learning_rate": 0.001, "training.tolerance": 5.0}
 
 
 def open_model(folder: Path, settings: dict[str, Any]) -> seqlabel.Model:
@@ -36,16 +44,20 @@ def open_model(folder: Path, settings: dict[str, Any]) -> seqlabel.Model:
     own, draw = splits("uner-zh"), random.Random(0)
     taught = [
         [Sentence(each.text, found)]
-        for name, sentences in labels.taught("uner-zh")
+        for name, sentences in labels.taught().items()
         for each in sentences
-        if (found := corrected(each)) or draw.random() < (0.3 if "wikipedia" in name else 0.55)
+        if (found := corrected(each)) or draw.random() < (0.25 if "wikipedia" in name else 0.55)
     ]
     # A sentence's copies lie together, so that they are in one fold of the lexicon.
-    thrice = [[each] * 3 for each in gold.read(own.train, "entities")]
-    lines = map(_tagged, _mixed(taught, thrice, [[s] for s in names.written_sentences(9000)]))
-    words = write_lines(folder / "words.tsv", names.common_words(10))
-    listed = write_lines(folder / "names.tsv", names.lexicon())
-    lists = {"embedders.lexicon.sources": ["train", str(words), str(listed)]}
+    repeated = [[each] * 4 for each in gold.read(own.train, "entities")]
+    lines = map(_tagged, _mixed(taught, repeated, _written(14_000)))
+    sources = {
+        "words": names.jieba_words(),
+        "modern": names.modern_words(),
+        "names": names.lexicon(),
+    }
+    paths = [str(write_lines(folder / f"{name}.tsv", each)) for name, each in sources.items()]
+    lists = {"embedders.lexicon.sources": ["train", *paths]}
     model = seqlabel.train(
         "entities-fast",
         train=write_lines(folder / "gold-and-model-labelled.txt", lines),
@@ -55,6 +67,65 @@ def open_model(folder: Path, settings: dict[str, Any]) -> seqlabel.Model:
         progress=True,
     )
     return seqlabel.Model(packed(model.data))
+
+
+def modernised(model: seqlabel.Model, folder: Path) -> seqlabel.Model:
+    """Teach a model of MSRA today's names: through its lexicon, and by a short run on new text."""
+    # zh-raw-open, unlike zh-raw, is known to share no passage with MSRA's test set.
+    files = (some for name, some in labels.taught().items() if name.startswith("zh-raw-open"))
+    own = [each for some in files for each in some[:7000]]
+    found = model.table([each.text.replace(" ", "") for each in own], weigh=False).spans()
+    merged = (
+        Sentence(each.text, _merged(each, spans)) for each, spans in zip(own, found, strict=True)
+    )
+    draw = random.Random(0)
+    taught = [[each] for each in merged if each.segments or draw.random() < 0.3]
+    msra = gold.read(splits("msra").train, "entities")
+    held_out = len(msra) // 50  # as in the first run
+    lines = _mixed(taught, [[each] for each in msra[:-held_out:5]], _written(7000))
+    tuned = seqlabel.train(
+        model.data.recipe.table(),
+        train=write_lines(folder / "gold-and-model-labelled.txt", map(_tagged, lines)),
+        dev=write_lines(folder / "dev.txt", map(_tagged, msra[-held_out:])),
+        init=seqlabel.Model(_knowing_names(model.data)),
+        settings=_TUNING,
+        device="cpu",
+        progress=True,
+    )
+    return seqlabel.Model(packed(tuned.data))
+
+
+def _knowing_names(data: ModelData) -> ModelData:
+    """Add the listed names to a lexicon, as names of their labels that training has met."""
+    lexicon, order = data.features["lexicon"], data.recipe.task.options["labels"]
+    values = dict(lexicon.words.items())
+    typed = {word: label for label in order for word in names.typed_by_lac()[label]}
+    sure = {word: label for word, label in names.certain().items() if label}
+    for listed, grade in ((typed | usual_labels(), PREFERRED), (sure, OFTEN_A_WORD)):
+        for word, label in listed.items():
+            old = values.get(word := data.normaliser(word), 0)
+            is_new = len(word) > 2 and not old & 0xFF
+            if len(word) in LENGTHS and (is_new or (listed is sure and label != "LOC")):
+                values[word] = old & ~0xFF | grade + order.index(label) * TRAINING_GRADES
+    grown = Lexicon(lexicon.options, Trie.of(list(values), np.array(list(values.values()))))
+    return dataclasses.replace(data, features={**data.features, "lexicon": grown})
+
+
+def _merged(sentence: Taught, spans: Sequence[seqlabel.Span]) -> list[Segment]:
+    """Return a sentence's names by MSRA's conventions. The open teacher overrules the model of MSRA
+    where LAC or a list bears it out. Places differ the most, so there the model comes first."""
+    text, opened = sentence.text.replace(" ", ""), corrected(sentence)
+    others = [*opened, *(each for each in sentence.by_lac if each.label in names.JIEBA_TAGS)]
+    own = [Segment(span.start, span.end, span.label) for span in spans]
+    own = [a for a in own if any(a.start < b.end and b.start < a.end for b in others)]
+    agreed = [
+        each
+        for each in opened
+        if each in sentence.by_lac or text[each.start : each.end] in names.certain()
+    ]
+    longer = [a for a in own if any(a.start <= b.start < b.end < a.end for b in agreed)]
+    longer = [each for each in longer if each.label == "ORG"]
+    return without_overlaps([*longer, *(s for s in agreed if s.label != "LOC"), *own, *agreed])
 
 
 def corrected(sentence: Taught) -> list[Segment]:
@@ -68,6 +139,21 @@ def corrected(sentence: Taught) -> list[Segment]:
         return found
     longest_first = sorted([*known, *found], key=lambda each: each.start - each.end)
     return [each for each in without_overlaps(longest_first) if each.label]
+
+
+@functools.cache
+def usual_labels() -> dict[str, str]:
+    """Return the label of each name that the open teacher gave it thrice or more, and mostly."""
+    counts = collections.defaultdict(collections.Counter)
+    for each in (each for sentences in labels.taught().values() for each in sentences):
+        for start, end, label in each.names:
+            counts[each.text.replace(" ", "")[start:end]][label] += 1
+    commonest = ((name, *own.most_common(1)[0], own.total()) for name, own in counts.items())
+    return {name: label for name, label, n, total in commonest if n > 2 and 2 * n > total}
+
+
+def _written(count: int) -> list[list[Sentence]]:
+    return [[each] for each in names.written_sentences(count)]
 
 
 def _swaps(folder: Path) -> dict[str, list[str]]:

@@ -1,4 +1,4 @@
-"""The gold corpora as the teachers read them, and the teachers that they make."""
+"""The gold corpora as the teacher reads them, and the teacher that they make."""
 
 import functools
 import itertools
@@ -16,7 +16,7 @@ from seqlabel.store.atomic import replacing
 from seqlabel.tasks import TASKS
 from seqlabel.text.tags import Segment
 
-_EPOCHS = {"uner-zh": 9, "msra": 2}
+_EPOCHS = 9
 _LOOSE_SPACE = re.compile(r"(?<![A-Za-z])\s+|\s+(?![A-Za-z])")
 
 
@@ -50,16 +50,15 @@ def inputs_of(sentences: Iterable[Sentence]) -> Inputs:
 
 
 @functools.cache
-def teacher(corpus: str) -> Teacher:
-    """Return the teacher of `uner-zh`, which also knows UPOS, or that of `msra`."""
+def teacher() -> Teacher:
+    """Return the teacher of Universal NER's names and of UPOS, which share their sentences."""
     torch.manual_seed(0)
     network = Teacher()
-    if not (path := cache.path_for(f"teacher-{corpus}", _EPOCHS[corpus], ".pt")).exists():
-        sentences = read(splits(corpus).train, "entities")
-        tagged = read(splits("gsdsimp").train, "pos") if corpus == "uner-zh" else []
-        words = {each.text: each.segments for each in tagged}
+    if not (path := cache.path_for("teacher-uner-zh", _EPOCHS, ".pt")).exists():
+        sentences = read(splits("uner-zh").train, "entities")
+        words = {each.text: each.segments for each in read(splits("gsdsimp").train, "pos")}
         gold = [each.segments for each in sentences], [words.get(s.text, ()) for s in sentences]
-        network.learn(inputs_of(sentences), *gold, _EPOCHS[corpus])
+        network.learn(inputs_of(sentences), *gold, _EPOCHS)
         with replacing(path) as stream:
             torch.save(network.state_dict(), stream)
     network.load_state_dict(torch.load(path))

@@ -16,7 +16,7 @@ from seqlabel.chain.chain import Chain
 from seqlabel.chain.viterbi import viterbi
 from seqlabel.text.tags import Segment
 
-WIDTH, TAGS = 256, 49  # a part of speech has two tags, B and I. The last tag is never used
+WIDTH, TAGS = 256, 49  # a part of speech has two tags, B and I. The last tag, O, is ruled out
 _WORD_COST = 18  # about the logarithm of the sum of the counts in its list
 _ALPHANUMERIC = frozenset(string.ascii_letters + string.digits)
 
@@ -54,6 +54,7 @@ class LacTagger(lac.Network):
         sizes = np.array([len(token) for row in rows for token in row])
         opens = np.zeros(sizes.sum(), bool)
         opens[offsets_of(sizes)[:-1]] = True
+        scores[:, -1] = -np.inf
         tags = np.repeat(viterbi(Chain(scores, self._steps, lengths)), sizes) | ~opens
         return Reading(np.repeat(states, sizes, 0), tags, opens)
 

@@ -23,6 +23,7 @@ _DOUBTFUL, _RARE, _COMMON, _HOMONYM, _CERTAIN = 1, 10, 100, 1000, 10_000
 _LEGAL_FORM = re.compile(
     r",? (Inc|Corp|Corporation|Co|Company|Ltd|Limited|plc|Holdings?|Group)\b.*"
 )
+_ENDS_OF_DRUGS = "林芬平坦汀唑素星韦松嗪定宁酮胺啶利尔普隆特明洛辛因"
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
@@ -84,7 +85,9 @@ def latin() -> dict[str, list[str]]:
     def column(name: str) -> list[str]:
         lines = read_lines(corpora.folder() / f"names-open/{name}.tsv.xz")
         names = {_LEGAL_FORM.sub("", line.partition("\t")[0]) for line in lines}
-        return sorted(each for each in names if re.fullmatch(r"[A-Z][A-Za-z]{2,}( \w+)?", each))
+        return sorted(
+            each for each in names if re.fullmatch(r"[A-Z][A-Za-z]{2,}( [A-Za-z]+)?", each)
+        )
 
     draw, given, surnames = random.Random(0), column("given"), column("surnames")
     people = [f"{draw.choice(given)} {draw.choice(surnames)}" for _ in range(4000)]
@@ -106,9 +109,22 @@ def lexicon() -> Iterator[str]:
     return (f"{word.replace(' ', '')} {band} {tag}" for word, (band, tag) in entries.items())
 
 
-def common_words(least: int) -> Iterator[str]:
-    """Yield the lines of jieba's dictionary whose frequency is at least `least`."""
-    return (f"{w} {count} {tag}" for w, count, tag in lists.entries("jieba") if count >= least)
+def jieba_words() -> Iterator[str]:
+    """Yield the lines of jieba's dictionary, less its rarest words unless they are names."""
+    entries = lists.entries("jieba")
+    return (f"{w} {n} {tag}" for w, n, tag in entries if n > 4 or tag in ("nrt", "ns", "nt"))
+
+
+def modern_words() -> Iterator[str]:
+    """Yield lines for the words of cutword's dictionary, for given names and for known people."""
+    entries = {
+        w: (_RARE, "nr") for w, _, kind in lists.entries("namemoe-names") if kind == "given-name"
+    }
+    tags = {"NR": "nz", "NN": "n", "VV": "v", "NT": "t", "CD": "m"}
+    known = ((w, n, tags.get(tag, "l")) for w, n, tag in lists.entries("cutword") if len(w) < 5)
+    entries |= {word: (count, tag) for word, count, tag in known if count > 1 or tag == "nz"}
+    entries |= {w: (_COMMON, "nr") for w, _, kind in lists.entries("thuocl") if kind == "person"}
+    return (f"{word} {count} {tag}" for word, (count, tag) in entries.items())
 
 
 @functools.cache
@@ -124,7 +140,7 @@ def strangers() -> dict[str, list[str]]:
     }
     sizes = {"PER": 900, "ORG": 1800, "LOC": 300}
     return {
-        label: names + draw.sample(typed[label], 5000) + draw.sample(latin()[label], sizes[label])
+        label: names + draw.sample(typed[label], 3000) + draw.sample(latin()[label], sizes[label])
         for label, names in own.items()
     }
 
@@ -140,7 +156,16 @@ def written_sentences(count: int) -> list[Sentence]:
     by their context."""
     (terms, frames), draw, sentences = _written(), random.Random(0), []
     firms = [name for name in strangers()["ORG"] if len(name) < 6 or name.isascii()]
-    others = {"firm": firms, "person": strangers()["PER"], "place": strangers()["LOC"]}
+    # Foreign companies and drugs are spelled with the characters of foreign people.
+    firms += draw.sample([word for word in typed_by_lac()["PER"] if word[0] not in _SURNAMES], 400)
+    medical = (word for word, _, kind in lists.entries("thuocl") if kind == "medical")
+    drugs = [word for word in medical if 2 < len(word) < 6 and word[-1] in _ENDS_OF_DRUGS]
+    others = {
+        "drug": drugs,
+        "firm": firms,
+        "person": strangers()["PER"],
+        "place": strangers()["LOC"],
+    }
     for frame in draw.choices(frames, k=count):
         text, segments = "", []
         for index, piece in enumerate(_SLOT.split(frame)):

@@ -13,11 +13,12 @@ import numpy as np
 
 import seqlabel
 from benchmarks.chinese import labels, names
-from benchmarks.chinese.entities import corrected
+from benchmarks.chinese.entities import corrected, usual_labels
 from benchmarks.chinese.labels import Taught
 from benchmarks.chinese.packing import packed, write_lines
 from benchmarks.segmenters import lists
 from benchmarks.tagged_corpora import splits
+from seqlabel.corpus.segmented import read_segmented
 from seqlabel.corpus.wordlist import jieba_entries
 from seqlabel.features.token import WHOLE, Token, distinct_hashes
 from seqlabel.store.model_data import ModelData
@@ -30,7 +31,7 @@ _OPEN = {
     "task.xpos_grain": "coarse",
     "objective": "softmax",
     "encoder.hidden": 96,
-    "encoder.dropout": 0.1,
+    "encoder.dropout": 0.05,
     "embedders": {
         "token": {"width": 32, "dropout": 0.08, "min_count": 4},
         "prefix": {"length": 1, "width": 16, "dropout": 0.03},
@@ -38,7 +39,7 @@ _OPEN = {
         "shape": {"width": 8},
     },
     "training.epochs": 3,
-    "training.batch_units": 3072,
+    "training.batch_units": 2048,
     "training.learning_rate": 0.008,
     "training.tolerance": 0.5,
 }
@@ -50,28 +51,39 @@ _WRITTEN = {"person": ("NR", "PER"), "place": ("NR", "LOC"), "product": ("NR", "
 _WRITTEN |= {"firm": ("written", "firm"), "drug": ("NN", "n"), "food": ("NN", "n")}
 _COMMONEST = 1500  # so many words are too much their own to speak for a class
 _LEAST_MEMBERS = 6
+_ADDED = 80_000  # words
+_STRENGTH = 3  # a mean of rare words is too faint to overrule their first and last characters
 
 
 def open_model(folder: Path, settings: dict[str, Any]) -> seqlabel.Model:
     """Train `zh-pos-open`. Wikipedia, the gold's kind of text, mostly teaches UPOS."""
     coarse = seqlabel.load("zh-words-open").with_options(grain="coarse")
     lines: list[str] = []
-    for name, sentences in labels.taught("uner-zh"):
-        for_upos = sentences[: int(len(sentences) * (0.6 if "wikipedia" in name else 0.25))]
+    for name, every in labels.taught().items():
+        sentences = every[:48_000]
+        for_upos = sentences[: int(len(sentences) * (0.7 if "wikipedia" in name else 0.25))]
         lines += (_slashed(each.words, each.upos) for each in for_upos)
-        rest = sentences[-int(len(sentences) * (0.17 if "wikipedia" in name else 0.7)) :]
+        rest = sentences[-int(len(sentences) * (0.2 if "wikipedia" in name else 0.7)) :]
         for each, own in zip(rest, coarse.table([s.text for s in rest]).strings(), strict=True):
             words = [word.replace(" ", "") for word in own]
             lines.append(_slashed(words, _jieba_tags(each, words)))
     gold = splits("gsdsimp")
     model = seqlabel.train(
         "pos-fast",
-        train=[write_lines(folder / "model-labelled.txt", lines), *[gold.train] * 3],
+        train=[write_lines(folder / "model-labelled.txt", lines), *[gold.train] * 4],
         dev=gold.dev,
         settings=_OPEN | settings,
         device="cpu",
         progress=True,
     )
+    # Only the gold's words count as known in OOV figures.
+    words = {word for each in read_segmented(gold.train).sentences for word in each.words}
+    data = dataclasses.replace(model.data, vocabulary="\n".join(sorted(words)).encode())
+    return seqlabel.Model(packed(with_listed_words(data)))
+
+
+def modernised(model: seqlabel.Model, folder: Path) -> seqlabel.Model:
+    """Give a trained tagger of the PKU standard today's vocabulary."""
     return seqlabel.Model(packed(with_listed_words(model.data)))
 
 
@@ -87,12 +99,12 @@ def _jieba_tags(sentence: Taught, words: list[str]) -> Iterator[str]:
     for word, end in zip(words, itertools.accumulate(map(len, words)), strict=True):
         bounds, last = (end - len(word), end), by_lac[bisect.bisect_left(ends, end)]
         tag, listed = _RENAMED.get(last.label, last.label), _dictionary().get(word)
-        if bounds in named:
-            yield named[bounds]
-        elif not any(map(str.isalnum, word)):
+        if not any(map(str.isalnum, word)):
             yield "x"
         elif word.isascii():
             yield "eng" if any(map(str.isalpha, word)) else "m"
+        elif bounds in named:
+            yield named[bounds]
         elif tag in _PROPER and names.certain().get(word) == "":
             yield "nz"
         elif tag not in _JIEBA:
@@ -112,7 +124,7 @@ def _dictionary() -> dict[str, str]:
     return {w: tag if tag in _JIEBA else tag[0] for w, tag in tags if tag[:1] in _JIEBA}
 
 
-def with_listed_words(data: ModelData, count: int = 60_000, strength: float = 1.0) -> ModelData:
+def with_listed_words(data: ModelData) -> ModelData:
     """Add the commonest listed words that a tagger has not met to its vocabulary.
 
     Words of which the lists say the same form a class. The new words of a class share one id, whose
@@ -130,13 +142,13 @@ def with_listed_words(data: ModelData, count: int = 60_000, strength: float = 1.
     numbers = {kind: token.size + index for index, kind in enumerate(kinds)}
     new: dict[int, int] = {}
     for key, number, kind in zip(keys[ranks].tolist(), ids.tolist(), classes.values(), strict=True):
-        if not number and kind in numbers and len(new) < count:
+        if not number and kind in numbers and len(new) < _ADDED:
             new.setdefault(key, numbers[kind])
     old_keys, old_ids = token.table()
     every_key = np.append(old_keys, np.array(list(new), old_keys.dtype))
     trie = Token.trie_of(every_key, np.append(old_ids, list(new.values())))
     table = data.weights[name := f"embedders.{list(data.features).index('token')}.vectors"]
-    means = [strength * table[members[kind]].mean(0, dtype=np.float64) for kind in kinds]
+    means = [_STRENGTH * table[members[kind]].mean(0, dtype=np.float64) for kind in kinds]
     grown = Token(token.options, trie)
     return dataclasses.replace(
         data,
@@ -147,10 +159,15 @@ def with_listed_words(data: ModelData, count: int = 60_000, strength: float = 1.
 
 @functools.cache
 def _classes() -> dict[str, tuple[str, str]]:
-    """Return what the lists say of each word, for the written names and then by frequency."""
+    """Return what the lists say of each word, for the written names, the teacher's, and
+    then the others by frequency."""
     typed = {word: label for label, own in names.typed_by_lac().items() for word in own}
     written = (pair for pair in names.written_kinds().items() if not pair[0].isascii())
     classes = {word: _WRITTEN.get(kind, ("written", "body")) for word, kind in written}
+    of_labels = {"PER": _WRITTEN["person"], "LOC": _WRITTEN["place"], "ORG": _WRITTEN["firm"]}
+    for word, label in usual_labels().items():
+        if len(word) < 5 and not word.isascii():
+            classes.setdefault(word, of_labels[label])
     for word, _, tag in sorted(lists.entries("cutword"), key=lambda entry: -entry[1]):
         classes.setdefault(word, (tag, (typed if tag == "NR" else _dictionary()).get(word, "")))
     return classes

@@ -100,8 +100,8 @@ class Teacher(nn.Module):
         if sizes.any():
             keys, counts = np.unique(_keys(inputs, sizes.nonzero()[0], sizes), return_counts=True)
             self.keys[:] = torch.from_numpy(np.sort(keys[np.argsort(-counts)[:_WORDS]]))
-        size, random = 800 if len(tags) < 10**6 else 2000, np.random.default_rng(0)
-        batches = [each for _ in range(epochs) for each in _batches(inputs.lengths, size, random)]
+        random = np.random.default_rng(0)
+        batches = [each for _ in range(epochs) for each in _batches(inputs.lengths, 800, random)]
         optimiser = torch.optim.AdamW(self.parameters(), weight_decay=0.1, fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(
             optimiser, 0.006, len(batches), pct_start=0.1, anneal_strategy="linear"
