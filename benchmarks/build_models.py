@@ -10,6 +10,7 @@ import seqlabel
 from benchmarks import cache, corpora, sentence_training
 from benchmarks import sentence_corpora as data
 from benchmarks.bundle import bundle
+from benchmarks.chinese import models as chinese
 from benchmarks.model_sources import SOURCES, stamped
 from benchmarks.segmenters.models import open_model, pku_model
 from benchmarks.tagged_corpora import pretrained, splits
@@ -177,6 +178,8 @@ def build_tagger(name: str, folder: Path) -> None:
         dev=[splits(each).dev for each in tagger.dev],
         settings=settings,
     )
+    if name in chinese.LAST_STEPS:
+        model = chinese.LAST_STEPS[name](model, folder)
     save(name, model, overall(seqlabel.evaluate(model, splits(tagger.test).test)))
 
 
@@ -184,6 +187,12 @@ def build_segmenter(name: str, folder: Path) -> None:
     train, corpus_name = SEGMENTERS[name]
     model, corpus = train(folder, card_of(MODELS[name])), corpora.segmented(corpus_name)
     save(name, model, seqlabel.evaluate(model, corpus.test, vocabulary=corpus.vocabulary))
+
+
+def build_open_chinese(name: str, folder: Path) -> None:
+    tagger = chinese.TAGGERS[name]
+    model = tagger.train(folder, card_of(tagger.description))
+    save(name, model, overall(seqlabel.evaluate(model, splits(tagger.test).test)))
 
 
 def build_splitter(name: str, folder: Path) -> None:
@@ -216,6 +225,8 @@ def save(name: str, model: seqlabel.Model, scores: dict[str, float]) -> None:
         options["vectors"] = Path(options["vectors"]).name
         if "sources" in options:
             options["sources"] = [Path(source).name for source in options["sources"]]
+    lists = model_data.recipe.training.lists_by_label
+    table["training"]["name_lists"] = [f"{label}={Path(path).name}" for label, path in lists]
     card = {**model_data.card, "scores": model_data.card["scores"] | {"test": scores}}
     card.pop("continued_from", None)  # SOURCES has those of every stage
     final = dataclasses.replace(model_data, recipe=Recipe.of(table), card=card)
@@ -226,6 +237,7 @@ def save(name: str, model: seqlabel.Model, scores: dict[str, float]) -> None:
 BUILDERS = {
     **dict.fromkeys(SEGMENTERS, build_segmenter),
     **dict.fromkeys(["sentences", "sentences-open"], build_splitter),
+    **dict.fromkeys(chinese.TAGGERS, build_open_chinese),
     "sentences-speech": build_speech,
     **dict.fromkeys(TAGGERS, build_tagger),
 }

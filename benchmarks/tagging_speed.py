@@ -12,6 +12,8 @@ from seqlabel.tasks import TASKS
 
 PEERS = {
     "zh-entities": ("jieba.lcut", jieba.lcut),
+    "zh-entities-open": ("jieba.lcut", jieba.lcut),
+    "zh-pos-open": ("jieba.posseg.lcut", jieba.posseg.lcut),
     "zh-pos": ("jieba.posseg.lcut", jieba.posseg.lcut),
 }
 

@@ -18,9 +18,12 @@ from benchmarks.chinese.packing import packed, write_lines
 from benchmarks.tagged_corpora import splits
 from seqlabel.features.grades import OFTEN_A_WORD, PREFERRED, TRAINING_GRADES
 from seqlabel.features.lexicon import LENGTHS, Lexicon
+from seqlabel.metrics.spans import overall
 from seqlabel.store.model_data import ModelData
 from seqlabel.text.tags import Segment, without_overlaps
 from seqlabel.text.trie import Trie
+
+Groups = Sequence[Sequence[Sentence]]  # a corpus, in groups of sentences that stay together
 
 # Changes to `entities-fast`.
 _OPEN = {
@@ -36,7 +39,15 @@ _OPEN = {
     "training.swapped_names": 0.3,
     "training.tolerance": 2.0,  # dev is small
 }
-_TUNING = {"training.epochs": 1, "training.init_learning_rate": 0.001, "training.tolerance": 5.0}
+_TUNING = {
+    "embedders.char.min_count": 10**6,  # no vocabulary grows
+    "embedders.bigram.min_count": 10**6,
+    "training.epochs": 1,
+    "training.init_learning_rate": 0.0012,
+    "training.swapped_names": 0.0,
+    "training.name_lists": [],
+    "training.tolerance": 100.0,
+}
 
 
 def open_model(folder: Path, settings: dict[str, Any]) -> seqlabel.Model:
@@ -50,7 +61,7 @@ def open_model(folder: Path, settings: dict[str, Any]) -> seqlabel.Model:
     ]
     # A sentence's copies lie together, so that they are in one fold of the lexicon.
     repeated = [[each] * 4 for each in gold.read(own.train, "entities")]
-    lines = map(_tagged, _mixed(taught, repeated, _written(14_000)))
+    lines = map(_tagged, _mixed(taught, repeated, [[s] for s in names.written_sentences(14_000)]))
     sources = {
         "words": names.jieba_words(),
         "modern": names.modern_words(),
@@ -66,7 +77,8 @@ def open_model(folder: Path, settings: dict[str, Any]) -> seqlabel.Model:
         device="cpu",
         progress=True,
     )
-    return seqlabel.Model(packed(model.data))
+    assert own.dev
+    return _tuned(model.data, [taught[::4], [each[:3] for each in repeated]], own.dev, folder)
 
 
 def modernised(model: seqlabel.Model, folder: Path) -> seqlabel.Model:
@@ -82,17 +94,33 @@ def modernised(model: seqlabel.Model, folder: Path) -> seqlabel.Model:
     taught = [[each] for each in merged if each.segments or draw.random() < 0.3]
     msra = gold.read(splits("msra").train, "entities")
     held_out = len(msra) // 50  # as in the first run
-    lines = _mixed(taught, [[each] for each in msra[:-held_out:5]], _written(7000))
+    dev = write_lines(folder / "dev.txt", map(_tagged, msra[-held_out:]))
+    corpora = [taught, [[each] for each in msra[:-held_out:2]]]
+    return _tuned(_knowing_names(model.data), corpora, dev, folder)
+
+
+def _tuned(data: ModelData, corpora: list[Groups], dev: Path, folder: Path) -> seqlabel.Model:
+    """Go on for an epoch, on some corpora and on written sentences whose companies are new.
+
+    Meanwhile the lexicon forgets its training names. The network has seen most of the text, and
+    would otherwise learn that every name is in the lexicon.
+    """
+    words = (lexicon := data.features["lexicon"]).words
+    unlearnt = Lexicon(lexicon.options, Trie(words.parents, words.codes, words.values >> 8 << 8))
+    start = dataclasses.replace(data, features={**data.features, "lexicon": unlearnt})
+    written = [[each] for each in names.with_new_brands(names.written_sentences(18_000))]
     tuned = seqlabel.train(
-        model.data.recipe.table(),
-        train=write_lines(folder / "gold-and-model-labelled.txt", map(_tagged, lines)),
-        dev=write_lines(folder / "dev.txt", map(_tagged, msra[-held_out:])),
-        init=seqlabel.Model(_knowing_names(model.data)),
+        data.recipe.table(),
+        train=write_lines(folder / "tuning.txt", map(_tagged, _mixed(*corpora, written))),
+        dev=dev,
+        init=seqlabel.Model(start),
         settings=_TUNING,
         device="cpu",
         progress=True,
     )
-    return seqlabel.Model(packed(tuned.data))
+    model = seqlabel.Model(packed(dataclasses.replace(data, weights=tuned.data.weights)))
+    card = {**data.card, "scores": {"dev": overall(seqlabel.evaluate(model, dev))}}
+    return seqlabel.Model(dataclasses.replace(model.data, card=card))
 
 
 def _knowing_names(data: ModelData) -> ModelData:
@@ -152,18 +180,14 @@ def usual_labels() -> dict[str, str]:
     return {name: label for name, label, n, total in commonest if n > 2 and 2 * n > total}
 
 
-def _written(count: int) -> list[list[Sentence]]:
-    return [[each] for each in names.written_sentences(count)]
-
-
 def _swaps(folder: Path) -> dict[str, list[str]]:
     pairs = names.strangers().items()
     paths = {label: write_lines(folder / f"{label}.txt", own) for label, own in pairs}
     return {"training.name_lists": [f"{label}={path}" for label, path in paths.items()]}
 
 
-def _mixed(*corpora: Sequence[Sequence[Sentence]]) -> Iterator[Sentence]:
-    """Merge corpora evenly. Each is in groups of sentences, which stay together."""
+def _mixed(*corpora: Groups) -> Iterator[Sentence]:
+    """Merge corpora evenly."""
     places = np.concatenate([np.linspace(0, 1, len(each)) for each in corpora])
     groups = [group for each in corpora for group in each]
     return (each for index in np.argsort(places, kind="stable") for each in groups[index])

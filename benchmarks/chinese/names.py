@@ -4,7 +4,7 @@ import collections
 import functools
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from benchmarks import cache, corpora
@@ -24,6 +24,12 @@ _LEGAL_FORM = re.compile(
     r",? (Inc|Corp|Corporation|Co|Company|Ltd|Limited|plc|Holdings?|Group)\b.*"
 )
 _ENDS_OF_DRUGS = "林芬平坦汀唑素星韦松嗪定宁酮胺啶利尔普隆特明洛辛因"
+_NAMELESS = re.findall(
+    r"\w+",
+    "公司 该公司 这家企业 多家企业 对方 厂商 平台 官方 集团 银行 车企 我们 他们 供应商 投资方 "
+    "母公司 子公司 竞争对手 监管部门 有关部门 学校 球队 媒体 该机构 这家店 老东家 新公司 大厂 "
+    "外企 国企 政府 当局",
+)
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
@@ -181,3 +187,23 @@ def written_sentences(count: int) -> list[Sentence]:
             text += " " * bool(is_glued) + piece
         sentences.append(Sentence(text, segments))
     return sentences
+
+
+def with_new_brands(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Give half of the organisations a name that hardly recurs, and that a lexicon lacks or takes
+    for something else, as with a young company. A few give way to words that are no names."""
+    typed, draw = typed_by_lac(), random.Random(0)
+    brands = [word for word, *_ in lists.entries("namemoe-companies") if len(word) < 6]
+    foreign = [word for word in typed["PER"] if word[0] not in _SURNAMES]
+    pools = [brands, foreign, typed["nz"] + typed["n"] + typed["v"], _NAMELESS]
+    for sentence in sentences:
+        text, segments, end = "", [], 0
+        for start, stop, label in sentence.segments:
+            text += sentence.squeezed[end:start]
+            name, pool = sentence.squeezed[start : (end := stop)], None
+            if label == "ORG" and draw.random() < 0.55:
+                name = draw.choice(pool := draw.choices(pools, (12, 3, 3, 2))[0])
+            if pool is not _NAMELESS:
+                segments.append(Segment(len(text), len(text) + len(name), label))
+            text += name
+        yield Sentence(text + sentence.squeezed[end:], segments)

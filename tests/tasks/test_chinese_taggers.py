@@ -1,0 +1,55 @@
+"""What users expect of the bundled Chinese taggers."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import seqlabel
+
+CASES = (Path(__file__).parents[1] / "data" / "entities-zh.jsonl").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def entities():
+    return seqlabel.load("zh-entities-open")
+
+
+@pytest.fixture(scope="module")
+def pos():
+    return seqlabel.load("zh-pos-open")
+
+
+def labelled(model, text):
+    return [[span.text, span.label] for span in model.spans(text)]
+
+
+@pytest.mark.parametrize("case", map(json.loads, CASES.splitlines()), ids=lambda case: case["kind"])
+def test_reported_entities(entities, case):
+    assert labelled(entities, case["text"]) == case["entities"]
+
+
+def test_latin_names_are_found_with_or_without_spaces(entities):
+    expected = [["Elon Musk", "PER"], ["北京", "LOC"]]
+    assert labelled(entities, "Elon Musk昨天到访北京。") == expected
+    assert labelled(entities, "Elon Musk 昨天到访北京。") == expected
+    assert labelled(entities, "我用Notion记笔记，用Python写脚本。") == []
+
+
+def test_context_tells_a_company_from_a_fruit(entities):
+    assert labelled(entities, "苹果昨晚发布了新手机。") == [["苹果", "ORG"]]
+    assert labelled(entities, "我今天买了两斤苹果。") == []
+
+
+def test_jieba_s_tags_keep_names_whole(pos):
+    found = dict(
+        labelled(pos.with_options(tagset="jieba"), "周恩来在清华大学用Excel，后来去了延安")
+    )
+    expected = {"周恩来": "nr", "清华大学": "nt", "Excel": "eng", "，": "x", "延安": "ns"}
+    assert expected.items() <= found.items()
+
+
+def test_upos_has_what_no_map_of_tags_can_give(pos):
+    assert pos.tag(["他", "可以", "去"]) == ["PRON", "AUX", "VERB"]
+    conllu = seqlabel.analyze("他可以去。", terms="open").to_conllu()
+    assert "\t可以\t_\tAUX\t" in conllu
