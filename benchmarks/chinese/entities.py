@@ -86,7 +86,7 @@ def modernised(model: seqlabel.Model, folder: Path) -> seqlabel.Model:
     # zh-raw-open, unlike zh-raw, is known to share no passage with MSRA's test set.
     files = (some for name, some in labels.taught().items() if name.startswith("zh-raw-open"))
     own = [each for some in files for each in some[:7000]]
-    found = model.table([each.text.replace(" ", "") for each in own], weigh=False).spans()
+    found = model.table([each.text.replace(" ", "") for each in own]).spans()
     merged = (
         Sentence(each.text, _merged(each, spans)) for each, spans in zip(own, found, strict=True)
     )
