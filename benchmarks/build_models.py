@@ -11,6 +11,7 @@ from benchmarks import cache, corpora, sentence_training
 from benchmarks import sentence_corpora as data
 from benchmarks.bundle import bundle
 from benchmarks.chinese import models as chinese
+from benchmarks.english import models as english
 from benchmarks.model_sources import SOURCES, stamped
 from benchmarks.segmenters.models import open_model, pku_model
 from benchmarks.tagged_corpora import pretrained, splits
@@ -92,15 +93,6 @@ TAGGERS = {
             ("embedders", _FEW),
         ),
     ),
-    "en-pos": Tagger(
-        "pos-fast",
-        ("ewt",),
-        ("ewt",),
-        "ewt",
-        "English universal parts of speech. Trained and tested on UD English EWT (Silveira et al. "
-        f"2014): blogs, newsgroups, e-mail, reviews and answers. {_WIKIPEDIA}",
-        ("token",),
-    ),
     "zh-entities": Tagger(
         "entities-fast",
         ("msra",),
@@ -115,22 +107,6 @@ TAGGERS = {
             ("embedders.lexicon.dropout", 0.1),
             ("encoder.dropout", 0.2),
             ("training.epochs", 10),
-        ),
-    ),
-    "en-entities": Tagger(
-        "entities-fast",
-        ("btc", "wnut17-shared"),
-        ("uner",),
-        "uner",
-        "English names of people, places and organisations. Trained on tweets, the Broad Twitter "
-        "Corpus and WNUT 2017 (Derczynski et al. 2016, 2017), and on model-labelled text of EWT's "
-        "training part, Wikipedia and arXiv. Organisations are its weak point. Chosen and tested "
-        f"on Universal NER's EWT (Mayhew et al. 2024). {_WIKIPEDIA}",
-        ("token",),
-        changes=(
-            ("embedders.token.min_count", 4),
-            ("embedders.prefix3.min_count", 12),
-            ("embedders.suffix3.min_count", 12),
         ),
     ),
     "zh-roles": Tagger(
@@ -180,6 +156,12 @@ def build_tagger(name: str, folder: Path) -> None:
     )
     if name in chinese.LAST_STEPS:
         model = chinese.LAST_STEPS[name](model, folder)
+    save(name, model, overall(seqlabel.evaluate(model, splits(tagger.test).test)))
+
+
+def build_english(name: str, folder: Path) -> None:
+    tagger = english.TAGGERS[name]
+    model = tagger.model()
     save(name, model, overall(seqlabel.evaluate(model, splits(tagger.test).test)))
 
 
@@ -240,6 +222,7 @@ BUILDERS = {
     **dict.fromkeys(chinese.TAGGERS, build_open_chinese),
     "sentences-speech": build_speech,
     **dict.fromkeys(TAGGERS, build_tagger),
+    **dict.fromkeys(english.TAGGERS, build_english),
 }
 
 if __name__ == "__main__":

@@ -25,6 +25,10 @@ CORPORA = KNOWN | {
     "uner-en-ewt": Source("Universal NER's annotation of EWT", OPEN, _SHARE_ALIKE),
     "btc": Source("the Broad Twitter Corpus", OPEN, "CC BY 4.0"),
     "wnut17": Source("WNUT 2017", OPEN, "CC BY 4.0"),
+    "wikigold": Source("WikiGold", OPEN, "CC BY 4.0; text CC BY-SA"),
+    "redocred": Source("Re-DocRED", OPEN, "MIT; text CC BY-SA"),
+    "names-open": Source("open lists of people, companies and cities", OPEN, "CC BY 4.0 at most"),
+    "spacy-trf": Source("spaCy's en_core_web_trf", OPEN, "MIT"),
     "brown": Source("the Brown Corpus", RESEARCH),
     "gum": Source("UD English GUM", RESEARCH, "CC BY-NC-SA 4.0"),
     "europarl": Source("Europarl v7", UNKNOWN, "no formal licence"),
@@ -112,12 +116,16 @@ SOURCES = {
         lexicon=f"{_WORD_LISTS} latin-names",
     ),
     "zh-roles": by_role(train="up-zh gsd", vectors=_ZH_RAW, segmenter="jieba"),
-    "en-pos": by_role(train="ewt", vectors="wiki-raw"),
+    "en-pos": by_role(
+        train="ewt gum-open", raw="en-raw-open", teacher="spacy-trf", vectors="en-words"
+    ),
     "en-entities": by_role(
-        train="btc wnut17",
+        train="btc wnut17 wikigold redocred gum-open",
         dev="uner-en-ewt",
-        raw="ewt wiki-raw unarxive",
-        teacher="dslim/bert-base-NER",
+        raw="ewt en-raw-open",
+        teacher="spacy-trf",
+        lexicon="names-open",
+        vectors="en-words",
     ),
     "en-roles": by_role(train="propbank-ewt ewt", vectors="wiki-raw"),
 }

@@ -29,8 +29,6 @@ _FILES = {
     "propbank": ("propbank-ewt/{}.tsv.xz", "train dev test"),
     "up-zh": ("up-zh/zh_gsd-up-{}.conllup.xz", "train dev test"),
 }
-# WNUT's labels, as PER, LOC and ORG. Its products and creative works are none of these.
-SHARED = {"person": "PER", "location": "LOC", "corporation": "ORG", "group": "ORG"}
 
 
 def splits(name: str) -> Splits:
@@ -41,9 +39,6 @@ def splits(name: str) -> Splits:
     if name == "gsdsimp":
         own = corpora.segmented(name)
         return Splits(own.train, own.dev, own.test)
-    if name == "wnut17-shared":
-        own = splits("wnut17")._asdict().items()
-        return Splits(*(_kept(f"{name}-{key}", map(_shared, read_lines(p))) for key, p in own))
     pattern, present = _FILES[name]
     paths = {split: corpora.folder() / pattern.format(split) for split in present.split()}
     return Splits(paths.get("train"), paths.get("dev"), paths["test"])
@@ -56,11 +51,6 @@ def pretrained(recipe: str, language: str, names: Sequence[str]) -> dict[str, st
     )
     limits = {f"embedders.{name}.max_vectors": 20_000 for name in names}
     return cache.pretrained(recipe, text, names, **options) | limits
-
-
-def _shared(line: str) -> str:
-    word, _, tag = line.partition("\t")
-    return line and f"{word}\t{tag[:2] + SHARED[tag[2:]] if tag[2:] in SHARED else 'O'}"
 
 
 def _kept(name: str, lines: Iterable[str]) -> Path:

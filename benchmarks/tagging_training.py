@@ -16,6 +16,7 @@ ROWS = {
     ("entities-bilstm", "resume", ""): "94.41",
     ("entities-bilstm", "weibo", ""): "56.75",
     ("entities-bilstm", "wnut17", ""): "",
+    ("entities-bilstm", "wnut17", "en-words"): "",
     ("entities-bilstm", "btc", ""): "",
     ("chunks-window", "conll2000", "softmax"): "89.13",
     ("chunks-window", "conll2000", "softmax, pre-trained"): "",
@@ -29,8 +30,32 @@ ROWS = {
 }
 
 
+# With the bundled vectors, a small corpus needs less of its own to learn, and more variety.
+_WITH_VECTORS = {
+    "embedders.known.kind": "token",
+    "embedders.known.vectors": "en-words",
+    "embedders.known.frozen": "true",
+    "embedders.known.min_count": 1000,
+    "embedders.known.dropout": 0.05,
+    "embedders.word.width": 16,
+    "embedders.word.dropout": 0.5,
+    "embedders.word.min_count": 5,
+    "embedders.affix.width": 16,
+    "embedders.affix.length": 3,
+    "embedders.affix.min_count": 10,
+    "embedders.affix.dropout": 0.5,
+    "encoder.hidden": 64,
+    "encoder.dropout": 0.25,
+    "training.swapped_names": 2,
+    "training.recased": 0.15,
+    "training.epochs": 5,
+    "training.learning_rate": 0.01,
+    "training.min_batches": 120,
+}
+
+
 def settings_of(recipe: str, name: str, changes: str) -> dict[str, Any]:
-    settings: dict[str, Any] = {}
+    settings: dict[str, Any] = {**_WITH_VECTORS} if "en-words" in changes else {}
     if "softmax" in changes:
         settings["objective"] = "softmax"
     if "window" in changes:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import seqlabel
-from benchmarks import cache, corpora, sentence_corpora, transformer_training
+from benchmarks import corpora, transformer_training
 from benchmarks.tagged_corpora import splits
 from seqlabel.tasks import TASKS
 
@@ -33,31 +33,12 @@ class Teacher(NamedTuple):
         return path
 
 
-def _english() -> seqlabel.Model:
-    """The encoder knows names already, so only a CRF on it is trained, and on few tweets."""
-    settings = {
-        "embedders.transformer.model": "dslim/bert-base-NER",
-        "embedders.transformer.frozen": "true",
-        "training.epochs": 1,
-        "training.epoch_examples": 2500,
-        "training.batch_units": 256,
-    }
-    train, dev = [splits("btc").train, splits("wnut17-shared").train], splits("uner").dev
-    return cache.kept("entities-transformer", train, dev, settings)[0]
-
-
 def _sample(lines: Iterable[str], characters: int) -> list[str]:
     """A larger sample begins with a smaller one, whose labels are then kept."""
     lines = list(lines)
     random.Random(0).shuffle(lines)
     sizes = itertools.accumulate(map(len, lines))
     return [line for line, size in zip(lines, sizes, strict=True) if size <= characters]
-
-
-def _english_text() -> list[str]:
-    web = [each.text for each in sentence_corpora.paragraphs("ewt", "train")]
-    science = _sample(corpora.raw_lines("arxiv-raw", "fulltext"), 150_000)
-    return [*web, *science, *_sample(corpora.raw_lines("wiki-raw"), 1_500_000)]
 
 
 def _chinese_text() -> list[str]:
@@ -87,11 +68,5 @@ TEACHERS = {
         "Four layers of BERT and a lexicon under a BiLSTM-CRF, tuned on the same gold data.",
         _BERT,
         _chinese_news,
-    ),
-    "en-entities": Teacher(
-        _english,
-        "The frozen encoder of dslim/bert-base-NER, under a CRF that learnt from the same tweets.",
-        "Its teacher is built on dslim/bert-base-NER (MIT), which was tuned on CoNLL-2003.",
-        _english_text,
     ),
 }

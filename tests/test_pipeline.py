@@ -142,7 +142,7 @@ def test_a_span_takes_in_the_words_that_it_touches():
     ]
 
 
-@pytest.mark.parametrize("name", ["zh-pos", "en-pos", "zh-entities", "en-entities"])
+@pytest.mark.parametrize("name", ["zh-pos", "zh-entities"])
 def test_the_window_taggers_run_on_the_kernel(native, name):
     assert seqlabel.load(name).predictor.scorer.network
 
@@ -234,7 +234,7 @@ def test_open_terms_load_no_other_model(monkeypatch):
     used = []
     monkeypatch.setattr("seqlabel.pipeline.shared", lambda name: used.append(name) or shared(name))
     assert Pipeline(terms="open")(TEXT) == seqlabel.analyze(TEXT, terms="open")
-    assert {"sentences-open", "en-pos", "en-roles"} <= {*used}
+    assert {"sentences-open", "en-pos", "en-entities", "en-roles"} <= {*used}
     assert {shared(name).terms for name in used} == {"open"}
 
 

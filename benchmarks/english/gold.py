@@ -4,7 +4,6 @@ A name has no title, article or possessive. Nationalities, products, works and u
 names, and buildings are places.
 """
 
-import dataclasses
 import functools
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,6 +20,8 @@ FILES = {
     "wikigold": "wikigold/{}.conll.xz",
     "redocred": "redocred-ner/{}.conll.xz",
     "litbank": "litbank-ner/{}.conll.xz",
+    "uner": "uner-en-ewt/{}.iob2.xz",
+    "ctetex": "ud-en-small/en_ctetex-ud-{}.conllu.xz",
     "gum": "gum-open/{}.conllu.xz",
     "ewt": "ud-en-ewt/{}.conllu.xz",
 }
@@ -38,7 +39,7 @@ _EDGES = re.compile(r"(?i)the|['’]s?|[\"“”,:(#-]")  # no name begins or en
 _NATIONALITY = re.compile(r"[A-Z][a-z]{3,}(?:ese|ish|ians?)")
 _JOINERS = ("-", "de", "of", "for", "the", "&")  # within a name; the first two within a person's
 _MENTION = re.compile(r"\((\d+)-(\w+)[^()]*(\))?|(\d+)\)")
-_FORM, _UPOS, _XPOS, _HEAD, _MISC = 1, 3, 4, 6, 9  # columns of CoNLL-U
+FORM, UPOS, XPOS, HEAD, RELATION, MISC = 1, 3, 4, 6, 7, 9  # columns of CoNLL-U
 
 Row = list[str]
 Named = tuple[list[str], list[Segment]]  # tokens, and spans that count in tokens
@@ -51,7 +52,7 @@ def path_of(corpus: str, split: str = "train") -> Path:
 @functools.cache
 def rows_of(corpus: str, split: str = "train") -> list[list[Row]]:
     """Return the columns of each token of each sentence."""
-    is_token = re.compile(r"\d+\t" if ".conllu" in FILES[corpus] else "(?!-DOCSTART-).").match
+    is_token = re.compile("(?!-DOCSTART-)." if ".conll." in FILES[corpus] else r"\d+\t").match
     blocks = "\n".join(read_lines(path_of(corpus, split))).split("\n\n")
     rows = ([line.split("\t") for line in block.split("\n") if is_token(line)] for block in blocks)
     return list(filter(None, rows))
@@ -61,16 +62,17 @@ def named(corpus: str, split: str = "train") -> Iterator[Named]:
     """Yield a corpus's sentences, with names of all kinds under the corpus's own labels."""
     for rows in rows_of(corpus, split):
         if corpus == "gum":
-            yield [row[_FORM] for row in rows], _gum_names(rows)
+            yield [row[FORM] for row in rows], _gum_names(rows)
         else:
-            rows = list(_without_user_names(rows))
+            rows = [row[1:3] for row in rows] if corpus == "uner" else rows
+            rows = list(_without_user_names(rows)) if corpus in ("btc", "wnut17") else rows
             yield [row[0] for row in rows], list(segments_of([row[1] for row in rows]))
 
 
-def tagged(corpus: str, split: str = "train", column: int = _UPOS) -> list[Labelled]:
+def tagged(corpus: str, split: str = "train", column: int = UPOS) -> list[Labelled]:
     """Return a treebank's sentences, with their parts of speech."""
     return [
-        Labelled.of_tokens([row[_FORM] for row in rows], 0).with_labels(r[column] for r in rows)
+        Labelled.of_tokens([row[FORM] for row in rows], 0).with_labels(r[column] for r in rows)
         for rows in rows_of(corpus, split)
     ]
 
@@ -87,14 +89,12 @@ def reconciled(tokens: Sequence[str], spans: Iterable[Segment]) -> list[Segment]
         while label == "PER" and start < end - 1 and _TITLES.fullmatch(tokens[start]):
             start += 1
         is_nationality = label != "PER" and end - start < 3 and _is_nationality(tokens[end - 1])
-        if label and start < end and not is_nationality:
+        is_title = (
+            label == "PER" and _TITLES.fullmatch(tokens[end - 1]) and len(tokens[end - 1]) < 4
+        )
+        if label and start < end and not (is_nationality or is_title):
             found.append(Segment(start, end, label))
     return found
-
-
-def sentence_of(tokens: Sequence[str], spans: Iterable[Segment]) -> Labelled:
-    plain = Labelled.of_tokens(tokens, 0)
-    return dataclasses.replace(plain, segments=list(map(plain.placed, spans)))
 
 
 def _is_nationality(word: str) -> bool:
@@ -105,7 +105,7 @@ def _is_nationality(word: str) -> bool:
 def _nationalities() -> set[str]:
     """Return the treebanks' capitalised adjectives that end as nationalities do, and plurals."""
     rows = [row for corpus in ("ewt", "gum") for each in rows_of(corpus) for row in each]
-    adjectives = {row[_FORM] for row in rows if row[_UPOS] == "ADJ" and row[_FORM].istitle()}
+    adjectives = {row[FORM] for row in rows if row[UPOS] == "ADJ" and row[FORM].istitle()}
     words = {each.lower() for each in adjectives if each.endswith(("an", "i", "ch", "sh", "se"))}
     words = (words | {"arab", "greek", "swiss", "soviet", "democrat"}) - {"caribbean"}
     return words | {each + "s" for each in words}
@@ -125,7 +125,7 @@ def _gum_names(rows: list[Row]) -> list[Segment]:
     opened: dict[str, list[tuple[int, str]]] = {}
     mentions = []
     for index, row in enumerate(rows):
-        field = next((each for each in row[_MISC].split("|") if each.startswith("Entity=")), "")
+        field = next((each for each in row[MISC].split("|") if each.startswith("Entity=")), "")
         for number, kind, closes, closed in _MENTION.findall(field):
             if number:
                 opened.setdefault(number, []).append((index, kind))
@@ -142,19 +142,19 @@ def _gum_names(rows: list[Row]) -> list[Segment]:
 
 def _name_in(rows: list[Row], mention: Segment) -> Segment | None:
     inside = range(mention.start, mention.end)
-    head = next(at for at in inside if int(rows[at][_HEAD]) - 1 not in inside)
-    if not rows[head][_XPOS].startswith("NNP"):
+    head = next(at for at in inside if int(rows[at][HEAD]) - 1 not in inside)
+    if not rows[head][XPOS].startswith("NNP"):
         return None
     is_person = mention.label == "person"
-    if is_person and rows[head][_XPOS] == "NNPS":
+    if is_person and rows[head][XPOS] == "NNPS":
         return None
     joiners = _JOINERS[:2] if is_person else _JOINERS
     pattern = "".join(
-        "N" if row[_XPOS].startswith("NNP") else "j" if row[_FORM] in joiners else "."
+        "N" if row[XPOS].startswith("NNP") else "j" if row[FORM] in joiners else "."
         for row in rows[mention.start : mention.end]
     )
     runs = re.finditer("N+(?:j{1,2}N+)*", pattern)
     run = next(each for each in runs if each.end() > head - mention.start)
     start, end = head if is_person else mention.start + run.start(), mention.start + run.end()
-    is_title = is_person and _TITLES.fullmatch(rows[end - 1][_FORM])
+    is_title = is_person and _TITLES.fullmatch(rows[end - 1][FORM])
     return None if is_title else Segment(start, end, mention.label)

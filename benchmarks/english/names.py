@@ -28,7 +28,8 @@ def by_label() -> dict[str, list[str]]:
     draw, given, surnames = random.Random(0).choice, _column("given"), _column("surnames")
     forms = ("{0} {1}", "{0} {1}", "{0}", "{1}")
     people = [draw(forms).format(draw(given), draw(surnames)) for _ in range(8000)]
-    return {"PER": people, "ORG": companies(), "LOC": _column("cities")[::5]}
+    lists = {"PER": people, "ORG": companies(), "LOC": _column("cities")[::5]}
+    return {label: [x for x in own if not re.search(r"[\d,(]", x)] for label, own in lists.items()}
 
 
 def listed_words() -> list[set[str]]:

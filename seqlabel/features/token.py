@@ -4,6 +4,7 @@ A token is known by a hash of its last characters in lower case. The hash and th
 of the model format, and the kernel works them out too.
 """
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -20,23 +21,29 @@ from seqlabel.text.units import Units, code_points
 
 WHOLE = 32  # characters that are hashed at most
 _LOW_BITS = 20
+_PRIME = np.uint32(0x01000193)
+
+
+def hashes_of(units: Units, length: int, is_prefix: bool = False) -> Ints:
+    """Return the hash of each unit's last `length` characters, or of its first ones."""
+    starts, ends = units.spans
+    if is_prefix:
+        ends = np.minimum(ends, starts + length)
+    codes = units.normalised.astype(np.uint32)
+    codes[codes - np.uint32(ord("A")) < 26] += np.uint32(0x20)
+    # With the longest first, the units that still have characters left are a slice.
+    sizes = np.minimum(ends - starts, length).astype(np.int8)
+    order = np.argsort(-sizes, kind="stable")
+    places, values = ends[order], np.zeros(len(ends), np.uint32)
+    for back, count in enumerate((len(sizes) - np.bincount(sizes).cumsum()[:-1]).tolist(), 1):
+        values[:count] = (values[:count] ^ codes[places[:count] - back]) * _PRIME
+    values[order] = (values ^ values >> 15) * np.uint32(0x9E3779B1)
+    return values
 
 
 def distinct_hashes(units: Units, length: int, is_prefix: bool = False) -> tuple[Ints, Ints]:
     """Return the distinct hashes of the units' affixes, sorted, and each unit's index in them."""
-    starts, ends = units.spans
-    if is_prefix:
-        ends = np.minimum(ends, starts + length)
-    lower = np.arange(128, dtype=np.uint32)
-    lower[ord("A") : ord("Z") + 1] += 0x20
-    values = np.zeros(len(ends), np.uint32)
-    active = np.arange(len(ends))
-    for back in range(1, length + 1):
-        active = active[ends[active] - back >= starts[active]]
-        codes = units.normalised[ends[active] - back]
-        folded = np.where(codes < 128, lower.take(codes, mode="clip"), codes)
-        values[active] = (values[active] ^ folded) * np.uint32(0x01000193)
-    values = (values ^ values >> 15) * np.uint32(0x9E3779B1)
+    values = hashes_of(units, length, is_prefix)
     ordered = np.sort(values)  # several times as fast as np.unique
     keys = ordered[np.append(True, ordered[1:] != ordered[:-1])]
     return keys, np.searchsorted(keys, values)
@@ -57,11 +64,19 @@ class Hashed(Feature):
         return WHOLE
 
     def encode(self, units: Units) -> Bags:
-        keys, ranks = distinct_hashes(units, self.length, self.is_prefix)
-        return Bags.of_one(self.look_up(keys)[ranks])
+        return Bags.of_one(self.look_up(hashes_of(units, self.length, self.is_prefix)))
 
     def look_up(self, keys: Ints) -> Ints:
-        return self.vocabulary.look_up_codes(_codes(keys).ravel(), np.full(len(keys), 2))
+        known, values = self._sorted
+        places = known.searchsorted(keys)
+        return values[places] * (known[places] == keys)  # type: ignore[no-any-return]
+
+    @functools.cached_property
+    def _sorted(self) -> tuple[Ints, Ints]:
+        """The table in the order of its hashes, and then an unknown one that none is above."""
+        keys, values = self.table()
+        order, last = np.argsort(keys), np.uint32(2**32 - 1)
+        return np.append(keys[order], last), np.append(values[order], np.uint32(UNKNOWN))
 
     def table(self) -> tuple[Ints, Ints]:
         """Return the hashes and their values."""

@@ -31,6 +31,8 @@ def prepare(
     read: Callable[[Recipe], TrainingData],
 ) -> tuple[Recipe, TrainingData]:
     """Check the recipe, read the data, and fill in the options that depend on the data."""
+    if base and isinstance(source, str):
+        source = _successor(source, base.card)
 
     def prepared(settings: Mapping[str, Any]) -> Recipe:
         recipe = read_recipe(source, settings, parts)
@@ -52,6 +54,14 @@ def prepare(
     for corpus in (*data.corpora, *data.given_dev):
         data.examples.check_fits(corpus, recipe)
     return recipe, data
+
+
+def _successor(name: str, card: Mapping[str, Any]) -> str:
+    """Return the recipe to fine-tune a model by. Where a bundled model has changed its network, its
+    card maps the recipe that it had to the one that it has, so that older commands still work."""
+    if name in (successors := card.get("former_recipes", {})):
+        return str(successors[name])
+    return _successor(name, card["continued_from"]) if "continued_from" in card else name
 
 
 @contextlib.contextmanager
