@@ -49,7 +49,7 @@ def test_a_model_is_fine_tuned_by_the_recipe_that_it_once_had(recipe, name):
     for _ in range(2):
         model = seqlabel.train(recipe, train=sentences, init=model, settings=settings)
     assert model.data.recipe.encoder.kind == "bilstm"
-    assert "DRUG" in model.labels
+    assert "DRUG" in model.data.recipe.task.options["labels"]
 
 
 @pytest.mark.parametrize(
