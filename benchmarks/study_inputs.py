@@ -15,7 +15,7 @@ from benchmarks import cache, corpora, sentence_corpora
 from seqlabel.corpus.fields import Naming
 from seqlabel.corpus.texts import read_queries
 
-PAIRS = 100_000  # queries
+PAIRS = 50_000  # queries
 
 
 def vectors(texts: list[str], unit: str, width: int, epochs: int, path: Path) -> None:
