@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -147,6 +148,7 @@ def _entry(line: int, name: object, label: object) -> Entry:
     if not (isinstance(name, str) and 0 < len(name.strip()) <= MAX_NAME):
         shown = excerpt(str(name))
         raise BadLine(line, f"found {shown}; expected a name, of at most {MAX_NAME} characters.")
+    label = unicodedata.normalize("NFKC", label).rstrip(".。") if isinstance(label, str) else label
     if not (isinstance(label, str) and _LABEL.fullmatch(label)):
         shown = excerpt(str(label))
         raise BadLine(line, f"found the label {shown}; expected one word, such as ORG.")

@@ -1,6 +1,7 @@
 """Finds the user's own names in a text, however it is spaced or wrapped."""
 
 from collections.abc import Iterable
+from unicodedata import normalize
 
 import numpy as np
 
@@ -16,13 +17,18 @@ _ALIKE = str.maketrans("’‘•‧・İ", "''···I") | {code + 0xFEE0: code 
 
 
 class NameList:
-    """A name matches in either Chinese script and either width. White space counts only between
-    two letters or digits that are not Chinese, and there any white space is the same."""
+    """A name matches in either Chinese script, either width and either form of an accent. White
+    space counts only between two letters or digits that are not Chinese, and there any is the same.
+    """
 
     def __init__(self, entries: Iterable[Entry], ignore_case: bool) -> None:
         """Each entry's tag is its label."""
         self._ignore_case = ignore_case
-        entries = list(entries)
+        entries = [
+            each._replace(word=word)
+            for each in entries
+            for word in {each.word, normalize("NFC", each.word), normalize("NFD", each.word)}
+        ]
         keys, kept = self._key_of("\0".join(each.word for each in entries))
         sizes = np.array([len(each.word) + 1 for each in entries], np.int64)
         edges = np.searchsorted(kept, offsets_of(sizes)).tolist()

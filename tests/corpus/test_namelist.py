@@ -17,6 +17,7 @@ def read(tmp_path, content):
     "content",
     [
         "Ada Lovelace\tPER\nAcme, Inc.\tORG\n字节跳动\tORG\n",
+        "Ada Lovelace\tPER.\nAcme, Inc.\tORG\n字节跳动\tＯＲＧ\n",
         "PER\tAda Lovelace\nORG\tAcme, Inc.\n\nORG\t字节跳动",
         "# ours\nAda Lovelace PER\nAcme, Inc. ORG\n字节跳动　ORG\n",
         'Ada Lovelace,PER\n"Acme, Inc.",ORG\n字节跳动,ORG\n',

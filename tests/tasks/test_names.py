@@ -24,7 +24,7 @@ from tests.strategies import texts
 
 OWN = {
     "org": ["Zorblat Labs", "Yahoo! Japan", "McDonald's", "字节跳动"],
-    "DRUG": ["布洛芬", "Co-Codamol", "GLP-1"],
+    "DRUG": ["布洛芬", "Co-Codamol", "GLP-1", "Ne\u0301o"],
 }
 
 
@@ -45,6 +45,7 @@ def labelled(spans):
         ("en", "He joined Yahoo! Japan in May.", "Yahoo! Japan", "ORG"),
         ("en", "We ate at McDonald’s.", "McDonald’s", "ORG"),
         ("en", "Take Co-Codamol twice.", "Co-Codamol", "DRUG"),
+        ("en", "Take N\u00e9o twice.", "N\u00e9o", "DRUG"),
         ("zh", "他吃了布洛芬。", "布洛芬", "DRUG"),
         ("zh", "他吃了布洛\n芬以后好了。", "布洛\n芬", "DRUG"),
         ("zh", "他在字節跳動工作。", "字節跳動", "ORG"),
