@@ -68,6 +68,7 @@ class Tagger(NamedTuple):
 
 
 _WIKIPEDIA = "Its word vectors were learnt on English Wikipedia."
+_ROLES = "benchmarks/roles trains it, and does not use the recipe's training options."
 _FEW = {
     "token": {"width": 32, "dropout": 0.15},
     "prefix": {"length": 1, "width": 16, "dropout": 0.05},
@@ -110,25 +111,25 @@ TAGGERS = {
         ),
     ),
     "zh-roles": Tagger(
-        "roles-bilstm",
+        "roles-fast",
         ("up-zh",),
         ("up-zh",),
         "up-zh",
-        "Chinese semantic roles, with English PropBank's labels. Trained and tested on Universal "
-        "Propositions 2.0 (IBM Research; Jindal et al. 2022): 4,000 sentences of Wikipedia whose "
-        "labels were projected by a program, and are noisy and incomplete. The model misses many "
-        "predicates and most arguments: take it as a demonstration.",
-        ("word",),
+        "Chinese semantic roles of verbs, with English PropBank's labels. Taught by a network on "
+        "four layers of bert-base-chinese, which learnt from Universal Propositions 2.0 (IBM "
+        "Research; Jindal et al. 2022) and from the trees of UD Chinese GSD, and which labelled "
+        "open text too. The labels of Universal Propositions, on which it is tested, were "
+        f"projected by a program, and lack most verbs and many arguments. {_ROLES}",
     ),
     "en-roles": Tagger(
-        "roles-bilstm",
+        "roles-fast",
         ("propbank",),
         ("propbank",),
         "propbank",
         "English semantic roles of verbs, nouns and adjectives. Trained and tested on PropBank's "
         "annotation of the English Web Treebank (Martha Palmer's group, University of Colorado). "
-        f"{_WIKIPEDIA}",
-        ("word",),
+        "Also trained on that treebank's syntax, and on open text that was model-labelled by a "
+        f"teacher on six layers of roberta-base. Its word vectors began as BERT's. {_ROLES}",
     ),
 }
 
@@ -163,6 +164,13 @@ def build_english(name: str, folder: Path) -> None:
     tagger = english.TAGGERS[name]
     model = tagger.model()
     save(name, model, overall(seqlabel.evaluate(model, splits(tagger.test).test)))
+
+
+def build_roles(name: str, folder: Path) -> None:
+    from benchmarks.roles.models import role_model
+
+    model = role_model(name[:2], TAGGERS[name].description)
+    save(name, model, overall(seqlabel.evaluate(model, splits(TAGGERS[name].test).test)))
 
 
 def build_segmenter(name: str, folder: Path) -> None:
@@ -223,6 +231,7 @@ BUILDERS = {
     "sentences-speech": build_speech,
     **dict.fromkeys(TAGGERS, build_tagger),
     **dict.fromkeys(english.TAGGERS, build_english),
+    **dict.fromkeys(["zh-roles", "en-roles"], build_roles),
 }
 
 if __name__ == "__main__":

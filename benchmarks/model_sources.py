@@ -49,6 +49,7 @@ CORPORA = KNOWN | {
     "zh-written": Source("model-written Chinese text", OPEN, "MIT"),
     "zh-lexicon": Source("open Chinese word lists", OPEN, _MIXED),
     "cutword": Source("cutword's dictionaries", OPEN, "Apache-2.0"),
+    "roberta": Source("roberta-base", OPEN, "MIT"),
     "lac": Source("Baidu's LAC", OPEN, "Apache-2.0"),
     "latin-names": Source("open lists of people, companies and cities", OPEN, "CC BY 4.0 at most"),
     "uner-zh": Source("Universal NER's annotation of GSDSimp", OPEN, _SHARE_ALIKE),
@@ -115,7 +116,11 @@ SOURCES = {
         teacher=f"lac {_BERT}",
         lexicon=f"{_WORD_LISTS} latin-names",
     ),
-    "zh-roles": by_role(train="up-zh gsd", vectors=_ZH_RAW, segmenter="jieba"),
+    "zh-roles": by_role(
+        train="up-zh gsd",
+        teacher=_BERT,
+        segmenter=f"{_ZH_OPEN} tatoeba zh-written lac gcdt-open medical-forum {_WORD_LISTS}",
+    ),
     "en-pos": by_role(
         train="ewt gum-open", raw="en-raw-open", teacher="spacy-trf", vectors="en-words"
     ),
@@ -127,7 +132,9 @@ SOURCES = {
         lexicon="names-open",
         vectors="en-words",
     ),
-    "en-roles": by_role(train="propbank-ewt ewt", vectors="wiki-raw"),
+    "en-roles": by_role(
+        train="propbank-ewt ewt", raw="en-raw-open", teacher="roberta", vectors="bert-base-uncased"
+    ),
 }
 
 
