@@ -111,15 +111,15 @@ TAGGERS = {
         ),
     ),
     "zh-roles": Tagger(
-        "roles-fast",
+        "roles-chinese",
         ("up-zh",),
         ("up-zh",),
         "up-zh",
-        "Chinese semantic roles of verbs, with English PropBank's labels. Taught by a network on "
-        "four layers of bert-base-chinese, which learnt from Universal Propositions 2.0 (IBM "
-        "Research; Jindal et al. 2022) and from the trees of UD Chinese GSD, and which labelled "
-        "open text too. The labels of Universal Propositions, on which it is tested, were "
-        f"projected by a program, and lack most verbs and many arguments. {_ROLES}",
+        "Chinese semantic roles of verbs, with English PropBank's labels. Trained on Universal "
+        "Propositions 2.0 (IBM Research; Jindal et al. 2022), on the trees of UD Chinese GSD, and "
+        "to give the states of bert-base-chinese. The labels of Universal Propositions, on which "
+        "it is tested, were projected by a program, and lack most verbs and many "
+        f"arguments. {_ROLES}",
     ),
     "en-roles": Tagger(
         "roles-fast",

@@ -1,4 +1,4 @@
-"""The student: the network of `roles-fast`, which learns the teacher's probabilities."""
+"""The student: the network of `roles-fast`, which also learns to give a transformer's states."""
 
 import dataclasses
 import random
@@ -26,24 +26,18 @@ from seqlabel.training.preparing import completed
 from seqlabel.training.process_group import ProcessGroup
 from seqlabel.vectors.vectors import Vectors
 
+RECIPES = {"en": "roles-fast", "zh": "roles-chinese"}
 _COMPONENTS = 96  # of the transformer's states, which the encoder also learns to give
 _RENAMED = 0.12  # the share of English names that are replaced by a predicate's word
 
 
 def settings(language: str) -> dict[str, Any]:
-    """Return the changes to `roles-fast`."""
+    """Return the changes to the recipe."""
     if language == "en":
         vectors = piece_vectors("google-bert/bert-base-uncased", 80, 21_000)
         return {"embedders.token.vectors": vectors, "embedders.token.min_count": 3}
     vectors = piece_vectors("google-bert/bert-base-chinese", 48, 8000)
-    embedders = {
-        "token": {"width": 32, "dropout": 0.2, "min_count": 3},
-        "char": {"width": 48, "dropout": 0.05, "pooling": "mean", "vectors": vectors},
-        "suffix": {"length": 1, "width": 48, "dropout": 0.05, "vectors": vectors},
-        "shape": {"width": 16},
-        "distance": {"width": 128},
-    }
-    return {"embedders": embedders, "encoder.layers": 2, "segmenter": "zh-words-open"}
+    return {"embedders.char.vectors": vectors, "embedders.suffix.vectors": vectors}
 
 
 def piece_vectors(transformer: str, width: int, count: int) -> str:
@@ -68,7 +62,7 @@ def principal_axes(rows: Tensor, count: int) -> Tensor:
 class Student(Tagger):
     def __init__(self, language: str, examples: Sequence[Example], tagset: Tagset) -> None:
         task = {"task.unit": "token", "task.labels": list(tagset.labels)}
-        recipe = completed(read_recipe("roles-fast", settings(language) | task))
+        recipe = completed(read_recipe(RECIPES[language], settings(language) | task))
         sentences = [Labelled.of_tokens(each.tokens, 0) for each in examples]
         words = {token for each in examples for token in each.tokens}
         given = InitialParts.read(recipe, None)
@@ -112,13 +106,14 @@ class Student(Tagger):
         return super().loss(batch, found) + 2 * error
 
     @torch.no_grad()
-    def model_data(self, argument_bias: float, predicate_bias: float) -> ModelData:
-        """Return the network as a model keeps it, with biases towards finding more of each."""
+    def model_data(self, argument_bias: float, parsed_share: float) -> ModelData:
+        """Return the network as a model keeps it. A bias is added to the scores of arguments, and
+        the frames go a share of the way towards those that are read off a tree."""
         network, opens = self.network, self._tagset.numbers["B", PREDICATE]
-        network.embedders[-1].vectors.copy_(self.distances.weight)
+        network.embedders[-1].vectors.copy_(self.distances.weight + parsed_share * self.parsed)
         network.output.weight.zero_()[opens] = self.finder.weight[0]
         network.output.bias.fill_(-30)[0] = 0
-        network.output.bias[opens] = self.finder.bias[0] + predicate_bias
+        network.output.bias[opens] = self.finder.bias[0]
         weights = network.weights()
         weights["head.output.bias"][0] -= argument_bias
         return self._learner.model_data({name: _coarse(each) for name, each in weights.items()})
@@ -132,16 +127,11 @@ def _coarse(weights: Floats) -> Floats:
     return (np.rint(weights.astype(np.float32) / step) * step + 0.0).astype(np.float16)
 
 
-def blended(examples: Sequence[Example], others: Sequence[Example], share: float) -> list[Example]:
-    """Return examples whose frames are mixed with a `share` of those at the same predicates in
-    `others`, which may be tags or probabilities."""
-    mixed = []
-    for each, other in zip(examples, others, strict=True):
-        tags = each.tags.astype(np.float32)
-        for at, own, is_parsed in zip(other.predicates, other.tags, other.is_parsed, strict=True):
-            if not is_parsed:
-                row = np.searchsorted(each.predicates, at)
-                own = own if own.ndim == 2 else np.eye(tags.shape[2])[own]
-                tags[row] += share * (own - tags[row])
-        mixed.append(dataclasses.replace(each, tags=tags.astype(np.float16)))
-    return mixed
+def blended(taught: Example, gold: Example, share: float) -> Example:
+    """Return an example whose probabilities of tags are mixed with a `share` of the gold."""
+    tags = taught.tags.astype(np.float32)
+    for row, own in zip(
+        np.searchsorted(taught.predicates, gold.predicates), gold.tags, strict=True
+    ):
+        tags[row] += share * (np.eye(tags.shape[2])[own] - tags[row])
+    return dataclasses.replace(taught, tags=tags.astype(np.float16))

@@ -1,4 +1,4 @@
-"""The teacher: a BiLSTM and a head of roles on a frozen transformer's states."""
+"""The English teacher: a BiLSTM and a head of roles on a frozen transformer's states."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ from seqlabel.nn.networks.roles import RoleHead
 from seqlabel.runtime.dense.recurrent import BiLstmOptions
 from seqlabel.text.tags import Tagset
 
-_EPOCHS = {"en": 4, "zh": 3}
+_EPOCHS = 4
 
 
 class Teacher(Tagger):
@@ -55,18 +55,15 @@ class Teacher(Tagger):
                 labelled.append(Example(each.tokens, each.states, *fields))
         return labelled
 
-    def with_frames(self, examples: Sequence[Example], is_parsed: bool = False) -> list[Example]:
+    def with_frames(self, examples: Sequence[Example]) -> list[Example]:
         """Return the examples, in order, with the teacher's probabilities of tags."""
-        copies = [
-            dataclasses.replace(each, is_parsed=np.full_like(each.predicates, is_parsed))
-            for each in examples
-        ]
+        copies = [dataclasses.replace(each, is_parsed=0 * each.predicates) for each in examples]
         for batch, found in self.predictions(copies):
             scores, lengths = found.tags.float().numpy(), frame_lengths(batch)
             chances = marginals(scores, lengths) if len(scores) else scores
             parts = by_example(batch, torch.from_numpy(chances).half())
             for each, own in zip(batch, parts, strict=True):
-                each.tags, each.is_parsed = own.numpy(), np.zeros_like(each.predicates)
+                each.tags = own.numpy()
         return copies
 
 
@@ -75,7 +72,7 @@ def trained(
 ) -> Teacher:
     torch.manual_seed(0)
     teacher = Teacher(language, gold, tagset)
-    path = cache.path_for(f"{language}-roles-teacher", _EPOCHS[language], ".pt")
-    epochs = falling(lambda: gold, _EPOCHS[language], 0.005)
+    path = cache.path_for(f"{language}-roles-teacher", _EPOCHS, ".pt")
+    epochs = falling(lambda: gold, _EPOCHS, 0.005)
     train(teacher, epochs, path, lambda: dev_f1(teacher, dev[::3], tagset))
     return teacher
