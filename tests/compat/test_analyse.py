@@ -27,6 +27,39 @@ def test_keywords():
     assert analyse.extract_tags("") == analyse.textrank("熊猫") == []
 
 
+NAMES = "毛泽东在北京会见了中国人民银行的代表。"
+
+
+@pytest.mark.parametrize("model", ["zh-words-open", "zh-words"])  # the second splits names
+def test_keywords_keep_names_whole(ours, model):
+    ours.set_model(model)
+    by_counts, by_rank = analyse.TFIDF(), analyse.TextRank()
+    by_counts.postokenizer = by_rank.tokenizer = posseg.POSTokenizer(ours)
+    for flag, name in {"nr": "毛泽东", "ns": "北京", "nt": "中国人民银行"}.items():
+        assert by_counts.extract_tags(NAMES, allowPOS=(flag,)) == [name]
+    assert {*by_rank.textrank(NAMES, allowPOS=("nr", "ns"))} == {"毛泽东", "北京"}
+    ours.add_word("北京", tag="nt")
+    assert by_counts.extract_tags(NAMES, allowPOS=("ns",)) == []
+
+
+def test_the_default_models_are_open(ours):
+    models = (
+        posseg._default_tagger(),
+        analyse.names._recogniser(),
+        seqlabel.Model(ours._load().predictor.data),
+    )
+    assert {model.terms for model in models} == {"open"}
+
+
+def test_another_model_of_tags_can_be_chosen(ours):
+    tagger, words = posseg.POSTokenizer(ours), ours.lcut(NAMES)
+    tagger.set_pos_model("zh-pos")
+    expected = seqlabel.load("zh-pos").tag(words)
+    assert [each.flag for each in tagger.cut(NAMES)][:4] == expected[:4]
+    with pytest.raises(seqlabel.OptionError, match="universal tags"):
+        tagger.set_pos_model("en-pos")
+
+
 def test_punctuation_is_never_a_keyword():
     text = "熊猫……——\r\n熊猫👍🏽👍🏽……"
     assert analyse.extract_tags(text) == analyse.extract_tags(text, allowPOS=["n", "x"]) == ["熊猫"]

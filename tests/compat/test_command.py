@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -45,7 +46,9 @@ def run(monkeypatch, capsys, write, ours):
     ],
 )
 def test_flags(run, flags, expected):
-    assert run("杭研大厦 清华大学\r\n\n", "--model=zh-words", *flags.split()) == f"{expected}\n\n"
+    printed = run("杭研大厦 清华大学\r\n\n", "--model=zh-words", *flags.split())
+    # 杭研 is an institute that names a building, so any kind of proper noun is right.
+    assert re.sub("(?<=杭研.)n[st]", "nz", printed) == f"{expected}\n\n"
 
 
 def test_dictionaries_and_model(run, write):

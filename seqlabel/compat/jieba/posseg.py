@@ -1,20 +1,24 @@
-"""`jieba.posseg`: a tokenizer's words, with the tags of `zh-pos` as jieba spells them."""
+"""`jieba.posseg`: a tokenizer's words, with the tags that a model chooses, spelt as in jieba."""
 
+import functools
 import itertools
 from collections import ChainMap
 from collections.abc import Iterator
 from typing import Any
 
 from seqlabel.compat.jieba import tokenizer as tokenizers
-from seqlabel.model import shared
+from seqlabel.errors import OptionError
+from seqlabel.model import Model, load_of
+from seqlabel.paths import AnyPath
 from seqlabel.text.script import simplified
+from seqlabel.text.upos import UNIVERSAL
 
-__all__ = ["POSTokenizer", "cut", "dt", "initialize", "lcut", "pair"]
+__all__ = ["POSTokenizer", "cut", "dt", "initialize", "lcut", "pair", "set_pos_model"]
 
-_MODEL = "zh-pos"
+_MODEL = "zh-pos-open"
 _OTHER = "x"  # punctuation, symbols and white space
 
-# Both tag sets are Peking University's, but jieba's has no capitals and differs in these.
+# jieba's tags are Peking University's, as in `zh-pos`, but have no capitals and differ in these.
 _RENAMED = {"w": _OTHER, "nx": "eng", "na": "n", "vvn": "vn"}
 _PARTICLES = {"的": "uj", "了": "ul", "着": "uz", "著": "uz", "过": "ug", "過": "ug"}
 _PARTICLES |= {"地": "uv", "得": "ud"}
@@ -52,6 +56,8 @@ class pair:
 class POSTokenizer:
     """What it lacks, such as `add_word`, is its tokenizer's."""
 
+    _tagger: Model | None = None  # the default
+
     def __init__(self, tokenizer: tokenizers.Tokenizer | None = None) -> None:
         self.tokenizer = tokenizer or tokenizers.Tokenizer()
 
@@ -71,23 +77,44 @@ class POSTokenizer:
     def makesure_userdict_loaded(self) -> None:
         """jieba copies the user's tags in this call. Here they are never out of date."""
 
+    def set_pos_model(self, name_or_path: AnyPath) -> None:
+        """Tag with another model, such as `zh-pos`, which is for research use only."""
+        self._tagger = _tagger_of(name_or_path)
+
+    def given_tag(self, word: str) -> str | None:
+        """Return the tag that the user gave a word, when adding it or in a main dictionary."""
+        added, main = self.tokenizer.user_word_tag_tab, self.tokenizer.dictionary
+        for tags in (added, self.tokenizer.stock.tags if main else None):
+            if tags and (tag := tags.get(word) or tags.get(simplified(word))):
+                return tag
+        return None
+
     def cut(self, sentence: str | bytes, HMM: bool = True) -> Iterator[pair]:
-        """The tokens of the tokenizer's `cut`. A tag that the user gave a word, in a main
-        dictionary too, always holds."""
-        main = self.tokenizer.stock.tags if self.tokenizer.dictionary else {}
-        own_tags = [tags for tags in (main, self.tokenizer.user_word_tag_tab) if tags]
+        """The tokens of the tokenizer's `cut`. A tag that the user gave a word always holds."""
+        tagger = self._tagger or _default_tagger()
+        has_tags = self.tokenizer.user_word_tag_tab or self.tokenizer.dictionary
         for _, group in itertools.groupby(self.tokenizer.cut(sentence, HMM=HMM), _ends_line):
             tokens = list(group)
-            tags = iter(shared(_MODEL).tag([each for each in tokens if not each.isspace()]))
+            tags = iter(tagger.tag([each for each in tokens if not each.isspace()]))
             for token in tokens:
                 flag = _OTHER if token.isspace() else _flag(token, next(tags))
-                for own in own_tags:
-                    flag = own.get(token) or own.get(simplified(token), flag)
-                yield pair(token, flag)
+                yield pair(token, (self.given_tag(token) or flag) if has_tags else flag)
 
     def lcut(self, *args: Any, **kwargs: Any) -> list[pair]:
         """`cut`, as a list."""
         return list(self.cut(*args, **kwargs))
+
+
+def _tagger_of(name_or_path: AnyPath) -> Model:
+    model = load_of("pos", name_or_path)
+    if own_tagset := model.predictor.options.xpos:
+        return model.with_options(tagset=own_tagset)
+    if set(model.predictor.options.labels) <= set(UNIVERSAL.split()):
+        raise OptionError(f"{name_or_path} gives universal tags; expected tags like jieba's.")
+    return model
+
+
+_default_tagger = functools.cache(functools.partial(_tagger_of, _MODEL))
 
 
 def _ends_line(token: str) -> bool:
@@ -95,7 +122,7 @@ def _ends_line(token: str) -> bool:
 
 
 def _flag(word: str, tag: str) -> str:
-    """The model has seen little but Han, so as in jieba the form of any other word decides."""
+    """Return jieba's flag. As in jieba, the form of a Latin word or of a symbol decides."""
     if word.isascii() and any(map(str.isalnum, word)):
         return "eng" if any(map(str.isalpha, word)) else "m"
     if not any(map(str.isalnum, word)):
@@ -107,6 +134,7 @@ def _flag(word: str, tag: str) -> str:
 
 dt = POSTokenizer(tokenizers.dt)
 initialize = dt.tokenizer.initialize
+set_pos_model = dt.set_pos_model
 
 
 def cut(sentence: str | bytes, HMM: bool = True, use_paddle: bool = False) -> Iterator[pair]:

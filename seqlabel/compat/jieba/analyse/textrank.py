@@ -12,6 +12,7 @@ from collections.abc import Collection
 from typing import Any
 
 from seqlabel.compat.jieba.analyse.extractor import KeywordExtractor, Term, best_terms
+from seqlabel.compat.jieba.analyse.names import with_whole_names
 from seqlabel.compat.jieba.posseg import pair
 
 _SWEEPS = 10
@@ -67,7 +68,7 @@ class TextRank(KeywordExtractor):
         own.pos_filt = frozenset(allowPOS)
         terms: dict[int, Term] = {
             place: each if withFlag else each.word
-            for place, each in enumerate(self.tokenizer.cut(sentence))
+            for place, each in enumerate(with_whole_names(self.tokenizer, sentence, own.pos_filt))
             if own.pairfilter(each)
         }
         neighbours = Counter(

@@ -8,6 +8,7 @@ from typing import Any
 
 from seqlabel import bundled
 from seqlabel.compat.jieba.analyse.extractor import KeywordExtractor, Term, best_terms
+from seqlabel.compat.jieba.analyse.names import with_whole_names
 from seqlabel.compat.jieba.idf import Idf, bundled_idf
 from seqlabel.compat.jieba.tokenizer import dt
 from seqlabel.paths import AnyPath
@@ -76,7 +77,8 @@ class TFIDF(KeywordExtractor):
         terms: Iterable[Term]
         if allowPOS:
             flags = frozenset(allowPOS)
-            tagged = (each for each in self.postokenizer.cut(sentence) if each.flag in flags)
+            words = with_whole_names(self.postokenizer, sentence, flags)
+            tagged = (each for each in words if each.flag in flags)
             terms = tagged if withFlag else (each.word for each in tagged)
         else:
             terms = self.tokenizer.cut(sentence)
