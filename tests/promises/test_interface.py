@@ -59,6 +59,13 @@ def calls():
                 yield from members(item, dotted)
 
 
+def jieba_layer():
+    """Its arguments are jieba's, which tests/compat checks. ChineseAnalyzer needs Whoosh."""
+    for part in ("", ".analyse", ".posseg"):
+        module = importlib.import_module(f"seqlabel.compat.jieba{part}")
+        yield module.__name__, [f"{name}=" for name in module.__all__ if name != "ChineseAnalyzer"]
+
+
 def members(kind, dotted):
     own = [name for name in vars(kind) if not name.startswith("_")]
     for name in MEMBERS.get(kind.__name__, own):
@@ -93,7 +100,8 @@ def tables():
 
 
 def offered():
-    return dict([*calls(), *commands(typer.main.get_command(application()), "$"), *tables()])
+    flags = commands(typer.main.get_command(application()), "$")
+    return dict([*calls(), *jieba_layer(), *flags, *tables()])
 
 
 @pytest.fixture(scope="module")
