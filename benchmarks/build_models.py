@@ -83,7 +83,8 @@ TAGGERS = {
         "pd1998",
         "Chinese words and parts of speech, by the PKU standard. Trained on nine tenths of the "
         "People's Daily of January 1998 (Institute of Computational Linguistics, Peking "
-        "University), and tested on the last tenth, given the gold words. Expect less on informal "
+        "University), and tested on the last tenth, given the gold words. It also knows the kinds "
+        "of 80,000 newer words, from lists and from model-labelled text. Expect less on informal "
         "or technical text.",
         # A Chinese word says much of its own tag, so speed costs little accuracy.
         changes=(
@@ -102,7 +103,8 @@ TAGGERS = {
         "Chinese names of people, places and organisations. Trained and tested on the MSRA corpus "
         "of the SIGHAN 2006 bakeoff (Levow 2006): news of the 1990s. Also trained on 3.8 million "
         "model-labelled characters, half of them the People's Daily of 1998 and half newer text. "
-        "Expect far less on social media, fiction and today's companies.",
+        "Its lexicon also has today's names, from open lists, a teacher and a model-written list. "
+        "Expect far less on social media and fiction.",
         changes=(
             ("embedders.bigram.min_count", 14),
             ("embedders.lexicon.dropout", 0.1),
@@ -156,7 +158,7 @@ def build_tagger(name: str, folder: Path) -> None:
         settings=settings,
     )
     if name in chinese.LAST_STEPS:
-        model = chinese.LAST_STEPS[name](model, folder)
+        model = seqlabel.Model(chinese.LAST_STEPS[name](model.data))
     save(name, model, overall(seqlabel.evaluate(model, splits(tagger.test).test)))
 
 

@@ -51,7 +51,6 @@ CORPORA = KNOWN | {
     "cutword": Source("cutword's dictionaries", OPEN, "Apache-2.0"),
     "roberta": Source("roberta-base", OPEN, "MIT"),
     "lac": Source("Baidu's LAC", OPEN, "Apache-2.0"),
-    "latin-names": Source("open lists of people, companies and cities", OPEN, "CC BY 4.0 at most"),
     "uner-zh": Source("Universal NER's annotation of GSDSimp", OPEN, _SHARE_ALIKE),
     "gcdt-open": Source("GCDT's Wikipedia and Wikinews texts", OPEN, _MIXED),
     "medical-forum": Source("the medical forum posts of Xing et al.", OPEN, "MIT"),
@@ -99,9 +98,18 @@ SOURCES = {
         train="ewt gum-open wescience gsd",
         raw="wiki-raw zh-wikipedia zh-stories en-raw-open zh-raw-open",
     ),
-    "zh-pos": by_role(train="pd1998", segmenter=f"{_ZH_RAW} {_BERT} jieba"),
+    "zh-pos": by_role(
+        train="pd1998",
+        raw=_ZH_NAMED,
+        teacher=f"lac {_BERT} uner-zh gsd",
+        lexicon=_WORD_LISTS,
+        segmenter="zh-science zh-general zh-news tatoeba",
+    ),
     "zh-entities": by_role(
-        train="msra-ner", raw=f"pd1998 {_ZH_RAW}", teacher=_BERT, lexicon="jieba"
+        train="msra-ner",
+        raw=f"pd1998 {_ZH_RAW} zh-raw-open zh-written",
+        teacher=f"lac {_BERT} uner-zh gsd",
+        lexicon=f"{_WORD_LISTS} names-open",
     ),
     "zh-pos-open": by_role(
         train="gsd",
@@ -114,7 +122,7 @@ SOURCES = {
         train="uner-zh gsd",
         raw=_ZH_NAMED,
         teacher=f"lac {_BERT}",
-        lexicon=f"{_WORD_LISTS} latin-names",
+        lexicon=f"{_WORD_LISTS} names-open",
     ),
     "zh-roles": by_role(
         train="up-zh gsd",

@@ -81,24 +81,6 @@ def open_model(folder: Path, settings: dict[str, Any]) -> seqlabel.Model:
     return _tuned(model.data, [taught[::4], [each[:3] for each in repeated]], own.dev, folder)
 
 
-def modernised(model: seqlabel.Model, folder: Path) -> seqlabel.Model:
-    """Teach a model of MSRA today's names: through its lexicon, and by a short run on new text."""
-    # zh-raw-open, unlike zh-raw, is known to share no passage with MSRA's test set.
-    files = (some for name, some in labels.taught().items() if name.startswith("zh-raw-open"))
-    own = [each for some in files for each in some[:7000]]
-    found = model.table([each.text.replace(" ", "") for each in own]).spans()
-    merged = (
-        Sentence(each.text, _merged(each, spans)) for each, spans in zip(own, found, strict=True)
-    )
-    draw = random.Random(0)
-    taught = [[each] for each in merged if each.segments or draw.random() < 0.3]
-    msra = gold.read(splits("msra").train, "entities")
-    held_out = len(msra) // 50  # as in the first run
-    dev = write_lines(folder / "dev.txt", map(_tagged, msra[-held_out:]))
-    corpora = [taught, [[each] for each in msra[:-held_out:2]]]
-    return _tuned(_knowing_names(model.data), corpora, dev, folder)
-
-
 def _tuned(data: ModelData, corpora: list[Groups], dev: Path, folder: Path) -> seqlabel.Model:
     """Go on for an epoch, on some corpora and on written sentences whose companies are new.
 
@@ -123,12 +105,15 @@ def _tuned(data: ModelData, corpora: list[Groups], dev: Path, folder: Path) -> s
     return seqlabel.Model(dataclasses.replace(model.data, card=card))
 
 
-def _knowing_names(data: ModelData) -> ModelData:
-    """Add the listed names to a lexicon, as names of their labels that training has met."""
+def modernised(data: ModelData) -> ModelData:
+    """Add today's names to a trained model's lexicon, as if training had met them. Tuning it as the
+    open model is tuned finds more companies, but loses more than that on MSRA."""
     lexicon, order = data.features["lexicon"], data.recipe.task.options["labels"]
     values = dict(lexicon.words.items())
     typed = {word: label for label in order for word in names.typed_by_lac()[label]}
-    sure = {word: label for word, label in names.certain().items() if label}
+    sure = {word: label for word, label in usual_labels().items() if label == "ORG"}
+    sure = {word: label for word, label in sure.items() if word in typed}
+    sure |= {word: label for word, label in names.certain().items() if label}
     for listed, grade in ((typed | usual_labels(), PREFERRED), (sure, OFTEN_A_WORD)):
         for word, label in listed.items():
             old = values.get(word := data.normaliser(word), 0)
@@ -136,24 +121,7 @@ def _knowing_names(data: ModelData) -> ModelData:
             if len(word) in LENGTHS and (is_new or (listed is sure and label != "LOC")):
                 values[word] = old & ~0xFF | grade + order.index(label) * TRAINING_GRADES
     grown = Lexicon(lexicon.options, Trie.of(list(values), np.array(list(values.values()))))
-    return dataclasses.replace(data, features={**data.features, "lexicon": grown})
-
-
-def _merged(sentence: Taught, spans: Sequence[seqlabel.Span]) -> list[Segment]:
-    """Return a sentence's names by MSRA's conventions. The open teacher overrules the model of MSRA
-    where LAC or a list bears it out. Places differ the most, so there the model comes first."""
-    text, opened = sentence.text.replace(" ", ""), corrected(sentence)
-    others = [*opened, *(each for each in sentence.by_lac if each.label in names.JIEBA_TAGS)]
-    own = [Segment(span.start, span.end, span.label) for span in spans]
-    own = [a for a in own if any(a.start < b.end and b.start < a.end for b in others)]
-    agreed = [
-        each
-        for each in opened
-        if each in sentence.by_lac or text[each.start : each.end] in names.certain()
-    ]
-    longer = [a for a in own if any(a.start <= b.start < b.end < a.end for b in agreed)]
-    longer = [each for each in longer if each.label == "ORG"]
-    return without_overlaps([*longer, *(s for s in agreed if s.label != "LOC"), *own, *agreed])
+    return packed(dataclasses.replace(data, features={**data.features, "lexicon": grown}))
 
 
 def corrected(sentence: Taught) -> list[Segment]:

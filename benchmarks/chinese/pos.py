@@ -79,12 +79,12 @@ def open_model(folder: Path, settings: dict[str, Any]) -> seqlabel.Model:
     # Only the gold's words count as known in OOV figures.
     words = {word for each in read_segmented(gold.train).sentences for word in each.words}
     data = dataclasses.replace(model.data, vocabulary="\n".join(sorted(words)).encode())
-    return seqlabel.Model(packed(with_listed_words(data)))
+    return seqlabel.Model(modernised(data))
 
 
-def modernised(model: seqlabel.Model, folder: Path) -> seqlabel.Model:
-    """Give a trained tagger of the PKU standard today's vocabulary."""
-    return seqlabel.Model(packed(with_listed_words(model.data)))
+def modernised(data: ModelData) -> ModelData:
+    """Give a trained tagger today's vocabulary."""
+    return packed(_with_listed_words(data))
 
 
 def _slashed(words: Iterable[str], tags: Iterable[str]) -> str:
@@ -124,7 +124,7 @@ def _dictionary() -> dict[str, str]:
     return {w: tag if tag in _JIEBA else tag[0] for w, tag in tags if tag[:1] in _JIEBA}
 
 
-def with_listed_words(data: ModelData) -> ModelData:
+def _with_listed_words(data: ModelData) -> ModelData:
     """Add the commonest listed words that a tagger has not met to its vocabulary.
 
     Words of which the lists say the same form a class. The new words of a class share one id, whose

@@ -7,7 +7,8 @@ import pytest
 
 import seqlabel
 
-CASES = (Path(__file__).parents[1] / "data" / "entities-zh.jsonl").read_text(encoding="utf-8")
+FILE = Path(__file__).parents[1] / "data" / "entities-zh.jsonl"
+CASES = [*map(json.loads, FILE.read_text(encoding="utf-8").splitlines())]
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +25,7 @@ def labelled(model, text):
     return [[span.text, span.label] for span in model.spans(text)]
 
 
-@pytest.mark.parametrize("case", map(json.loads, CASES.splitlines()), ids=lambda case: case["kind"])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
 def test_reported_entities(entities, case):
     assert labelled(entities, case["text"]) == case["entities"]
 
@@ -51,5 +52,12 @@ def test_jieba_s_tags_keep_names_whole(pos):
 
 def test_upos_has_what_no_map_of_tags_can_give(pos):
     assert pos.tag(["他", "可以", "去"]) == ["PRON", "AUX", "VERB"]
-    conllu = seqlabel.analyze("他可以去。", terms="open").to_conllu()
+    conllu = seqlabel.analyze("他可以去。", terms="open", roles=False).to_conllu()
     assert "\t可以\t_\tAUX\t" in conllu
+
+
+def test_the_models_of_old_newspapers_know_newer_words():
+    words = ["比亚迪", "请", "马克龙", "喝", "拿铁"]
+    assert seqlabel.load("zh-pos").tag(words) == ["nz", "v", "nr", "v", "n"]
+    found = labelled(seqlabel.load("zh-entities"), "英伟达和软银参与了投资。")
+    assert found == [["英伟达", "ORG"], ["软银", "ORG"]]
