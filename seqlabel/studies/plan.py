@@ -97,7 +97,11 @@ def _read(source: AnyPath | Mapping[str, Any], depth: int = 0) -> Layer:
     if isinstance(source, Mapping):
         layer = Layer.of(source, STUDY, Path())
     else:
-        table = read_toml(source, bundled.studies(), "study")
+        try:
+            table = read_toml(source, bundled.studies(), "study")
+        except OptionError as error:
+            where = f"extends {os.fspath(source)!r}: " if depth else ""
+            raise OptionError(f"{where}{error}") from None
         layer = Layer.of(table, STUDY, Path(source).parent)
     if "extends" not in layer.values:
         return layer

@@ -71,6 +71,7 @@ def test_files_are_found_beside_the_study_or_through_the_environment(write, monk
         ({"variants": {"a": {"match": {"variant": "a", "by": "x"}}}}, "itself matched"),
         ({"grid": {"encoder.hidden": 8}}, "grid.encoder.hidden is 8; expected a list"),
         ({"grid": {"encoder.hidden": [8, 8]}}, "list of different values"),
+        ({"extends": "radical"}, "extends 'radical': no such .* Did you mean 'radicals'"),
         ({"test": []}, "no test file"),
     ],
 )
