@@ -24,7 +24,7 @@ from seqlabel.text.tags import Tagset
 # The learning rate at the ends of the first epochs, and the further ones in which it falls to 0.
 RATES = {"en": (0.006, 0.006, 0.006, 0.006, 0.005, 0.004), "zh": (0.006, 0.006, 0.005, 0.005)}
 FALLING = {"en": 9, "zh": 5}
-CHOICES = {"en": (-0.2, 0.0), "zh": (0.0, 0.0)}  # for `Student.model_data`, chosen on dev
+CHOICES = {"en": (-0.2, 0.0), "zh": (0.0, 0.15)}  # for `Student.model_data`
 _RAW = 5000  # sentences
 _GOLD = 0.5  # its share in the targets of gold frames
 
