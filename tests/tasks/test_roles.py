@@ -81,3 +81,20 @@ def test_a_head_needs_the_distance_last():
     pytest.importorskip("torch")
     with pytest.raises(seqlabel.OptionError, match="distance embedder after all the others"):
         seqlabel.train("roles-bilstm", train="unread.tsv", settings={"head.hidden": 8})
+
+
+@pytest.mark.parametrize(
+    ("model", "text", "predicate", "agent", "patient"),
+    [
+        ("en-roles", "Tim Cook announced a new phone.", "announced", "Tim Cook", "a new phone"),
+        ("zh-roles", "警察逮捕了两名嫌疑人。", "逮捕", "警察", "两名嫌疑人"),
+        ("zh-roles", "警察逮捕了兩名嫌疑人。", "逮捕", "警察", "兩名嫌疑人"),
+    ],
+)
+def test_a_plain_clause_has_one_frame(model, text, predicate, agent, patient):
+    [frame] = seqlabel.load(model).frames(text)
+    assert frame.predicate.text == predicate
+    assert [(each.label[-1], each.text) for each in frame.arguments] == [
+        ("0", agent),
+        ("1", patient),
+    ]
