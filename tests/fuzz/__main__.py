@@ -4,6 +4,7 @@ A harness has `seeds()`, and `one(data, path)`, which may write to `path` and re
 input was accepted.
 """
 
+import contextlib
 import importlib
 import sys
 import tempfile
@@ -12,7 +13,10 @@ from pathlib import Path
 import atheris
 
 name, folder, *options = sys.argv[1:]
-with atheris.instrument_imports(include=["seqlabel"], enable_loader_override=False):
+guided = contextlib.nullcontext()  # the kernel's coverage comes from clang
+if name != "kernel":
+    guided = atheris.instrument_imports(include=["seqlabel"], enable_loader_override=False)
+with guided:
     harness = importlib.import_module(f"tests.fuzz.{name}")
 for number, seed in enumerate(harness.seeds()):
     Path(folder, f"seed-{number}").write_bytes(seed)
