@@ -19,7 +19,7 @@ static bool read_word2vec(Word2Vec *model, Loans *loans, PyObject *const arrays[
     model->units = outputs[0];
     model->width = outputs[1];
     bool fits = model->width == inputs[1] && model->width % FLOAT_LANES == 0 &&
-                model->units <= INT32_MAX && model->offsets[0] == 0 &&
+                model->units >= 1 && model->units <= INT32_MAX && model->offsets[0] == 0 &&
                 model->offsets[model->units] == (int64_t)ids && model->window >= 1 &&
                 model->window <= MAX_WINDOW && model->negatives <= MAX_NEGATIVES;
     for (size_t unit = 0; unit < model->units; unit++)

@@ -88,6 +88,8 @@ def test_a_step_follows_the_gradient_of_the_loss():
         {3: np.int32([0, 2])},
         {4: np.uint32([[0, 0], [0, 2]])},
         {6: 65},
+        {1: np.zeros((0, 16), np.float32), 2: np.arange(1), 3: np.int32([])}
+        | {4: np.zeros((0, 2), np.uint32), 8: np.int32([])},
         {7: -1},
         {8: np.int32([2])},
         {8: np.int32([-2])},
