@@ -11,7 +11,7 @@ import pytest
 pytestmark = pytest.mark.packaging
 
 ROOT = Path(__file__).parents[1]
-TEXT = "李明在北京大学学习。Barack Obama gave her a book in Paris. She left."
+TEXT = "李明访问了北京大学。他买了一本书。\n\nBarack Obama gave her a book in Paris. She left."
 # Prints what each model that the arguments name finds, and how many vectors each bundled set has.
 PROGRAM = f"""
 import json, sys, seqlabel, seqlabel.bundled
