@@ -79,6 +79,7 @@ nav:
       - docs/reference/commands.md
       - docs/parts.md
       - docs/files.md
+      - docs/platforms.md
       - docs/promises.md
       - docs/architecture.md
       - Credits and licences: resources/NOTICE.md
