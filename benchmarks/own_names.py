@@ -19,7 +19,7 @@ _WIDTH = 20  # of a wrapped line
 
 
 def gold(corpus: str, split: str) -> list[Labelled]:
-    """MSRA's dev is the end of its train, which `zh-entities` did not train on."""
+    """The end of MSRA's train stands for its dev."""
     path = getattr(splits(corpus), split) or splits(corpus).train
     return list(TASKS["entities"].examples.read(path, None, None, {}).sentences)[-SENTENCES:]
 
