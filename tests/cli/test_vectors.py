@@ -53,5 +53,6 @@ def test_from_raw_text_to_a_model_and_back_to_vectors(toy_train, write, tmp_path
     )
     run("vectors", "export", model, "-o", back)
     again = json.loads(run("vectors", "neighbours", back, "北", "-n", "99", "--json"))
-    name, cosine = found["answers"][0]
+    # A model stores its punctuation in one width.
+    name, cosine = next(each for each in found["answers"] if each[0].isalpha())
     assert dict(again["answers"])[name] == pytest.approx(cosine, abs=0.01)

@@ -60,15 +60,15 @@ def test_a_main_dictionarys_tags_hold_unless_the_user_gives_another(small):
 
 
 def test_extractors_can_be_changed_as_in_jieba(monkeypatch):
-    class OnlyPandas(TextRank):
+    class NoBamboo(TextRank):
         def pairfilter(self, wp):
             return super().pairfilter(wp) and wp.word != "竹子"
 
-    text = "熊猫喜欢竹子，竹子是熊猫的食物"
-    assert set(OnlyPandas().textrank(text)) == set(analyse.textrank(text)) - {"竹子"}
+    text = "动物喜欢竹子，竹子是动物的食物"
+    assert set(NoBamboo().textrank(text)) == set(analyse.textrank(text)) - {"竹子"}
     monkeypatch.setattr(KeywordExtractor, "STOP_WORDS", set(TFIDF.STOP_WORDS))
     TFIDF.STOP_WORDS.add("竹子")
-    assert TFIDF(DEFAULT_IDF).extract_tags(text, 1) == ["熊猫"]
+    assert TFIDF(DEFAULT_IDF).extract_tags(text, 1) == ["动物"]
 
 
 def test_install_puts_the_layer_in_jiebas_place():

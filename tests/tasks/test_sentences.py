@@ -213,7 +213,7 @@ def test_a_wrong_option_is_refused(name, options, message):
 @pytest.mark.parametrize("piece", [".", "a. ", "a.", ".[", '。"', ".) ", " ", "\n", "! [1]", "😀 "])
 def test_a_long_run_of_near_misses_is_split(engine, piece):
     """At this length, quadratic time would never finish."""
-    text = "A" + piece * (200_000 // len(piece))
+    text = "A" + piece * (200_000 // len(piece.encode()))
     assert "".join("".join(seqlabel.load("sentences").split(text)).split()) == "".join(text.split())
 
 
