@@ -38,9 +38,8 @@ def assert_same_at_other_sizes(ours, eager):
         results = []
         for module in (ours, eager):
             loss, tags = module(*inputs)
-            results.append(
-                (loss, tags, torch.autograd.grad(loss, (inputs[0], *module.parameters())))
-            )
+            weights = dict(sorted(module.named_parameters())).values()  # strict export reorders
+            results.append((loss, tags, torch.autograd.grad(loss, (inputs[0], *weights))))
         torch.testing.assert_close(*results)
 
 
