@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from seqlabel import bundled
 from seqlabel.model import load
-from seqlabel.store.archive import Archive, read_card
+from seqlabel.store.archive import Archive, read_card, read_header
 from seqlabel.store.model_data import ModelData
 from seqlabel.tasks.segmenters import with_segmenter
 
@@ -34,11 +34,11 @@ def as_begun(model: ModelData, fingerprint: object) -> ModelData:
 def earlier_models(name: str) -> Iterator[ModelData]:
     """Yield the models that once had this name. Some live on as the segmenters of taggers."""
     for path in [*bundled.replaced_models(), *bundled.models().values()]:
-        archive = Archive.read(path, "model")
-        if archive.header["recipe"].get("segmenter") == name:
-            segmenter = ModelData.of(archive, {}).segmenter
+        header = read_header(path, "model")
+        if header["recipe"].get("segmenter") == name:
+            segmenter = ModelData.of(Archive.read(path, "model"), {}).segmenter
             assert segmenter is not None
             yield with_segmenter(segmenter)
         elif path.stem == name and path != bundled.models()[name]:
-            kind = WithoutWeights if "fingerprint" in archive.header["card"] else ModelData
-            yield with_segmenter(kind.of(archive, {}))
+            kind = WithoutWeights if "fingerprint" in header["card"] else ModelData
+            yield with_segmenter(kind.of(Archive.read(path, "model"), {}))
