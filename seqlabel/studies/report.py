@@ -14,7 +14,7 @@ from seqlabel.studies.plots import as_svg
 from seqlabel.studies.records import RUNS
 from seqlabel.studies.results import StudyResults
 from seqlabel.studies.tables import METHOD, as_html
-from seqlabel.view.page import escape
+from seqlabel.view.page import escape, head
 
 _STYLE = """
 body { max-width: 72em; margin: auto; padding: 20px; font: 15px/1.5 system-ui, sans-serif; }
@@ -47,15 +47,7 @@ def as_page(results: StudyResults) -> str:
         f"<section><h2>{escape(each.title)}</h2>{as_svg(each)}{as_html(each)}</section>"
         for each in results.tables
     )
-    return f"""<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(results.name)}</title>
-<style>{_STYLE}</style>
-</head>
+    return f"""{head(results.name, _STYLE)}
 <body>
 <h1>{escape(results.name)}</h1>
 <p>{escape(results.description)}</p>

@@ -24,16 +24,9 @@ def page(title: str, controls: str, body: str) -> str:
     """Return a whole page, whose policy lets the browser fetch nothing and run only our script."""
     script = _asset("controls.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
-    return f"""<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{policy}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(title)}</title>
-<style>{_asset("view.css")}{_asset("page.css")}</style>
-</head>
+    style = _asset("view.css") + _asset("page.css")
+    start = head(title, style, f"; script-src 'sha256-{digest}'")
+    return f"""{start}
 <body class="seqlabel">
 <form autocomplete="off">{controls}</form>
 <main>{body}</main>
@@ -41,6 +34,20 @@ def page(title: str, controls: str, body: str) -> str:
 </body>
 </html>
 """
+
+
+def head(title: str, style: str, also_allowed: str = "") -> str:
+    """Return a page up to its body, with a policy that lets the browser fetch nothing."""
+    policy = f"default-src 'none'; style-src 'unsafe-inline'{also_allowed}"
+    return f"""<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(title)}</title>
+<style>{style}</style>
+</head>"""
 
 
 def _asset(name: str) -> str:
