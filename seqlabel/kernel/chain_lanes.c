@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "exponential.h"
+#include "training.h"
 
 typedef double Lanes[CHAIN_LANES];
 #define EACH_LANE FOR_EACH(lane, CHAIN_LANES)

@@ -2,6 +2,7 @@
  * method. Each distinct id is multiplied by the weights once, however often the batch has it. */
 #include <string.h>
 
+#include "training.h"
 #include "versions.h"
 
 typedef float Lanes[FLOAT_LANES];

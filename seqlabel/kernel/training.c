@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "exponential.h"
+#include "training.h"
 
 VERSIONED(sum_rows,
           (const float *table, size_t width, const int64_t *ids, const int64_t *places,

@@ -1,5 +1,6 @@
 /* The module's functions for training. interface.py describes them. */
 #include "binding.h"
+#include "training.h"
 
 static bool are_within(const int64_t *values, size_t count, int64_t least, size_t most) {
     bool fits = true;

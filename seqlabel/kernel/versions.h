@@ -16,12 +16,6 @@
 #define FOR_EACH(index, count) for (size_t index = 0; index < (count); index++)
 #endif
 
-INLINE float sum_of_lanes(const float lanes[FLOAT_LANES]) {
-    float quarters[4];
-    FOR_EACH(at, 4) quarters[at] = (lanes[at] + lanes[at + 8]) + (lanes[at + 4] + lanes[at + 12]);
-    return (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
-}
-
 /* VERSIONED(name, (parameters), (their names)) { body } defines a function with no result. */
 #ifdef HAS_VERSIONS
 #define VERSIONED(name, parameters, arguments)                                                     \

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "training.h"
 #include "versions.h"
 
 enum {

@@ -1,5 +1,6 @@
 /* The module's function for pre-training. interface.py describes it. */
 #include "binding.h"
+#include "training.h"
 
 static bool are_within(const int32_t *values, size_t count, int32_t least, size_t limit) {
     bool fits = true;
