@@ -15,7 +15,7 @@ def models() -> dict[str, Path]:
 
 
 def replaced_models() -> list[Path]:
-    """Return the files of earlier models, which lie in a folder for each release."""
+    """Return the files of earlier models, which lie in folders beside the current ones."""
     return sorted((_ROOT / "models").glob("*/*.safetensors"))
 
 

@@ -87,7 +87,7 @@ def test_settings_may_be_numpys_numbers(toy_train):
 
 def test_a_run_from_a_replaced_model_resumes_by_its_name(tmp_path, kill_after):
     gold = FROZEN / "runs" / "gold.txt"
-    (earlier,) = (path for path in bundled.replaced_models() if path.stem == "sentences")
+    earlier = next(path for path in bundled.replaced_models() if path.stem == "sentences")
     settings = {"training.epochs": 2, "training.epoch_examples": 200, "training.refit": False}
     arguments = {"train": gold, "output": tmp_path / "model", "settings": settings}
     kill_after(1)
