@@ -52,7 +52,7 @@ class Training:
     patience: int = between(0, 10_000, default=0)
     tolerance: float = between(0.0, 100.0, default=0.0)
     epoch_examples: int = between(0, 10**12, default=0)
-    optimiser: str = one_of(("adamw", "adagrad", "sgd"), default="adamw")
+    optimiser: str = one_of(("adamw", "muon", "adagrad", "sgd"), default="adamw")
     schedule: str = one_of(("linear", "constant"), default="linear")
     learning_rate: float = between(1e-9, 100.0, default=0.006)
     init_learning_rate: float = between(1e-9, 100.0, default=0.002)

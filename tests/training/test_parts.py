@@ -18,12 +18,14 @@ from examples import plug_ins
 from seqlabel import InputError, ModelError, OptionError, OutputError
 from seqlabel.nn import Encoder, Objective
 from seqlabel.training.learner import Learner
+from seqlabel.training.optimisers import orthogonalised
 from tests import toy
 
 EXAMPLES = Path(plug_ins.__file__).parent
 OPTIMISERS = {
     "sgd": {"training.optimiser": "sgd", "training.learning_rate": 1.0, "training.clip": 1.0},
     "adagrad": {"training.optimiser": "adagrad", "training.schedule": "constant"},
+    "muon": {"training.optimiser": "muon"},
     "averaged": {"training.averaged": True, "training.bfloat16": True, "embedders.char.rate": 3},
 }
 
@@ -51,6 +53,15 @@ def test_each_optimiser_learns_and_resumes(name, toy_train, toy_test, tmp_path, 
     assert seqlabel.evaluate(model, toy_test)["f1"] > 95
     resumed = interrupted(monkeypatch, toy_train, settings, output=tmp_path / "model")
     assert resumed.data.archive().checksum == model.data.archive().checksum
+
+
+@pytest.mark.parametrize("shape", [(12, 40), (40, 12)])
+def test_muon_steps_keep_the_singular_vectors_and_even_out_their_values(shape):
+    matrix = 50 * torch.randn(shape, generator=torch.Generator().manual_seed(0))
+    left, _, right = torch.linalg.svd(matrix, full_matrices=False)
+    values = left.T @ orthogonalised(matrix) @ right.T
+    assert torch.allclose(values, values.diag().diag(), atol=1e-4)
+    assert 0.6 < values.diag().min() < values.diag().max() < 1.25
 
 
 def test_the_curve_has_each_epoch_once_even_after_a_stop(toy_train, tmp_path, monkeypatch):
