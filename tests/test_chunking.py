@@ -17,6 +17,11 @@ from tests.strategies import documents
 
 CODE = "```py\nx = 1\n\ny = 2. Z\n```"
 TABLE = "| a | b |\n|---|---|\n| It is. | We do. |"
+CLAUSE_PIECES = [
+    *",;:|—–_1é”)，好\n\xa0",
+    *["a ", "word ", "longer", ", ", " ", " " * 20] * 4,
+    *["\n# ", "\n### ", "\n##  ", " #\n", "\n===\n"],
+]
 GUIDE = f"""# Guide
 
 ## Install
@@ -82,6 +87,16 @@ def test_the_kernel_packs_as_python_does(native, monkeypatch, text, size, share)
     with monkeypatch.context() as patch:
         patch.setattr(kernel, "native", None)
         assert outline(text) == expected
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(CLAUSE_PIECES), max_size=60).map("".join), st.integers(1, 40))
+def test_the_kernel_cuts_long_sentences_and_reads_headings_as_python_does(native, text, size):
+    assert passages(text, size) == passages(text, size, length=lambda each: len(each))
+
+
+def test_a_word_before_a_long_run_of_spaces_is_whole(length):
+    assert [each.text for each in passages("ab" + " " * 40 + "c", 2, length=length)] == ["ab", "c"]
 
 
 @given(

@@ -62,7 +62,7 @@ def passages(
             splitter.min_logit,
             gaps_from(splitter),
             functools.partial(cut_within, ruler),
-            HeadingPath().enter,
+            HeadingPath().read,
             (Passage, _FIELDS, LABEL),
         )
     return [

@@ -1,4 +1,7 @@
-"""Cuts a sentence, or a line of code, that is too long for a passage."""
+"""Cuts a sentence, or a line of code, that is too long for a passage.
+
+kernel/within.c is the twin of the commonest case: by characters, with no overlap and no Chinese.
+"""
 
 import functools
 import re
@@ -79,15 +82,15 @@ def _clause_ends(text: str, start: int, end: int) -> list[int]:
 def _word_ends(text: str, start: int, end: int) -> list[int]:
     """Chinese is segmented, and no word is parted from the punctuation next to it."""
     if not has_han(window := text[start:end]):
-        ends = [word.end() for word in _WORD.finditer(text, start, end)]
-        return ends[:-1]
-    ends = [start + each for _, each in pairs_of(_segmenter().records(window))]
-    return [at for at in ends[:-1] if text[at].isspace() or text[at - 1 : at + 1].isalnum()]
+        return [word.end() for word in _WORD.finditer(text, start, end) if word.end() < end]
+    ends = [start + at for _, at in pairs_of(_segmenter().records(window)) if at < len(window)]
+    return [at for at in ends if text[at].isspace() or text[at - 1 : at + 1].isalnum()]
 
 
 def _grapheme_ends(text: str, start: int, end: int) -> list[int]:
     graphemes = _grapheme().finditer(text[start:end])
-    return [start + each.end() for each in graphemes if not each[0][-1].isspace()][:-1]
+    ends = (start + each.end() for each in graphemes if not each[0][-1].isspace())
+    return [at for at in ends if at < end]
 
 
 @functools.cache

@@ -6,13 +6,14 @@ enum { LOOK_BACK = 200, MAX_FOOTNOTE = 20 };
 /* Also holds at some characters that turn out to mean nothing. */
 #define MAY_END(type, codes)                                                                       \
     ((*(codes) == '.') + (*(codes) == '?') + (*(codes) == '!') + ((type)(*(codes) - ':') < 2) +    \
-     ((*(codes) >= (type)0x2026) & (sizeof(type) > 1) & ((type)(*(codes)-0x3400) > (type)0x6BFF)))
+     ((*(codes) >= (type)0x2026) & (sizeof(type) > 1) &                                            \
+      ((type)(*(codes) - 0x3400) > (type)0x6BFF)))
 
-MATCHER(match_marks, MAY_END, false)
+MATCHER(match_marks, MAY_END)
 
 /* These return where what starts at `index` ends, or `index` if it is not there. */
 
-static size_t skip_footnote(const Paragraph *paragraph, size_t index) {
+INLINE size_t skip_footnote(const Paragraph *paragraph, size_t index) {
     if (kind_at(paragraph, index) != '[') return index;
     for (size_t length = 0; length <= MAX_FOOTNOTE; length++) {
         char class = kind_at(paragraph, index + 1 + length);
@@ -22,7 +23,7 @@ static size_t skip_footnote(const Paragraph *paragraph, size_t index) {
     return index;
 }
 
-static size_t skip_references(const Paragraph *paragraph, size_t index) {
+INLINE size_t skip_references(const Paragraph *paragraph, size_t index) {
     char word = kind_at(paragraph, index - 2);
     if (kind_at(paragraph, index - 1) != '.' || (word != 'a' && word != ')' && word != '"'))
         return index;
@@ -33,14 +34,14 @@ static size_t skip_references(const Paragraph *paragraph, size_t index) {
     }
 }
 
-static size_t skip_spaces_within(const Paragraph *paragraph, size_t index) {
+INLINE size_t skip_spaces_within(const Paragraph *paragraph, size_t index) {
     size_t end = skip_spaces(paragraph, index);
     char next = kind_at(paragraph, end), later = kind_at(paragraph, end + 1);
     bool is_mark = (next == ')' || next == '.') && later != 'a' && later != '0';
     return is_mark || next == 'e' ? end : index;
 }
 
-static size_t skip_mark(const Paragraph *paragraph, size_t index) {
+INLINE size_t skip_mark(const Paragraph *paragraph, size_t index) {
     char class = kind_at(paragraph, index);
     if (class != ':') return index + (class == '.' || class == '!' || class == 'e');
     size_t mouth = index + 1 + (kind_at(paragraph, index + 1) == '-');
@@ -49,7 +50,7 @@ static size_t skip_mark(const Paragraph *paragraph, size_t index) {
                                                                                      : index;
 }
 
-static size_t skip_tail(const Paragraph *paragraph, size_t index) {
+INLINE size_t skip_tail(const Paragraph *paragraph, size_t index) {
     for (size_t end = index;; index = end) {
         switch (kind_at(paragraph, index)) {
         case '.':
@@ -69,7 +70,7 @@ static size_t skip_tail(const Paragraph *paragraph, size_t index) {
     }
 }
 
-static bool needs_no_space(const Paragraph *paragraph, size_t start, size_t end) {
+INLINE bool needs_no_space(const Paragraph *paragraph, size_t start, size_t end) {
     char after = kind_at(paragraph, end);
     if (!after || after == ',' || after == ':') return false;
     bool is_chinese = after == 'h' || kind_at(paragraph, start - 1) == 'h';
@@ -91,7 +92,7 @@ static bool opens(const Paragraph *paragraph, size_t position) {
     return !is_open;
 }
 
-size_t next_gap(const Paragraph *paragraph, Search *search) {
+INLINE size_t find_gap(const Paragraph *paragraph, Search *search) {
     size_t start = search->position, end = start;
     /* Only a gap before white space leaves the position on white space. */
     if (start && is_space(kind_at(paragraph, start))) {
@@ -109,6 +110,10 @@ size_t next_gap(const Paragraph *paragraph, Search *search) {
         if (needs_no_space(paragraph, start, end))
             return end - (kind_at(paragraph, end - 1) == '"' && opens(paragraph, end - 1));
     }
+}
+
+size_t next_gap(const Paragraph *paragraph, Search *search) {
+    return BY_WIDTH(find_gap, paragraph, search);
 }
 
 size_t opener_of(const Paragraph *paragraph, size_t gap) {

@@ -184,7 +184,7 @@ class Kernel(Protocol):
         min_logit: float,
         gaps: Callable[[str], bytes],
         cut_within: Callable[[int, int, int, int], tuple[int, int]],
-        enter: Callable[[str], tuple[str, ...]],
+        read_heading: Callable[[str], tuple[int, str]],
         shape: tuple[type, tuple[str, ...], str],
         /,
     ) -> list[Any]:

@@ -19,8 +19,8 @@ enum { RECENT = 64 };
     (IS_WITHIN(type, *(codes), '(', 2) + IS_WITHIN(type, *(codes) | 0x20, '{', 1) +                \
      IS_WITHIN(type, *(codes) | 0x20, '}', 1) + IS_BEYOND(type, *(codes)))
 
-MATCHER(match_breaks, MAY_BREAK, false)
-MATCHER(match_brackets, MAY_BE_BRACKET, true)
+MATCHER(match_breaks, MAY_BREAK)
+MATCHER(match_brackets, MAY_BE_BRACKET)
 
 INLINE bool is_mark(char kind) { return kind == '.' || kind == '?' || kind == '!'; }
 INLINE bool is_closer(char kind) { return kind == ')' || kind == ']'; }

@@ -6,8 +6,8 @@ enum { MAX_CODE = 1 << 16, MAX_FENCE = 6, MAX_LABEL = 24 };
 #define MAY_BE_COLON(type, codes)                                                                  \
     (IS_WITHIN(type, *(codes), ':', 1) + (sizeof(type) > 1) * IS_WITHIN(type, *(codes), 0xFF1A, 1))
 
-MATCHER(match_line_ends, IS_LINE_END, true)
-MATCHER(match_colons, MAY_BE_COLON, true)
+MATCHER(match_line_ends, IS_LINE_END)
+MATCHER(match_colons, MAY_BE_COLON)
 
 /* The end of the fence that closes the one at `start`, or 0. */
 static size_t code_end(const Paragraph *whole, size_t start, bool is_under_text) {
@@ -78,7 +78,7 @@ static size_t skip_closer(const Paragraph *line, size_t index) {
 }
 
 static bool is_label(const Paragraph *line, size_t index) {
-    if (index >= line->text.length || !match_colons(line->text, index)) return false;
+    if (index >= line->text.length || !matches(match_colons, line->text, index)) return false;
     for (int words = 0; words < 2; words++, index++) {
         size_t start = index;
         char kind;

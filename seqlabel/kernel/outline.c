@@ -13,6 +13,7 @@ bool add_piece(Pieces *pieces, Piece piece) {
 }
 
 Line line_after(const Paragraph *block, size_t index) {
+    if (index == block->text.length) return (Line){.start = index, .end = index};
     Scan scan = {0};
     size_t start = skip_spaces(block, index);
     size_t end = scan_from(&scan, match_line_ends, block->text, start);
@@ -23,8 +24,12 @@ Line line_after(const Paragraph *block, size_t index) {
 /* A marker is read only where it may be one that the outline cares about. */
 static Line marked_line_after(const Paragraph *block, size_t index) {
     Line line = line_after(block, index);
-    char first = kind_at(block, line.start);
-    return is_letter(first) || is_han(first) ? line : line_of(block, line.start, line.end);
+    static const bool is_marking[0x100] = {
+        ['#'] = 1, ['|'] = 1, ['>'] = 1, ['b'] = 1, ['-'] = 1, ['='] = 1,
+        ['~'] = 1, ['*'] = 1, ['_'] = 1, ['^'] = 1, ['+'] = 1, ['`'] = 1,
+    };
+    bool may_matter = is_marking[(uint8_t)kind_at(block, line.start)];
+    return may_matter ? line_of(block, line.start, line.end) : line;
 }
 
 INLINE bool is_indented(const Paragraph *block, Line line) {
@@ -70,7 +75,8 @@ static bool divide(const Paragraph *block, size_t start, Pieces *elements) {
     } else if (is_delimiter_row(block, second)) {
         return add_piece(elements, (Piece){start, block->text.length, TABLE_ELEMENT});
     }
-    for (; line.start < line.end; line = marked_line_after(block, line.end)) {
+    for (; line.start < line.end;
+         line = line.start == start ? second : marked_line_after(block, line.end)) {
         ElementKind kind = kind_of(block, line);
         Piece *last = elements->count > first ? elements->items + elements->count - 1 : NULL;
         if (last && last->kind == (int)kind && kind != HEADING_ELEMENT)

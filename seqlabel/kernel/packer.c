@@ -1,6 +1,5 @@
 /* Packs a text into passages of so many characters. chunking/packer.py has the rules, and
  * interface.py describes the two functions. */
-#include "binding.h"
 #include "outline.h"
 
 enum { ITEM, SURE, SENTENCE, LIKELY, RANKS };
@@ -9,7 +8,8 @@ static const double MARGIN = 2.0;
 #define FAILED SIZE_MAX /* in place of an offset, with an exception set */
 
 typedef struct {
-    PyObject *string, *gaps, *cut_within, *enter;
+    PyObject *string, *gaps, *cut_within;
+    Headings path;
     Paragraph whole;
     size_t size, overlap;
     double min_logit;
@@ -17,7 +17,7 @@ typedef struct {
     struct {
         const Piece *element;
         Pieces pieces; /* the kind of each is the rank of the cut after it */
-    } ranked[2];         /* the elements that were last cut, the latest first */
+    } ranked[2];       /* the elements that were last cut, the latest first */
 } Packer;
 
 /* The first of the items that ends after `offset`, or else their count. */
@@ -42,17 +42,20 @@ static bool add_sentences(const Packer *packer, const Paragraph *text, size_t st
                           Pieces *pieces) {
     size_t stop = text->text.length, origin = start;
     PyObject *found = PyObject_CallFunction(
-        packer->gaps, "N", PyUnicode_Substring(packer->string, (Py_ssize_t)start, (Py_ssize_t)stop));
+        packer->gaps, "N",
+        PyUnicode_Substring(packer->string, (Py_ssize_t)start, (Py_ssize_t)stop));
     bool is_fine = found && require(PyBytes_Check(found), "the gaps are no bytes");
     struct {
         int64_t start, end;
         double logit;
     } gap;
-    for (size_t at = sizeof gap; is_fine && at < (size_t)PyBytes_GET_SIZE(found); at += sizeof gap) {
+    for (size_t at = sizeof gap; is_fine && at < (size_t)PyBytes_GET_SIZE(found);
+         at += sizeof gap) {
         memcpy(&gap, PyBytes_AS_STRING(found) + at - sizeof gap, sizeof gap);
         size_t end = origin + (size_t)gap.end;
         if (!(is_fine = require(start < end && end < stop, "the gaps are out of order"))) break;
-        int rank = SURE + (gap.logit < packer->min_logit + MARGIN) + (gap.logit < packer->min_logit);
+        int rank =
+            SURE + (gap.logit < packer->min_logit + MARGIN) + (gap.logit < packer->min_logit);
         Line line;
         if (rank <= SENTENCE && next_line(text, end, &line) && line.marker) rank = ITEM;
         is_fine = add_ranked(pieces, start, end, rank);
@@ -111,6 +114,9 @@ static bool fit_alone(const Packer *packer, const Piece *piece, size_t start, in
 
 static size_t cut_within(const Packer *packer, size_t start, size_t fresh, size_t floor,
                          size_t stop, size_t *following) {
+    size_t plain =
+        packer->overlap ? 0 : plain_cut(packer->whole.text, packer->size, start, floor, stop);
+    if (plain) return *following = skip_spaces(&packer->whole, plain), plain;
     Py_ssize_t end, next;
     PyObject *pair = PyObject_CallFunction(packer->cut_within, "nnnn", start, fresh, floor, stop);
     bool is_fine = pair && require(PyTuple_Check(pair), "the cut is no tuple") &&
@@ -196,8 +202,9 @@ static bool append_passage(PyObject *list, PyObject *shape[3], PyObject *string,
                           Py_NewRef(headings)};
     bool is_fine = passage;
     for (size_t field = 0; field < Py_ARRAY_LENGTH(values); field++) {
-        is_fine = is_fine && values[field] &&
-                  !PyObject_GenericSetAttr(passage, PyTuple_GET_ITEM(shape[1], field), values[field]);
+        is_fine =
+            is_fine && values[field] &&
+            !PyObject_GenericSetAttr(passage, PyTuple_GET_ITEM(shape[1], field), values[field]);
         Py_XDECREF(values[field]);
     }
     is_fine = is_fine && !PyList_Append(list, passage);
@@ -207,29 +214,27 @@ static bool append_passage(PyObject *list, PyObject *shape[3], PyObject *string,
 
 static bool append_passages(Packer *packer, PyObject *shape[3], PyObject *list) {
     const Piece *elements = packer->outline.items;
-    PyObject *headings = PyTuple_New(0);
+    Headings *path = &packer->path;
+    path->titles = PyTuple_New(0);
     size_t fresh = skip_spaces(&packer->whole, 0), start = fresh, entered = 0;
-    while (headings && fresh < packer->whole.text.length) {
+    while (path->titles && fresh < packer->whole.text.length) {
         size_t first = first_past(&packer->outline, fresh), following = FAILED;
         size_t end = cut(packer, first, start, fresh, &following);
         if (end == FAILED) break;
-        for (; headings && entered < packer->outline.count && elements[entered].start < end;
+        for (; path->titles && entered < packer->outline.count && elements[entered].start < end;
              entered++) {
             if (elements[entered].kind == HEADING_ELEMENT)
-                Py_SETREF(headings, PyObject_CallFunction(
-                                        packer->enter, "N",
-                                        PyUnicode_Substring(packer->string,
-                                                            (Py_ssize_t)elements[entered].start,
-                                                            (Py_ssize_t)elements[entered].end)));
+                enter_heading(path, packer->string, elements[entered]);
             else if (entered >= first)
                 break;
         }
-        if (!headings || !append_passage(list, shape, packer->string, start, end, headings)) break;
+        if (!path->titles || !append_passage(list, shape, packer->string, start, end, path->titles))
+            break;
         if ((start = following == FAILED ? next_start(packer, start, end) : following) == FAILED)
             break;
         fresh = skip_spaces(&packer->whole, end);
     }
-    Py_XDECREF(headings);
+    Py_XDECREF(path->titles);
     return !PyErr_Occurred();
 }
 
@@ -244,7 +249,7 @@ PyObject *pack_passages(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *table, *shape[3], *list = NULL;
     Py_ssize_t size, overlap;
     if (PyArg_ParseTuple(arguments, "USnndOOO(O!O!O)", &packer.string, &table, &size, &overlap,
-                         &packer.min_logit, &packer.gaps, &packer.cut_within, &packer.enter,
+                         &packer.min_logit, &packer.gaps, &packer.cut_within, &packer.path.read,
                          &PyType_Type, shape, &PyTuple_Type, shape + 1, shape + 2) &&
         require(0 <= overlap && overlap <= size, "the overlap does not fit the size") &&
         require(((PyTypeObject *)shape[0])->tp_new == PyBaseObject_Type.tp_new &&

@@ -4,12 +4,16 @@
 
 #include <string.h>
 
-#include "kernel.h"
+#include "versions.h"
+
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
 
 enum { STRIDE = 64 };
 
-/* A matcher returns a bit for each of the STRIDE characters from `index` on, the lowest first. */
-typedef uint64_t Matcher(Text text, size_t index);
+/* It takes the fields of a Text, which then travel in registers. Call it through `matches`. */
+typedef void Matcher(const void *data, int width, size_t length, size_t index, uint64_t *bits);
 
 /* The first of eight bytes is the lowest. */
 INLINE uint64_t eight_bytes(const uint8_t *at) {
@@ -21,36 +25,61 @@ INLINE uint64_t eight_bytes(const uint8_t *at) {
 /* Tests are sums of these, in bytes: a compiler does not vectorise || as well. */
 #define IS_WITHIN(type, code, first, count) (uint8_t)((type)((code) - (first)) < (type)(count))
 
+/* The lowest bit of each flag. */
+INLINE uint64_t bits_of(const uint8_t flags[STRIDE]) {
+    uint64_t bits = 0;
+#if defined(__SSE2__)
+    for (size_t at = 0; at < STRIDE; at += 16) {
+        __m128i some = _mm_slli_epi16(_mm_loadu_si128((const __m128i *)(flags + at)), 7);
+        bits |= (uint64_t)_mm_movemask_epi8(some) << at;
+    }
+#else
+    for (size_t at = 0; at < STRIDE; at += 8)
+        bits |= (eight_bytes(flags + at) * UINT64_C(0x0102040810204080) >> 56) << at;
+#endif
+    return bits;
+}
+
+/* The last stride of a text is moved back to lie within it. Only a short text is copied. */
 #define MATCH(type, TEST)                                                                          \
     {                                                                                              \
-        const type *codes = (const type *)text.data + index;                                       \
+        const type *codes = (const type *)data + index;                                            \
         type padded[STRIDE + 1];                                                                   \
-        if (text.length - index <= STRIDE) {                                                       \
+        size_t left = length - index;                                                              \
+        if (length <= STRIDE) {                                                                    \
             for (size_t at = 0; at <= STRIDE; at++) padded[at] = 'a';                              \
-            codes = memcpy(padded, codes, (text.length - index) * sizeof *codes);                  \
+            codes = memcpy(padded, codes, left * sizeof *codes);                                   \
+        } else if (left <= STRIDE) {                                                               \
+            const type pair[] = {codes[left - 1], 'a'};                                            \
+            last = (uint64_t)TEST(type, pair) << (left - 1);                                       \
+            codes -= 1 + (back = STRIDE - left);                                                   \
+            is_moved = true;                                                                       \
         }                                                                                          \
         for (size_t at = 0; at < STRIDE; at++) flags[at] = (uint8_t)TEST(type, codes + at);        \
     }
 
 /* Defines a matcher. TEST gets a pointer to a character, may read the next one too, and gives 0 or
- * 1. Past the text's end it reads the letter a, at which it must give 0. `is_rare` says that most
- * strides have no match. */
-#define MATCHER(name, TEST, is_rare)                                                               \
-    uint64_t name(Text text, size_t index) {                                                       \
+ * 1. Past the text's end it reads the letter a, at which it must give 0. */
+#define MATCHER(name, TEST)                                                                        \
+    VERSIONED(name, (const void *data, int width, size_t length, size_t index, uint64_t *bits),    \
+              (data, width, length, index, bits)) {                                                \
         uint8_t flags[STRIDE];                                                                     \
-        if (text.width == 1)                                                                       \
+        uint64_t last = 0, back = 0, is_moved = false;                                             \
+        if (width == 1)                                                                            \
             MATCH(uint8_t, TEST)                                                                   \
-        else if (text.width == 2)                                                                  \
+        else if (width == 2)                                                                       \
             MATCH(uint16_t, TEST)                                                                  \
         else                                                                                       \
             MATCH(uint32_t, TEST)                                                                  \
-        uint64_t bits = 0, any = 0;                                                                \
-        for (size_t at = 0; at < STRIDE; at += 8) any |= eight_bytes(flags + at);                  \
-        if (!any && is_rare) return 0;                                                             \
-        for (size_t at = 0; at < STRIDE; at += 8)                                                  \
-            bits |= (eight_bytes(flags + at) * UINT64_C(0x0102040810204080) >> 56) << at;          \
-        return bits;                                                                               \
+        *bits = bits_of(flags) >> back >> is_moved | last;                                         \
     }
+
+/* A bit for each of the STRIDE characters from `index` on, the lowest first. */
+INLINE uint64_t matches(Matcher *matcher, Text text, size_t index) {
+    uint64_t bits;
+    matcher(text.data, text.width, text.length, index, &bits);
+    return bits;
+}
 
 #if defined(__GNUC__)
 INLINE size_t lowest_bit(uint64_t bits) { return (size_t)__builtin_ctzll(bits); }
@@ -73,7 +102,7 @@ typedef struct {
 /* The first match from `index` on, or else the text's length. A scan never goes back. */
 INLINE size_t scan_from(Scan *scan, Matcher *matcher, Text text, size_t index) {
     for (; index < text.length; index = scan->end) {
-        if (index >= scan->end) *scan = (Scan){index + STRIDE, matcher(text, index)};
+        if (index >= scan->end) *scan = (Scan){index + STRIDE, matches(matcher, text, index)};
         uint64_t bits = scan->bits >> (index + STRIDE - scan->end);
         if (bits) return index + lowest_bit(bits);
     }
@@ -84,7 +113,7 @@ INLINE size_t scan_from(Scan *scan, Matcher *matcher, Text text, size_t index) {
 INLINE size_t scan_back(Matcher *matcher, Text text, size_t limit, size_t end) {
     while (end > limit) {
         size_t count = MIN(end - limit, STRIDE);
-        uint64_t bits = matcher(text, end -= count) & UINT64_MAX >> (STRIDE - count);
+        uint64_t bits = matches(matcher, text, end -= count) & UINT64_MAX >> (STRIDE - count);
         if (bits) return end + highest_bit(bits) + 1;
     }
     return limit;

@@ -5,22 +5,26 @@ enum { FIELDS = 5, SCALE = 8, WORD = 8 };
 
 static const uint64_t ONES = UINT64_C(0x0101010101010101), MIXER = UINT64_C(0x9E3779B97F4A7C15);
 
-INLINE uint64_t eight_bytes_back(const uint8_t *at) {
-    return (uint64_t)at[0] | (uint64_t)at[-1] << 8 | (uint64_t)at[-2] << 16 |
-           (uint64_t)at[-3] << 24 | (uint64_t)at[-4] << 32 | (uint64_t)at[-5] << 40 |
-           (uint64_t)at[-6] << 48 | (uint64_t)at[-7] << 56;
+INLINE uint64_t reversed(uint64_t bytes) {
+    const uint64_t pairs = UINT64_C(0x00FF00FF00FF00FF), fours = UINT64_C(0x0000FFFF0000FFFF);
+    bytes = (bytes & pairs) << 8 | (bytes >> 8 & pairs);
+    bytes = (bytes & fours) << 16 | (bytes >> 16 & fours);
+    return bytes << 32 | bytes >> 32;
 }
 
-/* WORD characters from `index` on in the direction of `step`, a byte for each, the first lowest. */
-INLINE uint64_t bytes_from(Text text, size_t index, size_t step) {
-    uint64_t bytes = 0;
-    if (text.width == 1 && index + (WORD - 1) * step < text.length) {
-        const uint8_t *at = (const uint8_t *)text.data + index;
-        return step == 1 ? eight_bytes(at) : eight_bytes_back(at);
-    }
-    for (size_t count = 0; count < WORD && index < text.length; count++, index += step)
-        bytes |= (uint64_t)MIN(character_at(text, index), 0xFF) << 8 * count;
-    return bytes;
+/* WORD characters from `index` on, a byte for each, the first lowest. Outside the text they are 0,
+ * and an index before its start wraps round. */
+INLINE uint64_t bytes_from(Text text, size_t index) {
+    uint8_t bytes[WORD];
+    if (index >= text.length || index + WORD > text.length)
+        for (size_t at = 0; at < WORD; at++)
+            bytes[at] =
+                index + at < text.length ? (uint8_t)MIN(character_at(text, index + at), 0xFF) : 0;
+    else if (text.width == 1)
+        return eight_bytes((const uint8_t *)text.data + index);
+    else
+        FOR_EACH(at, WORD) bytes[at] = (uint8_t)MIN(character_at(text, index + at), 0xFF);
+    return eight_bytes(bytes);
 }
 
 /* Counts the bytes before the first, other than the lowest, that is below `least`. */
@@ -40,10 +44,12 @@ INLINE uint64_t packed(int first, int second, int third, int fourth) {
 
 INLINE int sum_weights(const Paragraph *paragraph, const int8_t *weights, size_t gap) {
     static const int bits[FIELDS] = {13, 13, 13, 16, 16};
-    size_t spaced = skip_all(paragraph, gap, ' '), next = skip_spaces(paragraph, spaced);
+    size_t spaced = gap + (kind_at(paragraph, gap) == ' '), next = spaced;
+    if (is_space(kind_at(paragraph, next)))
+        next = skip_spaces(paragraph, spaced = skip_all(paragraph, spaced, ' '));
     uint64_t spacing = (uint64_t)(next > gap) + (next > spaced);
-    uint64_t before = bytes_from(paragraph->text, gap - 1, SIZE_MAX);
-    uint64_t after = bytes_from(paragraph->text, next, 1);
+    uint64_t before = reversed(bytes_from(paragraph->text, gap - WORD));
+    uint64_t after = bytes_from(paragraph->text, next);
     size_t length = word_length(before, '!');
     char first = kind_at(paragraph, gap - length), outside = kind_at(paragraph, gap - length - 1);
     char inner = kind_at(paragraph, gap - 2), last = kind_at(paragraph, gap - 1);
@@ -66,10 +72,17 @@ INLINE int sum_weights(const Paragraph *paragraph, const int8_t *weights, size_t
     };
     int sum = 0;
     for (size_t field = 0; field < FIELDS; weights += 1 << bits[field++])
-        sum += weights[(fields[field] * MIXER + spacing) * MIXER >> (64 - bits[field])];
+        sum += weights[(fields[field] * (MIXER * MIXER) + spacing * MIXER) >> (64 - bits[field])];
     return sum;
 }
 
-double screen_odds(const Paragraph *paragraph, const int8_t *weights, size_t gap) {
-    return BY_WIDTH(sum_weights, paragraph, weights, gap) / (double)SCALE;
+INLINE void weigh(const Paragraph *paragraph, const int8_t *weights, const size_t *gaps,
+                  size_t count, double *odds) {
+    for (size_t index = 0; index < count; index++)
+        odds[index] = sum_weights(paragraph, weights, gaps[index]) / (double)SCALE;
+}
+
+void screen_gaps(const Paragraph *paragraph, const int8_t *weights, const size_t *gaps,
+                 size_t count, double *odds) {
+    BY_WIDTH(weigh, paragraph, weights, gaps, count, odds);
 }

@@ -25,14 +25,14 @@ INLINE char kind_at(const Paragraph *paragraph, size_t index) {
     return index < paragraph->text.length ? kind_within(paragraph, index) : 0;
 }
 
-/* Calls an inline function. The commonest width gets a copy of its own, in which it is a constant.
- */
+#define WITH_WIDTH(paragraph, width)                                                               \
+    &(Paragraph){{(paragraph)->text.data, width, (paragraph)->text.length}, (paragraph)->kinds}
+
+/* Calls an inline function. Each width gets a copy of its own, in which it is a constant. */
 #define BY_WIDTH(function, paragraph, ...)                                                         \
-    ((paragraph)->text.width == 1                                                                  \
-         ? function(&(Paragraph){{(paragraph)->text.data, 1, (paragraph)->text.length},            \
-                                 (paragraph)->kinds},                                              \
-                    __VA_ARGS__)                                                                   \
-         : function(paragraph, __VA_ARGS__))
+    ((paragraph)->text.width == 1   ? function(WITH_WIDTH(paragraph, 1), __VA_ARGS__)              \
+     : (paragraph)->text.width == 2 ? function(WITH_WIDTH(paragraph, 2), __VA_ARGS__)              \
+                                    : function(WITH_WIDTH(paragraph, 4), __VA_ARGS__))
 
 INLINE Paragraph prefix_of(const Paragraph *paragraph, size_t length) {
     Paragraph prefix = *paragraph;
@@ -88,7 +88,7 @@ typedef struct {
     size_t body, end;
 } Line;
 
-uint64_t match_line_ends(Text text, size_t index);
+Matcher match_line_ends;
 /* Finds the first block after `block`, if there is one. Only a sketch shows fences. */
 bool next_block(const Paragraph *whole, bool split_lines, Block *block);
 Line line_of(const Paragraph *paragraph, size_t start, size_t end);
@@ -102,7 +102,7 @@ typedef struct {
 } Search;
 
 /* Matches each end mark, and some other characters. */
-uint64_t match_marks(Text text, size_t index);
+Matcher match_marks;
 /* 0 when there are no more. */
 size_t next_gap(const Paragraph *paragraph, Search *search);
 size_t opener_of(const Paragraph *paragraph, size_t gap);
@@ -126,7 +126,8 @@ void facts_of(const Paragraph *paragraph, size_t gap, size_t bracket, uint32_t f
 
 enum { SCREEN_WEIGHTS = 3 * (1 << 13) + 2 * (1 << 16) };
 
-double screen_odds(const Paragraph *paragraph, const int8_t *weights, size_t gap);
+void screen_gaps(const Paragraph *paragraph, const int8_t *weights, const size_t *gaps,
+                 size_t count, double *odds);
 
 /* ---- windows.c */
 

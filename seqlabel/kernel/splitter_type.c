@@ -70,8 +70,10 @@ static bool fill(const SplitterObject *self, const Paragraph *paragraph, Gaps *g
         while (count < room &&
                (found[count] = take_gap(gaps, paragraph, &sketched, is_marked + count)))
             count += found[count] > marker_end;
-        for (size_t index = 0; index < count; index++)
-            odds[index] = self->screen ? screen_odds(&sketched, self->screen, found[index]) : 0;
+        if (self->screen)
+            screen_gaps(&sketched, self->screen, found, count, odds);
+        else
+            memset(odds, 0, count * sizeof *odds);
 
         const double margins[] = {self->margin, MARKED_MARGIN * self->margin};
         const double least[] = {

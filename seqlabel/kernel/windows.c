@@ -53,9 +53,9 @@ INLINE void read_window(Tokeniser tokeniser, Geometry geometry, size_t size, siz
         tokens[0] = opener ? token_before(tokeniser, token_from(tokeniser, opener, 1)) : EDGE;
 }
 
-INLINE void find_ids(const Network *network, const Paragraph *paragraph, int width,
-                     Geometry geometry, const size_t *gaps, size_t count, uint32_t ids[][BLOCK]) {
-    const Text text = {paragraph->text.data, width, paragraph->text.length};
+INLINE void find_ids(const Paragraph *paragraph, const Network *network, Geometry geometry,
+                     const size_t *gaps, size_t count, uint32_t ids[][BLOCK]) {
+    const Text text = paragraph->text;
     const Paragraph sketched = {text, geometry.sketch};
     Tokeniser tokeniser = {{text, network->normaliser}, geometry.sketch ? &sketched : NULL};
     size_t size = network->size;
@@ -79,10 +79,7 @@ INLINE void find_ids(const Network *network, const Paragraph *paragraph, int wid
 void network_weigh_gaps(const Network *network, const Paragraph *paragraph, Geometry geometry,
                         const size_t *gaps, size_t count, int16_t *sums, double *odds) {
     uint32_t ids[MAX_TEMPLATES][BLOCK];
-    if (paragraph->text.width == 1) /* the commonest width gets loops of its own */
-        find_ids(network, paragraph, 1, geometry, gaps, count, ids);
-    else
-        find_ids(network, paragraph, paragraph->text.width, geometry, gaps, count, ids);
+    BY_WIDTH(find_ids, paragraph, network, geometry, gaps, count, ids);
 
     double scores[BLOCK][2];
     sum_windows(network, ids, count, sums);

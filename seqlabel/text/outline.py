@@ -97,14 +97,15 @@ class HeadingPath:
 
     def enter(self, heading: str) -> tuple[str, ...]:
         """Open a heading's section. Return the titles from the outermost one to its own."""
-        level, title = self._read(heading)
+        level, title = self.read(heading)
         while self._open[-1][0] >= level:
             self._open.pop()
         self._open.append((level, (*self._open[-1][1], title)))
         return self._open[-1][1]
 
-    def _read(self, heading: str) -> tuple[int, str]:
-        """As in reST, each new style of rule is a level deeper. As in Markdown, `-` is no top."""
+    def read(self, heading: str) -> tuple[int, str]:
+        """Return a heading's level and title. As in reST, each new style of rule is a level deeper.
+        As in Markdown, `-` is no top."""
         if heading.isprintable() or len(lines := _LINE_END.split(heading)) == 1:
             title = heading.lstrip("#＃")
             level = len(heading) - len(title)

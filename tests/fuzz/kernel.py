@@ -178,12 +178,15 @@ def _passages(draw):
         end = draw.size(min(max(start + size, fresh + 1), stop - 1))
         return end, draw.size(draw.of([end, start + 1]))
 
+    def read_heading(heading):
+        return draw.of([1, 2, 3, 63, 64, 0]), heading
+
     text, table = draw.text(DOCUMENT_PIECES), markup.sketch_table()[draw.seldom() :]
     strings_of(text, native.outline(text, table))
     size = draw.of([1, 2, 5, 20, 100, 1000, 0])
     limits = size, draw.size(draw.below(size + 1)), draw.of(_ODD)
     shape = Passage, tuple(field.name for field in dataclasses.fields(Passage)), "A"
-    found = native.pack_passages(text, table, *limits, gaps, cut_within, tuple, shape)
+    found = native.pack_passages(text, table, *limits, gaps, cut_within, read_heading, shape)
     assert all(text[each.start : each.end] == each.text for each in found)
 
 
