@@ -26,6 +26,7 @@ class Paragraph:
     unsure: tuple[int, ...] = ()  # gaps that may or may not be ends too
     lines: tuple[int, ...] = ()  # of each sentence
     is_raw: bool = False  # nothing is known of its gaps but `ends`
+    pauses: tuple[int, ...] = ()  # in a transcript, the gaps that have lost a comma or the like
 
     @classmethod
     def of(
@@ -51,6 +52,7 @@ class Paragraph:
             start + other.text,
             (*self.ends, len(self.text), *(len(start) + end for end in other.ends)),
             (*self.unsure, *(len(start) + gap for gap in other.unsure)),
+            pauses=(*self.pauses, *(len(start) + gap for gap in other.pauses)),
         )
 
     @property

@@ -71,7 +71,10 @@ class Classifier(ABC):
 
 
 class SequenceClassifier(Classifier):
-    """Reads a paragraph in runs of units, with the window's `before` and `after` as margins."""
+    """Reads a paragraph in runs of units, with the window's `before` and `after` as margins.
+
+    The network may have a third tag, for a pause, after which the sentence goes on too.
+    """
 
     def __init__(self, network: Scorer, options: WindowOptions) -> None:
         super().__init__(network.data, options)
@@ -91,7 +94,7 @@ class SequenceClassifier(Classifier):
         for at in range(0, len(runs), _BATCH // RUN):
             own = slice(at, at + _BATCH // RUN)
             scores = self.network.scores(_taken(units, starts[own], lengths[own]))
-            odds.append(scores[:, 1] - scores[:, 0])
+            odds.append(scores[:, 1] - np.logaddexp.reduce(scores[:, ::2], axis=1))
         lasts = windows.nexts - 1  # the unit before each gap
         owners = np.searchsorted(runs, lasts, side="right") - 1
         places = (offsets_of(lengths)[:-1] - starts)[owners] + lasts

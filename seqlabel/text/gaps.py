@@ -49,7 +49,7 @@ _TAIL = rb"""(?: [.!e)+"\]] | %b
 _END = re.compile(rb"(?: [.!e] | :-?[()] (?=[\ rn]) )" + _TAIL, re.VERBOSE)
 _SPACED_FOOTNOTE = re.compile(rb"[\ rn]+" + _FOOTNOTE + _TAIL, re.VERBOSE)
 _PUNCTUATION = re.compile(rb"[^a0h rn]")
-_NOT_SPACE = re.compile(rb"[^ rn]")
+_IS_NOT_SPACE = bytes(kind not in b" rn" for kind in range(256))
 
 
 @functools.cache
@@ -95,7 +95,8 @@ def after_punctuation(codes: Ints, classes: bytes) -> Iterator[int]:
 
 
 def after_any(codes: Ints, classes: bytes) -> Iterator[int]:
-    return (mark.end() for mark in _NOT_SPACE.finditer(classes, 0, len(classes) - 1))
+    is_ink = np.frombuffer(classes[:-1].translate(_IS_NOT_SPACE), bool)
+    return iter((np.flatnonzero(is_ink) + 1).tolist())
 
 
 def opener(codes: Ints, classes: bytes, gap: int) -> int:

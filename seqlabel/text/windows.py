@@ -7,6 +7,7 @@ windows can be had without copying the text for each.
 import dataclasses
 import functools
 import itertools
+from array import array
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -94,8 +95,10 @@ class Windows:
         firsts = np.flatnonzero(begins)
         lengths = np.diff(np.searchsorted(firsts, bounds))
         units = Units(raw[is_kept], normalised[is_kept], lengths, sizes)
-        places = np.union1d(marked, unmarked)
-        return cls(options, raw, units, firsts, bounds, places, np.isin(places, marked))
+        kinds = np.zeros(len(raw), np.int8)
+        kinds[unmarked], kinds[marked] = 1, 2
+        places = np.flatnonzero(kinds)
+        return cls(options, raw, units, firsts, bounds, places, kinds[places] == 2)
 
     @property
     def starts(self) -> Ints:
@@ -171,15 +174,14 @@ def _find_gaps(codes: Ints, bounds: Ints, options: WindowOptions) -> tuple[Ints,
     """Return the gaps that the recipe's finder gives, and those of structure."""
     classes = gaps.classes_of(codes)
     sketch = sketch_of(codes) if options.has_structure else b""
-    marked: list[int] = []
-    unmarked: list[int] = []
+    marked, unmarked = array("q"), array("q")  # a list would take five times the memory
     for start, end in zip(bounds.tolist(), (bounds[1:] - 1).tolist(), strict=False):
         own = sketch[start:end]
         marker_end = layout.marker_end(own)
         found = FINDERS[options.at](codes[start:end], classes[start:end])
-        marked += [start + gap for gap in found if gap > marker_end]
-        unmarked += [start + gap for gap in layout.unmarked_gaps(own) if gap > marker_end]
-    return np.array(marked, np.int64), np.array(unmarked, np.int64)
+        marked.fromlist([start + gap for gap in found if gap > marker_end])
+        unmarked.fromlist([start + gap for gap in layout.unmarked_gaps(own) if gap > marker_end])
+    return np.frombuffer(marked, np.int64), np.frombuffer(unmarked, np.int64)
 
 
 def _token_starts(codes: Ints, paragraph_starts: Ints, cuts: Ints) -> Bools:

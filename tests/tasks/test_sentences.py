@@ -357,9 +357,10 @@ def test_the_recipe_without_structure_adapts_a_model_that_has_it(files, model):
     assert adapted.split("# Tools\nOil the saw.") == ["# Tools", "Oil the saw."]
 
 
-def test_a_model_of_speech_learns_from_punctuated_text(files):
+@pytest.mark.parametrize("recipe", ["sentences-speech", "sentences-transcripts"])
+def test_a_model_of_speech_learns_from_punctuated_text(files, recipe):
     settings = {"encoder.hidden": 16, "encoder.layers": 1, "training.learning_rate": 0.03}
-    model = train(files["train"], settings, "sentences-speech")
+    model = train(files["train"], settings, recipe)
     assert seqlabel.evaluate(model, files["test"])["f1"] > 90
     spoken = [re.sub(r"[^\w ]", "", s).lower() for each in toy.paragraphs(40, seed=1) for s in each]
     text = " ".join(spoken)  # of several runs
@@ -368,6 +369,11 @@ def test_a_model_of_speech_learns_from_punctuated_text(files):
         m.predictor.boundary_logits(text)[1] for m in (model, model.with_options(device="cpu"))
     )
     assert ours == pytest.approx(exact, abs=0.1)
+
+
+def test_pauses_are_only_for_speech():
+    with pytest.raises(OptionError, match=r"task\.pauses needs task\.speech"):
+        train("absent.txt", {"task.pauses": True})
 
 
 def test_a_sequence_network_has_no_transitions():

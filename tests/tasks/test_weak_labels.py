@@ -86,3 +86,10 @@ def test_the_line_ends_of_raw_text():
 def test_speech_has_no_marks_or_case():
     gold = Paragraph.of(["“It's 2.5 well-made pies!”", "***", "OK.", "好，走吧。", "是。"])
     assert speech.stripped(gold).sentences == ["it's 2.5 well made pies", "ok", "好走吧", "是"]
+
+
+def test_speech_keeps_the_places_of_its_commas():
+    gold = Paragraph.of(["Well, at 9:30 — or so,, he said;", "“Yes,” 1,000 times.", "好，走吧。"])
+    spoken = speech.stripped(gold) + speech.stripped(Paragraph("No, never."))
+    last_words = [spoken.text[:pause].split()[-1] for pause in spoken.pauses]
+    assert last_words == ["well", "30", "so", "yes", "好", "no"]

@@ -31,6 +31,7 @@ from seqlabel.text.windows import Windows
 
 _BEYOND = 3.3  # the network also trains on the gaps that the screen settles by less than this logit
 _MIN_SAMPLE = 20_000  # gaps
+_END, _PAUSE = 1, 2  # tags
 
 
 def _voted_sentences(
@@ -100,7 +101,11 @@ class SentenceExamples(Examples):
         is_unsure |= ~is_end & np.isin(windows.gaps - 2, np.setdiff1d(ends, windows.gaps))
         windows, is_end = windows.only(~is_unsure), is_end[~is_unsure]
         if options.sequence:
-            return _tagged_units(windows, is_end, normaliser)
+            tags = is_end.astype(np.int8)
+            if options.pauses:
+                pauses = _shifted(windows.starts, (p.pauses for p in paragraphs))
+                tags[np.isin(windows.gaps, pauses) & ~is_end] = _PAUSE
+            return _tagged_units(windows, tags, options.tags, normaliser)
 
         tables = {}
         if options.has_screen:
@@ -122,13 +127,13 @@ class SentenceExamples(Examples):
         return TaggedGaps(text, windows, is_end.astype(np.int8), tables=tables)
 
 
-def _tagged_units(windows: Windows, is_end: Bools, normaliser: Normaliser) -> TaggedUnits:
-    """Tag each unit by the gap after it. One with no labelled gap after it may have either tag."""
+def _tagged_units(windows: Windows, tags: Ints, count: int, normaliser: Normaliser) -> TaggedUnits:
+    """Tag each unit by the gap after it. One with no labelled gap after it may have any tag."""
     units = windows.units
-    gold = np.ones((len(units), TAGS), bool)
-    gold[windows.nexts - 1] = np.column_stack([~is_end, is_end])
+    gold = np.ones((len(units), count), bool)
+    gold[windows.nexts - 1] = tags[:, None] == np.arange(count)
     everywhere, starts = np.ones(len(units), bool), np.zeros(len(units), bool)
-    starts[units.offsets[:-1]] = starts[windows.nexts[is_end]] = True
+    starts[units.offsets[:-1]] = starts[windows.nexts[tags == _END]] = True
     text = TrainingText(units, starts, everywhere, everywhere, normaliser)
     return TaggedUnits(text, gold, np.ones_like(gold))
 

@@ -16,6 +16,7 @@ from seqlabel.options import between
 from seqlabel.runtime.classifier import (
     ALLOWED_TRANSITIONS,
     PIECE,
+    TAGS,
     Classifier,
     CompiledClassifier,
     NetworkClassifier,
@@ -43,11 +44,20 @@ class SentenceOptions(WindowOptions):
     beta: float = between(0.01, 100.0, default=1.0)
     augment: float = between(0.0, 1.0, default=0.0)
     speech: bool = False  # strip the text of punctuation and case, to train and to score
+    pauses: bool = False  # with `speech`, a third tag learns where the commas were
 
     @property
     def learns_structure(self) -> bool:
         """Whether training has the wider augmentation and weak labels."""
         return self.has_structure or self.speech
+
+    @property
+    def tags(self) -> int:
+        return TAGS + self.pauses
+
+    @property
+    def allowed_transitions(self) -> Bools:
+        return np.ones((self.tags + 1, self.tags + 1), bool)
 
 
 class SentencePredictor(SpanPredictor):
@@ -86,6 +96,8 @@ class SentencePredictor(SpanPredictor):
                 "task.sequence judges each gap alone, so it needs the objective softmax and an "
                 "encoder other than tensor."
             )
+        if task.pauses and not (task.speech and task.sequence):
+            raise OptionError("task.pauses needs task.speech and task.sequence. Set both to true.")
         if recipe.encoder.is_built_in("window", "tensor") and not task.sequence:
             options = {**recipe.encoder.options, "size": task.size}
             recipe = dataclasses.replace(recipe, encoder=Part(recipe.encoder.kind, options))
@@ -93,7 +105,7 @@ class SentencePredictor(SpanPredictor):
 
     @classmethod
     def allowed_transitions(cls, recipe: Recipe) -> Bools:
-        return ALLOWED_TRANSITIONS
+        return cls.options_of(recipe).allowed_transitions
 
     def split(self, text: str) -> list[str]:
         if self._splitter:
@@ -179,11 +191,11 @@ def _is_in_word(character: str) -> bool:
     return character.isalnum() and character < "\u3000"
 
 
-def classifier_for(data: ModelData, options: WindowOptions, device: str | None) -> Classifier:
+def classifier_for(data: ModelData, options: SentenceOptions, device: str | None) -> Classifier:
     """Return the quickest way to run a model."""
     if options.sequence:
         return SequenceClassifier(
-            scorer_for(data, ALLOWED_TRANSITIONS, options.unit, device), options
+            scorer_for(data, options.allowed_transitions, options.unit, device), options
         )
     if device is not None or obstacle_to_folding(data, options.unit):
         return NetworkClassifier(unfolded_scorer(data, ALLOWED_TRANSITIONS, device), options)

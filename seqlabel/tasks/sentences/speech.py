@@ -3,7 +3,7 @@
 import itertools
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -11,22 +11,25 @@ from seqlabel.corpus.snippets import Paragraph
 
 # Between two letters or digits an apostrophe or a decimal point stays.
 _SILENT = re.compile(r"(?!(?<=[a-z])['’][a-z]|(?<=\d)\.\d)[\W_]")
+_PAUSE = re.compile(r"[,;:](?!\d)|[，；：—]|--")
 _PADDED = re.compile(r"(?<=[\u3400-\u9fff]) | (?=[\u3400-\u9fff])")
 
 
 def stripped(paragraph: Paragraph, apostrophes: bool = True) -> Paragraph:
     """Return the paragraph in lower case and with no marks. Its ends keep their places."""
     bounds = sorted({0, *paragraph.ends, *paragraph.unsure, len(paragraph.text)})
-    pieces = {
-        end: spoken
-        for start, end in itertools.pairwise(bounds)
-        if (spoken := _spoken(paragraph.text[start:end], apostrophes))
-    }
+    written = {end: paragraph.text[start:end] for start, end in itertools.pairwise(bounds)}
+    pieces = {end: each for end, text in written.items() if (each := _spoken(text, apostrophes))}
     whole = Paragraph.of(list(pieces.values()) or [""])
+    pauses = tuple(
+        end - len(spoken) + pause
+        for (old, spoken), end in zip(pieces.items(), [*whole.ends, len(whole.text)], strict=False)
+        for pause in _pauses(written[old], spoken, apostrophes)
+    )
     moved = dict(zip(pieces, whole.ends, strict=False))
     unsure = tuple(moved.pop(gap) for gap in paragraph.unsure if gap in moved)
     lines = tuple(map(paragraph.line_at, pieces)) if paragraph.lines else ()
-    return Paragraph(whole.text, tuple(moved.values()), unsure, lines)
+    return Paragraph(whole.text, tuple(moved.values()), unsure, lines, pauses=pauses)
 
 
 def transcripts(paragraphs: Sequence[Paragraph], generator: np.random.Generator) -> list[Paragraph]:
@@ -41,6 +44,16 @@ def transcripts(paragraphs: Sequence[Paragraph], generator: np.random.Generator)
         elif own.text:
             done.append(own)
     return done
+
+
+def _pauses(written: str, spoken: str, apostrophes: bool) -> Iterator[int]:
+    """Yield the gaps within a stripped sentence at which a clause of the written one ends."""
+    end = 0
+    for clause in _PAUSE.split(written)[:-1]:
+        words = _spoken(clause, apostrophes)
+        end += spoken.startswith(" ", end) + len(words)
+        if words and end < len(spoken):
+            yield end
 
 
 def _spoken(text: str, apostrophes: bool) -> str:
