@@ -4,7 +4,7 @@ import collections
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.optim.adagrad import adagrad
 from torch.optim.adamw import adamw
 from torch.optim.sgd import sgd
