@@ -206,7 +206,7 @@ class Lexicon(Feature):
     def restore(cls, options: LexiconOptions, arrays: Arrays) -> "Lexicon":
         feature = cls(options, Trie.restore(arrays))
         limits = [*feature.grade_counts, 1, 1, 1][:MAX_SOURCES]
-        grades_by_source = feature.words.values.astype("<u4", copy=False).view(np.uint8)
+        grades_by_source = arrays["values"].astype("<u4", copy=False).view(np.uint8)
         for index, limit in enumerate(limits):
             if grades_by_source[index::MAX_SOURCES].max(initial=0) >= limit:
                 raise ValueError("the lexicon holds a grade that does not exist")

@@ -10,10 +10,10 @@ void *borrow(Loans *loans, PyObject *array, Element element, bool writable, int 
              size_t *shape) {
     static const struct {
         const char *formats;
-        Py_ssize_t size;
-    } elements[] = {[UINT8] = {"B", 1},   [INT16] = {"h", 2},  [INT32] = {"il", 4},
-                    [UINT32] = {"IL", 4}, [INT64] = {"lq", 8}, [FLOAT32] = {"f", 4},
-                    [FLOAT64] = {"d", 8}};
+        Py_ssize_t least, most; /* bytes */
+    } elements[] = {[UINT8] = {"B", 1, 1},   [INT16] = {"h", 2, 2},      [INT32] = {"il", 4, 4},
+                    [UINT32] = {"IL", 4, 4}, [INT64] = {"lq", 8, 8},     [FLOAT32] = {"f", 4, 4},
+                    [FLOAT64] = {"d", 8, 8}, [UNSIGNED] = {"BHIL", 1, 4}};
 
     if (!require(loans->count < Py_ARRAY_LENGTH(loans->views), "too many arrays")) return NULL;
     Py_buffer *view = loans->views + loans->count;
@@ -21,9 +21,10 @@ void *borrow(Loans *loans, PyObject *array, Element element, bool writable, int 
     if (PyObject_GetBuffer(array, view, flags) < 0) return NULL;
     loans->count++;
 
-    bool fits = view->ndim == axes && view->itemsize == elements[element].size &&
-                strlen(view->format) == 1 && strchr(elements[element].formats, view->format[0]) &&
-                view->buf && (uintptr_t)view->buf % (uintptr_t)view->itemsize == 0;
+    bool fits = view->ndim == axes && view->itemsize >= elements[element].least &&
+                view->itemsize <= elements[element].most && strlen(view->format) == 1 &&
+                strchr(elements[element].formats, view->format[0]) && view->buf &&
+                (uintptr_t)view->buf % (uintptr_t)view->itemsize == 0;
     for (int axis = 0; fits && axis < axes; axis++) {
         if (shape[axis] == ANY) shape[axis] = (size_t)view->shape[axis];
         fits = shape[axis] == (size_t)view->shape[axis];

@@ -12,7 +12,7 @@ typedef struct {
     Trie trie;
 } TrieObject;
 
-extern PyTypeObject TrieType, NetworkType, DecoderType, SplitterType;
+extern PyTypeObject TrieType, NetworkType, DecoderType, SplitterType, WordSplitterType;
 extern PyMethodDef chain_functions[], training_functions[];
 PyObject *strings(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *spaced_lines(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
@@ -28,7 +28,8 @@ PyObject *word2vec(PyObject *module, PyObject *arguments);
 
 enum { LONG_TEXT = 128 }; /* for less, handing over the GIL costs more than it gains */
 
-typedef enum { UINT8, INT16, INT32, UINT32, INT64, FLOAT32, FLOAT64 } Element;
+/* UNSIGNED is any of one, two and four bytes. */
+typedef enum { UINT8, INT16, INT32, UINT32, INT64, FLOAT32, FLOAT64, UNSIGNED } Element;
 
 /* The buffers that a call, or an object, has borrowed and must give back. */
 typedef struct {
@@ -73,6 +74,19 @@ INLINE Text text_of(PyObject *string) {
 const Record *read_records(PyObject *bytes, size_t *count);
 /* The records in a call's second argument, each of which lies within the text in its first. */
 const Record *records_in_text(PyObject *const *arguments, size_t *count);
+
+/* Ways to make a call's result of records, which are in order and lie within the string: as bytes,
+ * as their texts, and with the texts of what `fill_gaps` adds. */
+typedef PyObject *MakeResult(PyObject *string, const Record *records, size_t count);
+MakeResult pack_records, list_strings, list_strings_and_gaps;
+
+/* ---- decoder_type.c, for a Decoder and a Network. */
+
+/* Sets ValueError unless the network scores the decoder's tags, for such units. */
+bool network_fits(PyObject *decoder, PyObject *network, bool has_tokens);
+/* Decodes a whole string, as the method `decode` does. */
+PyObject *decode_text(PyObject *decoder, PyObject *network, PyObject *string, const uint8_t *marks,
+                      bool is_weighed, MakeResult *make);
 
 /* ---- word_list_type.c; text/word_list.py explains the fields. */
 

@@ -1,35 +1,15 @@
 /* The constrained decoder: from the scores and the marks of a row's units to its spans. */
 #include <math.h>
 #include <string.h>
-#if defined(__SSE2__)
-#include <emmintrin.h>
-#endif
 
 #include "kernel.h"
 
-#ifdef HAS_NEON
-#include <arm_neon.h>
-#endif
-
-enum { EDGE = TAGS };
-
-/* The two tags that can come before each tag of a word, and before the row's end. */
-static const uint8_t before[TAGS + 1][2] = {
-    [S] = {S, E}, [B] = {S, E}, [I] = {B, I}, [E] = {B, I}, [EDGE] = {S, E},
-};
-
 ChainKind chain_kind_of(const Decoder *decoder) {
     size_t tags = decoder->tags;
-    static const uint8_t of_words[TAGS] = {[S] = OPENS, [B] = OPENS, [I] = GOES_ON, [E] = GOES_ON};
-    bool is_words = tags == TAGS && !memcmp(decoder->kinds, of_words, TAGS), is_free = true;
-    for (size_t previous = 0; previous <= tags; previous++)
-        for (size_t tag = 0; tag <= tags; tag++) {
-            double transition = decoder->transitions[previous * (tags + 1) + tag];
-            is_free = is_free && transition == 0 && (tag == tags || decoder->kinds[tag] != GOES_ON);
-            if (is_words && previous < TAGS && transition != -INFINITY)
-                is_words = previous == before[tag][0] || previous == before[tag][1];
-        }
-    return is_words ? WORD_CHAIN : is_free ? NO_CHAIN : ANY_CHAIN;
+    bool is_free = !memchr(decoder->kinds, GOES_ON, tags);
+    for (size_t at = 0; at < (tags + 1) * (tags + 1); at++)
+        is_free &= decoder->transitions[at] == 0;
+    return is_word_chain(decoder) ? WORD_CHAIN : is_free ? NO_CHAIN : ANY_CHAIN;
 }
 
 INLINE bool are_free(const uint8_t marks[8]) {
@@ -51,104 +31,11 @@ static void constrain(const Decoder *decoder, Row row, double *scores, bool has_
     }
 }
 
-/* Takes `best` from the first unit to the last. Each unit's choices between two tags before it are
- * kept in a bit for each tag. */
-INLINE void step_through(const double *restrict scores, const double *restrict transitions,
-                         size_t length, double *restrict best, int32_t *restrict choices) {
-    double steps[2][TAGS];
-    for (size_t choice = 0; choice < 2; choice++)
-        for (size_t tag = 0; tag < TAGS; tag++)
-            steps[choice][tag] = transitions[before[tag][choice] * (TAGS + 1) + tag];
-#if defined(__SSE2__)
-    __m128d sb = _mm_loadu_pd(best + S), ie = _mm_loadu_pd(best + I);
-    for (size_t unit = 1; unit < length; unit++) {
-        __m128d after_s = _mm_add_pd(_mm_unpacklo_pd(sb, sb), _mm_loadu_pd(steps[0] + S));
-        __m128d after_e = _mm_add_pd(_mm_unpackhi_pd(ie, ie), _mm_loadu_pd(steps[1] + S));
-        __m128d after_b = _mm_add_pd(_mm_unpackhi_pd(sb, sb), _mm_loadu_pd(steps[0] + I));
-        __m128d after_i = _mm_add_pd(_mm_unpacklo_pd(ie, ie), _mm_loadu_pd(steps[1] + I));
-        choices[unit] = _mm_movemask_pd(_mm_cmplt_pd(after_s, after_e)) +
-                        4 * _mm_movemask_pd(_mm_cmplt_pd(after_b, after_i));
-        sb = _mm_add_pd(_mm_max_pd(after_e, after_s), _mm_loadu_pd(scores + unit * TAGS + S));
-        ie = _mm_add_pd(_mm_max_pd(after_i, after_b), _mm_loadu_pd(scores + unit * TAGS + I));
-    }
-    _mm_storeu_pd(best + S, sb);
-    _mm_storeu_pd(best + I, ie);
-#elif defined(HAS_NEON)
-    float64x2_t sb = vld1q_f64(best + S), ie = vld1q_f64(best + I);
-    for (size_t unit = 1; unit < length; unit++) {
-        float64x2_t after_s = vaddq_f64(vdupq_laneq_f64(sb, 0), vld1q_f64(steps[0] + S));
-        float64x2_t after_e = vaddq_f64(vdupq_laneq_f64(ie, 1), vld1q_f64(steps[1] + S));
-        float64x2_t after_b = vaddq_f64(vdupq_laneq_f64(sb, 1), vld1q_f64(steps[0] + I));
-        float64x2_t after_i = vaddq_f64(vdupq_laneq_f64(ie, 0), vld1q_f64(steps[1] + I));
-        uint64x2_t takes_e = vcltq_f64(after_s, after_e), takes_i = vcltq_f64(after_b, after_i);
-        uint32x4_t taken = vmovn_high_u64(vmovn_u64(takes_e), takes_i);
-        choices[unit] = (int32_t)vaddvq_u32(vandq_u32(taken, (uint32x4_t){1, 2, 4, 8}));
-        sb = vaddq_f64(vbslq_f64(takes_e, after_e, after_s), vld1q_f64(scores + unit * TAGS + S));
-        ie = vaddq_f64(vbslq_f64(takes_i, after_i, after_b), vld1q_f64(scores + unit * TAGS + I));
-    }
-    vst1q_f64(best + S, sb);
-    vst1q_f64(best + I, ie);
-#else
-    for (size_t unit = 1; unit < length; unit++) {
-        double next[TAGS];
-        choices[unit] = 0;
-        for (size_t tag = 0; tag < TAGS; tag++) {
-            double first = best[before[tag][0]] + steps[0][tag];
-            double second = best[before[tag][1]] + steps[1][tag];
-            choices[unit] |= isgreater(second, first) << tag;
-            next[tag] = (second > first ? second : first) + scores[unit * TAGS + tag];
-        }
-        memcpy(best, next, sizeof next);
-    }
-#endif
-}
-
-/* Finds the path that chain_viterbi does, but a step is only four choices of two tags each. */
-static void best_word_path(const double *restrict scores, const double *restrict transitions,
-                           size_t length, int32_t *restrict path) {
-    double best[TAGS];
-    for (size_t tag = 0; tag < TAGS; tag++)
-        best[tag] = transitions[EDGE * (TAGS + 1) + tag] + scores[tag];
-    path[0] = 0;
-    step_through(scores, transitions, length, best, path);
-
-    /* For each set of choices, the tag before each tag in four bits, times four. A look in this
-     * table does not wait for the tag after, as a look in `before` would. */
-#define BEFORE(c)                                                                                  \
-    4 * ((c & 1 ? E : S) | (c & 2 ? E : S) << 4 | (c & 4 ? I : B) << 8 | (c & 8 ? I : B) << 12)
-#define FOUR(c) BEFORE(c), BEFORE((c + 1)), BEFORE((c + 2)), BEFORE((c + 3))
-    static const uint32_t shifts[] = {FOUR(0), FOUR(4), FOUR(8), FOUR(12)};
-    const double *closing = transitions + EDGE;
-    uint32_t shift = 4 * (best[E] + closing[E * (TAGS + 1)] > best[S] + closing[S] ? E : S);
-    for (size_t unit = length; unit--;) {
-        uint32_t previous = shifts[path[unit]] >> shift & 15;
-        path[unit] = (int32_t)(shift / 4);
-        shift = previous;
-    }
-}
-
-bool keep_finer_words(const Decoder *decoder, Row row, double *scores) {
-    static const double inside[TAGS] = {[I] = -INFINITY, [E] = -INFINITY};
-    size_t last = decoder->finer_grains, cells = row.length * TAGS;
-    Scratch scratch;
-    double *finer = scratch_take(&scratch, cells * sizeof *finer + row.length * sizeof(int32_t));
-    if (!finer) return false;
-    int32_t *path = (int32_t *)(finer + cells);
-    for (size_t grain = 0; grain <= last; grain++) {
-        double *own = grain < last ? finer : scores;
-        for (size_t unit = 0; unit < row.length; unit++) {
-            const double *given = scores + (unit * (last + 1) + grain) * TAGS;
-            double opening = grain ? inside[path[unit]] : 0;
-            for (size_t tag = 0; tag < TAGS; tag++)
-                own[unit * TAGS + tag] = given[tag] + (tag == S || tag == B ? opening : 0);
-        }
-        if (grain == last) break;
-        constrain(decoder, row, own, false);
-        size_t back = (last - grain) * (TAGS + 1) * (TAGS + 1);
-        best_word_path(own, decoder->transitions - back, row.length, path);
-    }
-    scratch_free(&scratch);
-    return true;
+/* Leaves only the last grain's scores, at the start. */
+static void drop_finer_grains(size_t finer, size_t length, double *scores) {
+    for (size_t unit = 0; finer && unit < length; unit++)
+        memcpy(scores + unit * TAGS, scores + (unit * (finer + 1) + finer) * TAGS,
+               TAGS * sizeof *scores);
 }
 
 /* Lists the units at which no segment goes on, and then the row's end. Returns how many units.
@@ -163,6 +50,24 @@ static size_t list_cuts(const uint8_t *kinds, const int32_t *path, size_t length
     return count;
 }
 
+/* Returns how many of the segments between the cuts are spans. */
+static size_t write_spans(const Decoder *decoder, Row row, const int32_t *path,
+                          const uint32_t *cuts, size_t count, Record *restrict spans) {
+    size_t found = 0;
+    if (decoder->chain_kind == WORD_CHAIN && !row.starts) /* with nothing to look up */
+        for (int32_t label = decoder->labels[S]; found < count; found++)
+            spans[found] = (Record){row.origin + cuts[found], row.origin + cuts[found + 1], label,
+                                    row.number, NAN};
+    for (size_t index = found; index < count; index++) {
+        uint32_t first = cuts[index], stop = cuts[index + 1];
+        if (decoder->kinds[path[first]] != OPENS) continue;
+        spans[found++] = (Record){row.starts ? row.starts[first] : row.origin + first,
+                                  row.starts ? row.ends[stop - 1] : row.origin + stop,
+                                  decoder->labels[path[first]], row.number, NAN};
+    }
+    return found;
+}
+
 DecodeStatus decode_row(const Decoder *decoder, Row row, double *scores, bool has_edges,
                         bool is_weighed, Record **records) {
     size_t tags = decoder->tags, length = row.length, cells = length * tags;
@@ -174,26 +79,20 @@ DecodeStatus decode_row(const Decoder *decoder, Row row, double *scores, bool ha
     int32_t *path = (int32_t *)(work + doubles);
     uint32_t *cuts = (uint32_t *)(path + length);
 
-    constrain(decoder, row, scores, has_edges);
     Chain chain = {scores, decoder->transitions, length, tags, has_edges};
     ChainKind kind = has_edges ? ANY_CHAIN : decoder->chain_kind;
-    if (kind == WORD_CHAIN)
-        best_word_path(scores, decoder->transitions, length, path);
-    else if (kind == NO_CHAIN)
-        softmax_peaks(scores, length, tags, path, work);
-    else
-        chain_viterbi(&chain, work, path);
+    if (kind == WORD_CHAIN) best_word_path(decoder, row, scores, path);
+    if (kind != WORD_CHAIN || is_weighed) {
+        drop_finer_grains(decoder->finer_grains, length, scores);
+        constrain(decoder, row, scores, has_edges);
+    }
+    if (kind == NO_CHAIN) softmax_peaks(scores, length, tags, path, work);
+    if (kind == ANY_CHAIN) chain_viterbi(&chain, work, path);
 
     const uint8_t *kinds = decoder->kinds;
-    const int32_t *labels = decoder->labels;
-    size_t count = list_cuts(kinds, path, length, cuts), found = 0;
     Record *spans = *records;
-    for (size_t index = 0; index < count; index++) {
-        size_t first = cuts[index], stop = cuts[index + 1];
-        if (kinds[path[first]] != OPENS) continue;
-        spans[found++] =
-            (Record){row.starts[first], row.ends[stop - 1], labels[path[first]], row.number, NAN};
-    }
+    size_t count = list_cuts(kinds, path, length, cuts);
+    size_t found = write_spans(decoder, row, path, cuts, count, spans);
     *records += found;
 
     double total = NAN;

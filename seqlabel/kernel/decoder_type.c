@@ -23,26 +23,31 @@ typedef struct {
 
     Row row;
     uint32_t *codes; /* of the row, as network_score takes them */
-    int64_t *sizes;
+    int64_t *sizes, *starts;
     Record *records, *next_record;
 } Call;
 
 /* Makes a row of the characters from `position` on, and returns where that row ends. */
 INLINE size_t gather_characters(Call *call, int width, size_t position, size_t end) {
-    const uint8_t *marks = call->marks;
-    Row row = call->row;
+    const uint8_t *restrict marks = call->marks;
     Text text = {call->text.data, width, call->text.length};
     uint32_t *restrict codes = call->codes;
+    uint8_t *restrict own_marks = call->row.marks;
     size_t length = 0;
+    call->row.origin = (int64_t)position;
+    call->row.starts = NULL;
     do { /* a run of characters between white space at a time */
         const uint8_t *space = memchr(marks + position, SPACE, end - position);
         size_t size = (space ? (size_t)(space - marks) : end) - position;
-        for (size_t at = position; at < position + size; at++, length++) {
-            codes[length] = character_at(text, at);
-            row.starts[length] = (int64_t)at;
-            row.ends[length] = (int64_t)at + 1;
-            row.marks[length] = MIN(marks[at], CUT);
+        for (size_t at = 0; at < size; at++) {
+            codes[length + at] = character_at(text, position + at);
+            own_marks[length + at] = MIN(marks[position + at], CUT);
         }
+        if (space && !call->self->spaces_end_rows) call->row.starts = call->starts;
+        for (size_t at = 0; call->row.starts && at < size; at++)
+            call->row.ends[length + at] =
+                (call->starts[length + at] = (int64_t)(position + at)) + 1;
+        length += size;
         position += size + 1;
     } while (position < end && !call->self->spaces_end_rows);
     call->row.length = length;
@@ -85,7 +90,7 @@ static DecodeStatus score_and_decode(Call *call) {
     const Decoder *decoder = &call->self->decoder;
     Row row = call->row;
     row.marks[0] = row.marks[row.length] = CUT;
-    bool has_edges = call->shape[1] != decoder->tags;
+    bool has_edges = !call->network && call->shape[1] != decoder->tags;
     if (!call->network) {
         if ((call->is_misfit = row.length > call->shape[0])) return DECODED;
         double *scores = call->scores;
@@ -97,8 +102,7 @@ static DecodeStatus score_and_decode(Call *call) {
     double *scores = scratch_take(&scratch, row.length * call->network->tags * sizeof *scores);
     const int64_t *sizes = call->marks ? NULL : call->sizes;
     DecodeStatus status = OUT_OF_MEMORY;
-    if (scores && network_score(call->network, call->codes, sizes, row.length, scores) &&
-        (!decoder->finer_grains || keep_finer_words(decoder, row, scores)))
+    if (scores && network_score(call->network, call->codes, sizes, row.length, scores))
         status = decode_row(decoder, row, scores, has_edges, call->is_weighed, &call->next_record);
     scratch_free(&scratch);
     return status;
@@ -121,8 +125,8 @@ static DecodeStatus decode_rows(Call *call) {
     return status;
 }
 
-/* Returns the records, or None where the scores lie too far apart for chain_posterior. */
-static PyObject *run(Call *call) {
+/* Returns None where the scores lie too far apart for chain_posterior. */
+static PyObject *run(Call *call, PyObject *string, MakeResult *make) {
     size_t longest = 0, total = 0;
     for (size_t index = 0; index < call->row_count; index++) {
         int64_t start = call->bounds[index].start, end = call->bounds[index].end;
@@ -141,7 +145,7 @@ static PyObject *run(Call *call) {
         return PyErr_NoMemory();
     call->next_record = call->records;
     call->sizes = (int64_t *)(call->records + total);
-    call->row.starts = call->sizes + longest;
+    call->row.starts = call->starts = call->sizes + longest;
     call->row.ends = call->row.starts + longest;
     call->codes = (uint32_t *)(call->row.ends + longest);
     call->row.marks = (uint8_t *)(call->codes + 2 * longest);
@@ -150,11 +154,11 @@ static PyObject *run(Call *call) {
     DecodeStatus status = decode_rows(call);
     if (thread) PyEval_RestoreThread(thread);
     PyObject *records = NULL;
-    Py_ssize_t size = (char *)call->next_record - (char *)call->records;
+    size_t count = (size_t)(call->next_record - call->records);
     if (require(!call->is_misfit, "the scores do not fit the rows"))
         records = status == OUT_OF_MEMORY ? PyErr_NoMemory()
                   : status == UNDERFLOW   ? Py_NewRef(Py_None)
-                                          : PyBytes_FromStringAndSize((char *)call->records, size);
+                                          : make(string, call->records, count);
     scratch_free(&scratch);
     return records;
 }
@@ -164,14 +168,19 @@ static bool read_units(Call *call, Loans *loans, PyObject *marks, PyObject *toke
     return (call->marks = borrow(loans, marks, UINT8, false, 1, &call->text.length));
 }
 
+bool network_fits(PyObject *self, PyObject *object, bool has_tokens) {
+    const Decoder *decoder = &((DecoderObject *)self)->decoder;
+    const Network *network = &((NetworkObject *)object)->network;
+    return require(network->tags == (decoder->finer_grains + 1) * decoder->tags &&
+                       reads_only(network, has_tokens),
+                   "the network is not for these tags or units");
+}
+
 static bool read_scorer(Call *call, Loans *loans, PyObject *scorer) {
     size_t tags = call->self->decoder.tags, grains = call->self->decoder.finer_grains + 1;
     if (Py_IS_TYPE(scorer, &NetworkType)) {
         call->network = &((NetworkObject *)scorer)->network;
-        call->shape[1] = tags;
-        return require(call->network->tags == grains * tags &&
-                           reads_only(call->network, !call->marks),
-                       "the network is not for these tags or units");
+        return network_fits((PyObject *)call->self, scorer, !call->marks);
     }
     call->shape[0] = call->shape[1] = ANY;
     return (call->scores = borrow(loans, scorer, FLOAT64, true, 2, call->shape)) &&
@@ -193,34 +202,19 @@ static PyObject *decode(PyObject *self, PyObject *const *arguments, Py_ssize_t c
     if (read_units(&call, &loans, arguments[2], arguments[4]) &&
         read_scorer(&call, &loans, arguments[0]) &&
         (arguments[3] == Py_None || (call.bounds = read_records(arguments[3], &call.row_count))))
-        records = run(&call);
+        records = run(&call, arguments[1], pack_records);
     release_buffers(&loans);
     return records;
 }
 
-static PyObject *mark_and_decode(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
-    if (!require(count == 5 && Py_IS_TYPE(arguments[0], &NetworkType) &&
-                     PyBytes_Check(arguments[1]) && PyBytes_GET_SIZE(arguments[1]) == 0x10000 &&
-                     PyUnicode_Check(arguments[3]),
-                 "the arguments are not mark_and_decode's"))
-        return NULL;
-    Text text = text_of(arguments[3]);
-    Scratch scratch;
-    uint8_t *marks = scratch_take(&scratch, text.length);
-    if (!marks) return PyErr_NoMemory();
-    mark_plain(text, (const uint8_t *)PyBytes_AS_STRING(arguments[1]), marks);
-    PyObject *records = NULL;
-    if (memchr(marks, UNSURE, text.length)) {
-        records = Py_NewRef(Py_None);
-    } else {
-        if (arguments[2] == Py_True) mark_technical(text, marks);
-        Record whole = {.end = (int64_t)text.length};
-        Call call = {(DecoderObject *)self, text,           marks,
-                     .bounds = &whole,      .row_count = 1, .is_weighed = arguments[4] == Py_True};
-        if (read_scorer(&call, NULL, arguments[0])) records = run(&call);
-    }
-    scratch_free(&scratch);
-    return records;
+PyObject *decode_text(PyObject *self, PyObject *network, PyObject *string, const uint8_t *marks,
+                      bool is_weighed, MakeResult *make) {
+    Record whole = {.end = PyUnicode_GET_LENGTH(string)};
+    Call call = {
+        (DecoderObject *)self,   text_of(string), marks,
+        .bounds = &whole,        .row_count = 1,  .network = &((NetworkObject *)network)->network,
+        .is_weighed = is_weighed};
+    return run(&call, string, make);
 }
 
 static bool read_decoder(DecoderObject *self, PyObject *arguments) {
@@ -235,8 +229,7 @@ static bool read_decoder(DecoderObject *self, PyObject *arguments) {
         !require(tags > 0, "there are no tags") ||
         !(decoder->labels = borrow(loans, labels, INT32, false, 1, &tags)) ||
         !(decoder->transitions = borrow(loans, transitions, FLOAT64, false, 2, shape)) ||
-        !require(shape[1] == tags + 1 && shape[0] && shape[0] % (tags + 1) == 0 &&
-                     (shape[0] == tags + 1 || tags == TAGS),
+        !require(shape[1] == tags + 1 && shape[0] && shape[0] % (tags + 1) == 0,
                  "the transitions do not fit the tags") ||
         !(decoder->penalties =
               borrow(loans, penalties, FLOAT64, false, 2, (size_t[]){MARKS * MARKS, tags})) ||
@@ -249,7 +242,8 @@ static bool read_decoder(DecoderObject *self, PyObject *arguments) {
     decoder->chain_kind = chain_kind_of(decoder);
     Chain chain = {.transitions = decoder->transitions, .tags = tags};
     decoder->peak = chain_weigh_transitions(&chain, decoder->weights);
-    return true;
+    return require(!decoder->finer_grains || decoder->chain_kind == WORD_CHAIN,
+                   "only words have grains");
 }
 
 static PyObject *decoder_new(PyTypeObject *type, PyObject *arguments,
@@ -267,7 +261,6 @@ static void decoder_dealloc(PyObject *self) {
 
 static PyMethodDef decoder_methods[] = {
     {"decode", FAST_CALL(decode), METH_FASTCALL, NULL},
-    {"mark_and_decode", FAST_CALL(mark_and_decode), METH_FASTCALL, NULL},
     {0},
 };
 

@@ -31,11 +31,17 @@ class Decoder(Protocol):
         """Return the records of the spans of a `text.rows.Rows`, whose fields these are; or None
         if they are to be weighed, and the scores lie too far apart for the kernel's method."""
 
-    def mark_and_decode(
-        self, network: Network, classes: bytes, technical: bool, text: str, weigh: bool, /
-    ) -> bytes | None:
-        """Do `mark`, if asked `mark_technical`, and `decode` for a whole text, in one call. Return
-        None where `decode` does, and where a mark is UNSURE."""
+
+class WordSplitter(Protocol):
+    """Marks and decodes a whole text in one call. It returns None for what is no `str` or is too
+    long, and where `Decoder.decode` does."""
+
+    def records(self, text: str, weigh: bool, /) -> bytes | None: ...
+
+    def split(self, text: str, /) -> list[str] | None: ...
+
+    def split_with_spaces(self, text: str, /) -> list[str] | None:
+        """Return the words, and between them what `fill_gaps` adds."""
 
 
 class Splitter(Protocol):
@@ -68,8 +74,9 @@ Template = tuple[int, Trie | None, int, Ints, Ints | None, Ints | None]
 class Kernel(Protocol):
     instruction_set: str
 
-    def Trie(self, parents: Ints, codes: Ints, values: Ints, /) -> Trie:
-        """Three uint32 arrays with an entry per node but the root, as in `text.trie`."""
+    def Trie(self, steps: Ints, codes: Ints, values: Ints, bigrams: Trie = ..., /) -> Trie:
+        """The unsigned arrays that `text.trie` stores. It takes in the values of `bigrams`, for a
+        template of that kind."""
 
     def Network(
         self,
@@ -94,6 +101,17 @@ class Kernel(Protocol):
         spaces_end_rows: bool,
         /,
     ) -> Decoder: ...
+
+    def WordSplitter(
+        self,
+        decoder: Decoder,
+        network: Network,
+        classes: bytes,  # as for `mark`
+        settle: Callable[[str, bytearray], None],  # replaces UNSURE marks
+        technical: bool,  # whether to `mark_technical`
+        longest: int,
+        /,
+    ) -> WordSplitter: ...
 
     def Splitter(
         self,

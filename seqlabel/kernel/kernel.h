@@ -60,7 +60,8 @@ INLINE uint32_t character_at(Text text, size_t index) {
 
 enum { FREE, JOIN, CUT, SPACE, UNSURE };
 
-void mark_plain(Text text, const uint8_t classes[0x10000], uint8_t *marks);
+/* Returns whether no mark is UNSURE. */
+bool mark_plain(Text text, const uint8_t classes[0x10000], uint8_t *marks);
 
 /* ---- technical.c */
 
@@ -68,34 +69,41 @@ void mark_technical(Text text, uint8_t *marks);
 
 /* ---- trie.c */
 
-enum { MAX_SOURCES = 4, WAYS = 8 };
-
-/* The slots that share a cache line. They fill up in order. */
-typedef struct {
-    uint32_t keys[WAYS];   /* 0 in an empty slot */
-    uint32_t values[WAYS]; /* 0 where no string ends */
-} Bucket;
+enum { MAX_SOURCES = 4 };
 
 typedef struct {
-    Bucket *buckets;
-    uint32_t *filter; /* a Bloom filter of the keys, with a word for each home */
-    uint32_t edges, homes;
+    uint64_t edge;  /* its parent and its character, and then a bit for each kind of child */
+    uint32_t value; /* 0 where no string ends */
+    uint32_t
+        bigram; /* the id of its two characters, in the vocabulary that the trie has taken in */
+} Node;
+
+/* The nodes of one depth, in a perfect hash table. */
+typedef struct {
+    Node *nodes;
+    uint16_t *pilots;
+    uint64_t factor, slots, buckets;
 } Level;
 
 typedef struct {
     uint32_t *singles; /* the values of the characters below `single_count`, and then a 0 */
     size_t single_count;
-    Level *levels; /* [depth], from depth two */
+    Level *levels; /* [depth], from two to `depth` */
     void *memory;
-    size_t shortest, longest; /* bounds on the lengths of the members */
-    uint32_t max_value;
+    size_t depth, shortest, longest; /* the last two bound the lengths of the members */
+    uint32_t max_value, max_bigram;
     uint8_t max_grade[MAX_SOURCES]; /* the maximum of each byte of the values */
 } Trie;
 
 typedef enum { TRIE_OK, TRIE_NO_MEMORY, TRIE_NOT_A_TREE } TrieStatus;
 
-TrieStatus trie_build(Trie *trie, const uint32_t *parents, const uint32_t *codes,
-                      const uint32_t *values, size_t count);
+/* The arrays of text/trie.py as they are stored, each in the width that it needs. */
+typedef struct {
+    Text steps, codes, values;
+} StoredTrie;
+
+/* The trie takes in the members of two characters of `bigrams`, unless that is NULL. */
+TrieStatus trie_build(Trie *trie, StoredTrie stored, const Trie *bigrams);
 void trie_free(Trie *trie);
 
 INLINE uint32_t trie_single(const Trie *trie, uint32_t code) {
@@ -108,21 +116,20 @@ typedef struct {
     const uint32_t *codes;
     size_t available;
     size_t active; /* the walks still going */
-    uint32_t start[BLOCK], node[BLOCK], key[BLOCK], home[BLOCK];
+    uint64_t key[BLOCK];
+    uint32_t start[BLOCK], slot[BLOCK];
     size_t length, found; /* what the last step found */
     uint32_t found_start[BLOCK], found_value[BLOCK];
+    uint32_t bigrams[BLOCK]; /* [start], between the first step and the second */
 } Walk;
 
-/* Matches start in the first `count` codes (at most BLOCK), and end within `available`. */
+/* Matches start in the first `count` codes (at most BLOCK), and end within `available`. Other work
+ * can hide the wait for memory between this call and each step. */
 void walk_begin(Walk *walk, const Trie *trie, const uint32_t *codes, size_t count,
                 size_t available);
 /* Finds the matches of the next length. Some walk must be active. */
 void walk_step(Walk *walk);
 
-/* Looks up the pairs of codes that begin at each of the first `count`, at most BLOCK. Other work
- * can hide the wait between the two calls. The values of any more than were begun are 0. */
-void bigrams_begin(Walk *walk, const Trie *trie, const uint32_t *codes, size_t count);
-void bigrams_finish(Walk *walk, uint32_t *values, size_t count);
 /* The values of at most BLOCK hashes, in a trie that features/token.py has made. */
 void trie_look_up_hashes(const Trie *trie, const uint32_t *hashes, size_t count, uint32_t *values);
 
@@ -138,8 +145,9 @@ enum {
     MAX_TEMPLATES = 32,
 };
 
-/* The first three are for characters, and the others for tokens; LAYOUT is for their gaps. */
-typedef enum { NGRAM, LEXICON, RAW_LEXICON, HASHED, PREFIX, SHAPE, LAYOUT } TemplateKind;
+/* The first four are for characters, and the others for tokens; LAYOUT is for their gaps. A BIGRAM
+ * is an n-gram whose ids a lexicon's trie has taken in, so that the two share a look-up. */
+typedef enum { NGRAM, BIGRAM, LEXICON, RAW_LEXICON, HASHED, PREFIX, SHAPE, LAYOUT } TemplateKind;
 
 typedef struct {
     TemplateKind kind;
@@ -150,9 +158,9 @@ typedef struct {
     const int16_t *projection; /* [width][size * hidden]; NULL where the rows are folded */
     size_t sources, first_row[MAX_SOURCES];
     /* Worked out ahead by prepare_rows: the folded rows of a projected template's first ids, or
-     * for each grade of a lexicon, the sum of the two rows of a word of two characters. */
+     * for each short length and each grade of a lexicon, the sum of a whole word's rows. */
     int16_t *prepared;
-    size_t prepared_count;
+    size_t prepared_count; /* of ids, or of grades */
     void *memory;
 } Template;
 
@@ -210,10 +218,20 @@ typedef struct {
 enum { SHORT_WORD = 3, LONG_WORDS = 2 };
 
 /* The shape of the bundled word models, whose loops are short enough to gain from unrolling. */
-enum { WORDS_HIDDEN = 32, WORDS_SPAN = 5 * WORDS_HIDDEN, ROWS_AHEAD = 6 };
+enum { WORDS_HIDDEN = 32, WORDS_SPAN = 5 * WORDS_HIDDEN };
 
 INLINE void prefetch_row(const int16_t *row, size_t width) {
     for (size_t at = 0; at < width; at += CACHE_LINE / sizeof *row) PREFETCH(row + at);
+}
+
+/* Whether a network has that shape, and begins with folded characters and with projected bigrams of
+ * one group. Those two then take one pass. */
+INLINE bool starts_like_words(const Network *network) {
+    const Template *first = network->templates, *second = first + 1;
+    return network->hidden == WORDS_HIDDEN && network->size * WORDS_HIDDEN == WORDS_SPAN &&
+           network->template_count > 1 && first->kind == NGRAM && first->length == 1 &&
+           !first->projection && second->kind == BIGRAM && second->projection &&
+           second->width == GROUP;
 }
 
 /* Sets what a template has `prepared`, given how many rows it has. False if memory runs out. */
@@ -221,10 +239,10 @@ bool prepare_rows(const Network *network, Template *template, size_t rows);
 void set_to_bias(const Network *network, size_t count, int16_t *restrict sums);
 void add_rows(const Network *network, const Template *template, const uint32_t *ids, size_t count,
               int16_t *sums);
-/* For that shape, with folded characters, and projected bigrams of one group. */
-void add_characters_and_bigrams(const Template *characters, const uint32_t *character_ids,
-                                const Template *bigrams, const uint32_t *bigram_ids, size_t count,
-                                int16_t *restrict sums);
+/* Adds the first two templates of a network that starts like words. It also does `walk_begin` and
+ * the first `walk_step` in the trie of the bigrams. */
+void add_characters_and_bigrams(const Network *network, Walk *walk, const uint32_t *codes,
+                                size_t count, size_t available, int16_t *restrict sums);
 void add_matches(const Network *network, const Template *template, const Walk *walk, Sums sums);
 /* Sets the sums of windows whose ids lie end to end, for each template. */
 void sum_windows(const Network *network, uint32_t ids[][BLOCK], size_t count, int16_t *sums);
@@ -315,16 +333,18 @@ typedef struct {
 typedef struct {
     size_t length;
     int32_t number;
-    int64_t *starts, *ends; /* [length], in the text */
+    int64_t *starts, *ends; /* [length], in the text; NULL for adjacent characters */
+    int64_t origin;         /* where those begin */
     uint8_t *marks;         /* [length + 1] */
 } Row;
 
 typedef enum { DECODED, OUT_OF_MEMORY, UNDERFLOW } DecodeStatus;
 
 ChainKind chain_kind_of(const Decoder *decoder);
-/* Turns the scores of all the grains, [length][finer_grains + 1][TAGS], into those of the last
- * alone, in which no word begins inside a word of the finer ones. False if out of memory. */
-bool keep_finer_words(const Decoder *decoder, Row row, double *scores);
+/* In word_path.c. The `scores` are [length][finer_grains + 1][TAGS], and the `path` is that of the
+ * last grain. Each grain before it marks the insides of its words as JOIN. */
+bool is_word_chain(const Decoder *decoder);
+void best_word_path(const Decoder *decoder, Row row, const double *scores, int32_t *restrict path);
 /* In word_probabilities.c. Leaves the forward and the backward weights of the `path` of a row of
  * words at the start of `work` [2 + TAGS][length]. The `total` is NaN if they lie too far apart. */
 void weigh_words(const Decoder *decoder, const double *scores, const int32_t *path, size_t length,

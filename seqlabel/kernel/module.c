@@ -59,6 +59,7 @@ PyMODINIT_FUNC PyInit__seqlabel_kernel(void) {
          PyModule_AddType(module, &TrieType) < 0 || PyModule_AddType(module, &NetworkType) < 0 ||
          PyModule_AddType(module, &DecoderType) < 0 ||
          PyModule_AddType(module, &SplitterType) < 0 ||
+         PyModule_AddType(module, &WordSplitterType) < 0 ||
          PyModule_AddType(module, &WordListType) < 0 ||
          PyModule_AddType(module, &DenseLayerType) < 0 ||
          PyModule_AddStringConstant(module, "instruction_set", chosen) < 0))

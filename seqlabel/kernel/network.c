@@ -10,100 +10,57 @@ static Sums sums_from(Sums sums, size_t position, size_t hidden) {
                   sums.is_wide + position, sums.long_words + position};
 }
 
-/* The work of one template on a block of characters. */
-typedef struct {
-    const Template *template;
-    Walk walk;
-    uint32_t ids[BLOCK];
-} Lookup;
-
-enum { LOOKUPS = 4 }; /* that take turns, so that one's cache misses overlap another's sums */
-
-INLINE bool is_ngram(const Template *template, size_t length) {
-    return template->kind == NGRAM && template->length == length;
+static void look_up_characters(const Template *template, const uint32_t *codes, size_t count,
+                               uint32_t *restrict ids) {
+    const Trie trie = *template->trie;
+    for (size_t unit = 0; unit < count; unit++) ids[unit] = trie_single(&trie, codes[unit]);
 }
 
-static void begin(Lookup *lookup, const Template *template, const uint32_t *codes, size_t count,
-                  size_t available) {
-    lookup->template = template;
-    lookup->walk.active = 0;
-    if (is_ngram(template, 1)) {
-        const Trie trie = *template->trie;
-        for (size_t unit = 0; unit < count; unit++)
-            lookup->ids[unit] = trie_single(&trie, codes[unit]);
-    } else if (is_ngram(template, 2)) { /* a row's last unit begins no bigram */
-        bigrams_begin(&lookup->walk, template->trie, codes, MIN(count, available - 1));
-    } else {
-        if (template->kind == NGRAM) memset(lookup->ids, 0, count * sizeof *lookup->ids);
-        walk_begin(&lookup->walk, template->trie, codes, count, available);
+static void look_up_ngrams(Walk *walk, size_t count, uint32_t *ids) {
+    memset(ids, 0, count * sizeof *ids);
+    while (walk->active) {
+        walk_step(walk);
+        for (size_t match = 0; match < walk->found; match++)
+            ids[walk->found_start[match]] = walk->found_value[match];
     }
-}
-
-/* Follows the trie one character further. Returns false once all the template's rows are added. */
-static bool advance(const Network *network, Lookup *lookup, size_t count, Sums sums) {
-    const Template *template = lookup->template;
-    Walk *walk = &lookup->walk;
-    if (is_ngram(template, 2)) bigrams_finish(walk, lookup->ids, count);
-    if (!walk->active) {
-        if (template->kind == NGRAM) add_rows(network, template, lookup->ids, count, sums.narrow);
-        return false;
-    }
-    walk_step(walk);
-    if (template->kind != NGRAM)
-        add_matches(network, template, walk, sums);
-    else
-        for (size_t match = 0, found = walk->found; match < found; match++)
-            lookup->ids[walk->found_start[match]] = walk->found_value[match];
-    return true;
-}
-
-/* Whether the first two templates can take one pass, as those of the bundled word models can. */
-INLINE bool starts_like_words(const Network *network) {
-    const Template *first = network->templates, *second = first + 1;
-    return network->hidden == WORDS_HIDDEN && network->size * WORDS_HIDDEN == WORDS_SPAN &&
-           network->template_count > 2 && is_ngram(first, 1) && !first->projection &&
-           is_ngram(second, 2) && second->projection && second->width == GROUP;
-}
-
-/* Finishes those two. Steps of the third, a lexicon, pass the time while their rows arrive. */
-static void finish_like_words(const Network *network, Lookup *lookups, size_t count, Sums sums) {
-    Lookup *characters = lookups, *bigrams = lookups + 1, *third = lookups + 2;
-    for (size_t unit = 0; unit < MIN(ROWS_AHEAD, count); unit++)
-        prefetch_row(characters->template->rows + characters->ids[unit] * WORDS_SPAN, WORDS_SPAN);
-    bigrams_finish(&bigrams->walk, bigrams->ids, count);
-    for (size_t unit = 0; unit < MIN(4 * ROWS_AHEAD, count); unit++)
-        PREFETCH(bigrams->template->rows + bigrams->ids[unit] * GROUP);
-    if (third->walk.active && third->template->kind != NGRAM) advance(network, third, count, sums);
-    add_characters_and_bigrams(characters->template, characters->ids, bigrams->template,
-                               bigrams->ids, count, sums.narrow);
 }
 
 static void add_characters(const Network *network, const uint32_t *raw, size_t count,
                            size_t available, Sums sums) {
-    uint32_t normalised[REACH], written[REACH];
+    uint32_t codes[REACH], written[REACH], ids[BLOCK];
     const uint32_t *normaliser = network->normaliser;
-    for (size_t unit = 0; unit < available; unit++) normalised[unit] = normaliser[raw[unit]];
-    for (size_t first = 0; first < network->template_count; first += LOOKUPS) {
-        Lookup lookups[LOOKUPS];
-        unsigned unfinished = 0;
-        /* Lexicons come last in a recipe, and have the longest to wait for memory. */
-        for (size_t index = MIN(LOOKUPS, network->template_count - first); index--;) {
-            const Template *template = network->templates + first + index;
-            /* Preferred words match as written, but in either Chinese script. */
-            for (size_t unit = 0; template->kind == RAW_LEXICON && unit < available; unit++)
-                written[unit] = normalised[unit] >= FIRST_HAN ? normalised[unit] : raw[unit];
-            const uint32_t *codes = template->kind == RAW_LEXICON ? written : normalised;
-            begin(lookups + index, template, codes, count, available);
-            unfinished |= 1u << index;
+    for (size_t unit = 0; unit < available; unit++) codes[unit] = normaliser[raw[unit]];
+    Walk walk;
+    size_t index = starts_like_words(network) ? 2 : 0;
+    if (index) add_characters_and_bigrams(network, &walk, codes, count, available, sums.narrow);
+    for (; index < network->template_count; index++) {
+        const Template *template = network->templates + index;
+        if (template->kind == NGRAM && template->length == 1) {
+            look_up_characters(template, codes, count, ids);
+            add_rows(network, template, ids, count, sums.narrow);
+            continue;
         }
-        if (!first && starts_like_words(network)) {
-            finish_like_words(network, lookups, count, sums);
-            unfinished &= ~3u;
+        /* Preferred words match as written, but in either Chinese script. */
+        bool is_raw = template->kind == RAW_LEXICON;
+        for (size_t unit = 0; is_raw && unit < available; unit++)
+            written[unit] = codes[unit] >= FIRST_HAN ? codes[unit] : raw[unit];
+        /* A lexicon goes on from the first step, if the bigrams before it have taken that. */
+        if (template->kind != LEXICON || !index || template[-1].kind != BIGRAM ||
+            template[-1].trie != template->trie)
+            walk_begin(&walk, template->trie, is_raw ? written : codes, count, available);
+
+        if (template->kind == NGRAM) {
+            look_up_ngrams(&walk, count, ids);
+            add_rows(network, template, ids, count, sums.narrow);
+        } else if (template->kind == BIGRAM) {
+            walk_step(&walk);
+            add_rows(network, template, walk.bigrams, count, sums.narrow);
+        } else {
+            for (;; walk_step(&walk)) {
+                if (walk.found) add_matches(network, template, &walk, sums);
+                if (!walk.active) break;
+            }
         }
-        while (unfinished)
-            for (size_t index = 0; index < LOOKUPS; index++)
-                if (unfinished >> index & 1 && !advance(network, lookups + index, count, sums))
-                    unfinished ^= 1u << index;
     }
 }
 

@@ -16,6 +16,8 @@ bool reads_only(const Network *network, bool tokens) {
 static bool check_vocabulary(const Template *template, size_t rows) {
     if (template->kind == SHAPE) return require(rows >= SHAPES, "a shape has no row");
     if (template->kind == LAYOUT) return require(rows >= FACT_VALUES, "a fact has no row");
+    if (template->kind == BIGRAM)
+        return require(template->trie->max_bigram < rows, "a bigram has no row");
     size_t longest = template->kind >= HASHED ? 2 : template->length;
     return require(template->length >= 1 && template->length <= MAX_MATCH &&
                        template->trie->longest <= longest && template->trie->max_value < rows,

@@ -21,66 +21,88 @@ const Record *records_in_text(PyObject *const *arguments, size_t *count) {
     return require(fit, "a record lies outside the text") ? records : NULL;
 }
 
-/* The GIL guards the two tables below. Without it they are left out, as threads would also fight
- * over the reference counts of the strings. */
-#ifndef Py_GIL_DISABLED
-
-/* Half of all Chinese words are one character. Their strings are made once and kept, as Python
- * does for Latin-1. */
-static PyObject *singles[0x10000];
-
-/* Most of the others have two characters. The latest of those are kept, by a hash of the two. */
-enum { PAIR_BITS = 14 };
-static struct {
-    uint32_t codes;
-    PyObject *string;
-} pairs[1 << PAIR_BITS];
-
-INLINE size_t pair_slot(uint32_t codes) {
-    return codes * UINT32_C(0x9E3779B1) >> (32 - PAIR_BITS);
+PyObject *pack_records(PyObject *Py_UNUSED(string), const Record *records, size_t count) {
+    return PyBytes_FromStringAndSize((const char *)records, (Py_ssize_t)(count * sizeof *records));
 }
 
-/* Starts to fetch the kept strings of a few records, whose cache misses then overlap. */
-INLINE void prefetch_strings(Text text, const Record *records, size_t count) {
-    if (text.width != 2) return;
-    const uint16_t *codes = text.data;
-    PyObject *const *places[BLOCK];
-    for (size_t index = 0; index < count; index++) {
-        uint32_t first = codes[records[index].start], last = codes[records[index].end - 1];
-        size_t slot = pair_slot(first << 16 | last);
-        PyObject *const *choices[] = {&pairs[slot].string, singles + first};
-        PREFETCH(places[index] = choices[records[index].end - records[index].start == 1]);
-    }
-    for (size_t index = 0; index < count; index++) PREFETCH(*places[index]);
-}
-
-INLINE PyObject *pair_of(uint32_t first, uint32_t second) {
-    uint32_t codes = first << 16 | second;
-    size_t slot = pair_slot(codes);
-    if (pairs[slot].codes != codes) {
-        PyObject *word = PyUnicode_New(2, 0xFFFF);
-        if (!word) return NULL;
-        PyUnicode_2BYTE_DATA(word)[0] = (Py_UCS2)first;
-        PyUnicode_2BYTE_DATA(word)[1] = (Py_UCS2)second;
-        Py_XSETREF(pairs[slot].string, word);
-        pairs[slot].codes = codes;
-    }
-    return Py_NewRef(pairs[slot].string);
-}
+/* Nearly all Chinese words have at most three characters. Their strings are kept, by a hash of the
+ * characters. A newcomer takes an occupied place only once in TURNS, so that the common words stay.
+ * The GIL guards the table. Without it nothing is kept, as threads would also fight over the
+ * reference counts of the strings. */
+#ifdef Py_GIL_DISABLED
+enum { KEPT_LENGTH = 0, KEPT_BITS = 1 };
 #else
-#define prefetch_strings(text, records, count) ((void)0)
+enum { KEPT_LENGTH = 3, KEPT_BITS = 15 };
 #endif
+enum { TURNS = 8 };
+static const uint64_t NOT_KEPT = UINT64_MAX;
 
-INLINE PyObject *substring(PyObject *string, Text text, size_t start, size_t end) {
-#ifndef Py_GIL_DISABLED
-    uint32_t first = character_at(text, start), last = character_at(text, end - 1);
-    if (end - start == 1 && first < Py_ARRAY_LENGTH(singles)) {
-        if (!singles[first]) singles[first] = PyUnicode_FromOrdinal((int)first);
-        return Py_XNewRef(singles[first]);
+typedef struct {
+    uint64_t key;
+    PyObject *string;
+} Kept;
+
+INLINE uint64_t key_of(Text text, Record record) {
+    size_t start = (size_t)record.start, length = (size_t)record.end - start;
+    uint64_t first = character_at(text, start), middle = character_at(text, start + length / 2);
+    uint64_t last = character_at(text, start + length - 1);
+    bool is_kept = (length <= KEPT_LENGTH) & ((first | middle | last) <= 0xFFFF);
+    return first | middle << 16 | last << 32 | (uint64_t)length << 48 | ((uint64_t)is_kept - 1);
+}
+
+INLINE Kept *place_of(uint64_t key) {
+    static Kept kept[1 << KEPT_BITS];
+    return kept + (key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - KEPT_BITS));
+}
+
+/* Makes the strings of at most BLOCK records. Those that are kept are taken first, with no branch
+ * to mispredict. Returns false if memory runs out, and then some of `out` are NULL. */
+INLINE bool take_strings(PyObject *string, Text text, const Record *records, size_t count,
+                         PyObject **out) {
+    uint64_t keys[BLOCK];
+    uint32_t hits[BLOCK], misses[BLOCK];
+    size_t hit_count = 0;
+    for (size_t index = 0; index < count; index++)
+        PREFETCH(place_of(keys[index] = key_of(text, records[index])));
+    for (size_t index = 0; index < count; index++) {
+        Kept kept = *place_of(keys[index]);
+        PREFETCH(out[index] = kept.string);
+        hits[hit_count] = misses[index - hit_count] = (uint32_t)index;
+        hit_count += kept.key == keys[index];
     }
-    if (end - start == 2 && first > 0xFF && (first | last) <= 0xFFFF) return pair_of(first, last);
-#endif
-    return PyUnicode_Substring(string, (Py_ssize_t)start, (Py_ssize_t)end);
+    for (size_t hit = 0; hit < hit_count; hit++) Py_INCREF(out[hits[hit]]);
+    bool has_memory = true;
+    for (size_t miss = 0; miss < count - hit_count; miss++) {
+        size_t index = misses[miss];
+        Kept *kept = place_of(keys[index]);
+        if (kept->key == keys[index]) { /* it came earlier in the block */
+            out[index] = Py_NewRef(kept->string);
+            continue;
+        }
+        out[index] = PyUnicode_Substring(string, (Py_ssize_t)records[index].start,
+                                         (Py_ssize_t)records[index].end);
+        has_memory &= out[index] != NULL;
+        static unsigned turn;
+        if (!out[index] || keys[index] == NOT_KEPT || (kept->string && ++turn % TURNS)) continue;
+        kept->key = keys[index];
+        Py_XSETREF(kept->string, Py_NewRef(out[index]));
+    }
+    return has_memory;
+}
+
+static bool make_strings(PyObject *string, const Record *records, size_t count, PyObject **out) {
+    Text text = text_of(string), wide = {text.data, 2, text.length};
+    return text.width == 2 ? take_strings(string, wide, records, count, out)
+                           : take_strings(string, text, records, count, out);
+}
+
+PyObject *list_strings(PyObject *string, const Record *records, size_t count) {
+    PyObject *list = PyList_New((Py_ssize_t)count);
+    for (size_t block = 0; list && block < count; block += BLOCK)
+        if (!make_strings(string, records + block, MIN(BLOCK, count - block),
+                          PySequence_Fast_ITEMS(list) + block))
+            Py_CLEAR(list);
+    return list;
 }
 
 PyObject *strings(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t given) {
@@ -89,25 +111,7 @@ PyObject *strings(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ss
     if (!require(given == 2, "expected a text and records") ||
         !(records = records_in_text(arguments, &count)))
         return NULL;
-    Text text = text_of(arguments[0]);
-    PyObject *list = PyList_New((Py_ssize_t)count);
-    for (size_t block = 0; list && block < count; block += BLOCK) {
-        /* Taking the single characters first spares a branch that no processor can predict. */
-        size_t order[BLOCK], size = MIN(BLOCK, count - block), front = 0;
-        prefetch_strings(text, records + block, size);
-        for (size_t index = 0; index < size; index++) {
-            order[front] = order[size - 1 - (index - front)] = index;
-            front += records[block + index].end - records[block + index].start == 1;
-        }
-        for (size_t place = 0; list && place < size; place++) {
-            Record record = records[block + order[place]];
-            PyObject *word =
-                substring(arguments[0], text, (size_t)record.start, (size_t)record.end);
-            PyList_SET_ITEM(list, (Py_ssize_t)(block + order[place]), word);
-            if (!word) Py_CLEAR(list);
-        }
-    }
-    return list;
+    return list_strings(arguments[0], records, count);
 }
 
 /* Appends a record for each character, and for each CRLF, from `start` to `end`. */
@@ -121,30 +125,40 @@ static Record *add_characters(Record *out, Text text, size_t start, size_t end) 
     return out;
 }
 
-PyObject *fill_gaps(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t given) {
-    size_t count, done = 0, missing = 0;
-    const Record *records;
-    if (!require(given == 2, "expected a text and records") ||
-        !(records = records_in_text(arguments, &count)))
-        return NULL;
-    Text text = text_of(arguments[0]);
-    for (size_t index = 0; index < count; done = (size_t)records[index++].end) {
-        if (!require((size_t)records[index].start >= done, "the records overlap")) return NULL;
-        missing += (size_t)records[index].start - done;
-    }
-    if (!(missing += text.length - done)) return Py_NewRef(arguments[1]);
+static PyObject *make_with_gaps(PyObject *string, const Record *records, size_t count,
+                                MakeResult *make) {
+    Text text = text_of(string);
+    size_t missing = text.length, done = 0;
+    for (size_t index = 0; index < count; index++)
+        missing -= (size_t)(records[index].end - records[index].start);
+    if (!missing) return make(string, records, count);
 
     Record *filled = allocate(count + missing, sizeof *filled), *out = filled;
     if (!filled) return NULL;
-    done = 0;
     for (size_t index = 0; index < count; done = (size_t)records[index++].end) {
         out = add_characters(out, text, done, (size_t)records[index].start);
         *out++ = records[index];
     }
     out = add_characters(out, text, done, text.length);
-    PyObject *bytes = PyBytes_FromStringAndSize((char *)filled, (char *)out - (char *)filled);
+    PyObject *result = make(string, filled, (size_t)(out - filled));
     free(filled);
-    return bytes;
+    return result;
+}
+
+PyObject *list_strings_and_gaps(PyObject *string, const Record *records, size_t count) {
+    return make_with_gaps(string, records, count, list_strings);
+}
+
+PyObject *fill_gaps(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t given) {
+    size_t count;
+    const Record *records;
+    if (!require(given == 2, "expected a text and records") ||
+        !(records = records_in_text(arguments, &count)))
+        return NULL;
+    for (size_t index = 1; index < count; index++)
+        if (!require(records[index].start >= records[index - 1].end, "the records overlap"))
+            return NULL;
+    return make_with_gaps(arguments[0], records, count, pack_records);
 }
 
 enum { START, END, TEXT, LABEL, SCORE, FIELDS };
@@ -217,25 +231,24 @@ PyObject *spans(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssiz
     if (!require(given == 4 && PyTuple_Check(arguments[2]), "expected a tuple of labels") ||
         !(records = records_in_text(arguments, &count)) || !read_slots(arguments[3], &span))
         return NULL;
-    Text text = text_of(arguments[0]);
-    PyObject *labels = arguments[2], *list = PyList_New((Py_ssize_t)count), *last_end = NULL;
+    PyObject *labels = arguments[2], *last_end = NULL;
+    for (size_t index = 0; index < count; index++)
+        if (!require(0 <= records[index].label && records[index].label < PyTuple_GET_SIZE(labels),
+                     "a record's label has no name"))
+            return NULL;
+    PyObject *list = list_strings(arguments[0], records, count); /* each gives way to its span */
     for (size_t index = 0; list && index < count; index++) {
         Record record = records[index];
-        PyObject *object = NULL;
-        if (index % BLOCK == 0) prefetch_strings(text, records + index, MIN(BLOCK, count - index));
-        if (require(0 <= record.label && record.label < PyTuple_GET_SIZE(labels),
-                    "a record's label has no name")) {
-            bool is_adjacent = index && records[index - 1].end == record.start;
-            PyObject *values[FIELDS] = {
-                is_adjacent ? Py_NewRef(last_end) : PyLong_FromLongLong(record.start),
-                PyLong_FromLongLong(record.end),
-                substring(arguments[0], text, (size_t)record.start, (size_t)record.end),
-                Py_NewRef(PyTuple_GET_ITEM(labels, record.label)),
-                isnan(record.score) ? Py_NewRef(Py_None) : PyFloat_FromDouble(record.score),
-            };
-            object = new_span(&span, values);
-            last_end = values[END];
-        }
+        bool is_adjacent = index && records[index - 1].end == record.start;
+        PyObject *values[FIELDS] = {
+            is_adjacent ? Py_NewRef(last_end) : PyLong_FromLongLong(record.start),
+            PyLong_FromLongLong(record.end),
+            PyList_GET_ITEM(list, (Py_ssize_t)index),
+            Py_NewRef(PyTuple_GET_ITEM(labels, record.label)),
+            isnan(record.score) ? Py_NewRef(Py_None) : PyFloat_FromDouble(record.score),
+        };
+        PyObject *object = new_span(&span, values);
+        last_end = values[END];
         PyList_SET_ITEM(list, (Py_ssize_t)index, object);
         if (!object) Py_CLEAR(list);
     }

@@ -2,6 +2,7 @@
  * way, but folding has left room for its final value. */
 #include <string.h>
 
+#include "trie.h"
 #include "versions.h"
 
 #ifdef HAS_NEON
@@ -90,14 +91,54 @@ INLINE void add_shares(int16_t *restrict out, const int16_t *restrict sums,
 #endif
 }
 
-/* For the shape of words, whose characters and bigrams take one pass. The shares of the next four
- * positions wait in registers, and the products hide the wait for the characters' rows. */
+/* A unit's look-ups, in three stages that each start to fetch what the next needs. */
+typedef struct {
+    const uint32_t *codes;
+    size_t available;
+    Trie characters;
+    Level pairs;
+    const int16_t *rows, *vectors;
+    Tally tally;
+} Stages;
+
+enum { PILOT_AHEAD = 32, NODE_AHEAD = 24, ROW_AHEAD = 8 }; /* units */
+
+INLINE void fetch_pilot(Stages *stages, Walk *walk, size_t unit) {
+    uint32_t next = code_or_none(stages->codes, unit + 1, stages->available);
+    PREFETCH(pilot_of(stages->pairs, walk->key[unit] = key_of(stages->codes[unit], next)));
+}
+
+INLINE void fetch_node(Stages *stages, Walk *walk, size_t unit, uint32_t *ids) {
+    PREFETCH(stages->pairs.nodes + (walk->slot[unit] = slot_of(stages->pairs, walk->key[unit])));
+    ids[unit] = trie_single(&stages->characters, stages->codes[unit]);
+}
+
+INLINE void fetch_rows(Stages *stages, Walk *walk, size_t unit, const uint32_t *ids) {
+    prefetch_row(stages->rows + ids[unit] * WORDS_SPAN, WORDS_SPAN);
+    uint32_t next = code_or_none(stages->codes, unit + 2, stages->available);
+    walk->bigrams[unit] =
+        visit(walk, stages->pairs.nodes, unit, (uint32_t)unit, next, &stages->tally);
+    PREFETCH(stages->vectors + walk->bigrams[unit] * GROUP);
+}
+
+/* The shares of the next four positions wait in registers. The look-ups run a few units ahead of
+ * the products, which then hide all the waiting for memory. */
 VERSIONED(add_characters_and_bigrams,
-          (const Template *characters, const uint32_t *character_ids, const Template *bigrams,
-           const uint32_t *bigram_ids, size_t count, int16_t *restrict sums),
-          (characters, character_ids, bigrams, bigram_ids, count, sums)) {
+          (const Network *network, Walk *restrict walk, const uint32_t *codes, size_t count,
+           size_t available, int16_t *restrict sums),
+          (network, walk, codes, count, available, sums)) {
     enum { H = WORDS_HIDDEN };
-    const int16_t *rows = characters->rows, *vectors = bigrams->rows;
+    const Template *characters = network->templates, *bigrams = characters + 1;
+    Stages stages = {
+        codes,        available, *characters->trie, bigrams->trie->levels[2], characters->rows,
+        bigrams->rows};
+    uint32_t ids[BLOCK];
+    for (size_t unit = 0; unit < MIN(PILOT_AHEAD, count); unit++) fetch_pilot(&stages, walk, unit);
+    for (size_t unit = 0; unit < MIN(NODE_AHEAD, count); unit++)
+        fetch_node(&stages, walk, unit, ids);
+    for (size_t unit = 0; unit < MIN(ROW_AHEAD, count); unit++)
+        fetch_rows(&stages, walk, unit, ids);
+
     const int16_t *weights = bigrams->projection;
     /* Each product rounds down. A position makes up for all of its own when it enters. */
     _Alignas(CACHE_LINE) int16_t done[H], a[H], b[H], c[H], d[H], entering[H];
@@ -107,12 +148,13 @@ VERSIONED(add_characters_and_bigrams,
         entering[lane] = 5 * HALF;
     }
     for (size_t unit = 0; unit < count; unit++, sums += H) {
-        size_t later = MIN(unit + ROWS_AHEAD, count - 1);
-        prefetch_row(rows + character_ids[later] * WORDS_SPAN, WORDS_SPAN);
-        PREFETCH(vectors + bigram_ids[MIN(unit + 4 * ROWS_AHEAD, count - 1)] * GROUP);
-        const int16_t *row = rows + character_ids[unit] * WORDS_SPAN;
+        if (unit + PILOT_AHEAD < count) fetch_pilot(&stages, walk, unit + PILOT_AHEAD);
+        if (unit + NODE_AHEAD < count) fetch_node(&stages, walk, unit + NODE_AHEAD, ids);
+        if (unit + ROW_AHEAD < count) fetch_rows(&stages, walk, unit + ROW_AHEAD, ids);
+        const int16_t *row = stages.rows + ids[unit] * WORDS_SPAN;
         int16_t factors[GROUP];
-        for (size_t at = 0; at < GROUP; at++) factors[at] = vectors[bigram_ids[unit] * GROUP + at];
+        for (size_t at = 0; at < GROUP; at++)
+            factors[at] = stages.vectors[walk->bigrams[unit] * (size_t)GROUP + at];
         add_shares(done, a, row, factors, weights);
         add_shares(a, b, row + H, factors, weights + H);
         add_shares(b, c, row + 2 * H, factors, weights + 2 * H);
@@ -126,6 +168,11 @@ VERSIONED(add_characters_and_bigrams,
         sums[2 * H + lane] = (int16_t)(sums[2 * H + lane] + c[lane] - 3 * HALF);
         sums[3 * H + lane] = (int16_t)(sums[3 * H + lane] + d[lane] - 4 * HALF);
     }
+    walk->trie = bigrams->trie;
+    walk->codes = codes;
+    walk->available = available;
+    walk->length = 2;
+    walk_aim(walk, stages.tally);
 }
 
 INLINE void add_rows_of(size_t hidden, size_t span, const Template *template, const uint32_t *ids,
@@ -150,17 +197,11 @@ INLINE void add_rows_of(size_t hidden, size_t span, const Template *template, co
                       projection + group * span, span, span);
 }
 
-INLINE void copy_bias(size_t hidden, size_t span, const int16_t *restrict bias, size_t count,
-                      int16_t *restrict sums) {
-    (void)span;
-    for (size_t position = 0; position < count; position++)
-        for (size_t at = 0; at < hidden; at += LANES)
-            FOR_EACH(lane, LANES) sums[position * hidden + at + lane] = bias[at + lane];
-}
-
 VERSIONED(set_to_bias, (const Network *network, size_t count, int16_t *restrict sums),
           (network, count, sums)) {
-    BY_SHAPE(copy_bias, network, network->bias, count, sums);
+    for (size_t at = 0, hidden = network->hidden; at < hidden; at += LANES)
+        for (size_t position = 0; position < count; position++) /* a fixed size needs no call */
+            memcpy(sums + position * hidden + at, network->bias + at, LANES * sizeof *sums);
 }
 
 VERSIONED(add_rows,
@@ -192,26 +233,7 @@ INLINE void add_four_rows(int16_t *restrict sums, const int16_t *restrict a,
         }
 }
 
-/* Four in five matches have two characters, and each takes one pass over the sums. */
-INLINE void add_pairs(size_t hidden, size_t span, const Template *template, const Walk *walk,
-                      int16_t *sums) {
-    size_t width = span + hidden, sources = template->sources;
-    const int16_t *firsts[MAX_SOURCES];
-    for (size_t source = 0; source < MAX_SOURCES; source++)
-        firsts[source] =
-            template->prepared + template->first_row[source] / (BANDS * PLACES) * width;
-#define ROW(source) firsts[source] + (walk->found_value[match] >> 8 * source & 0xFF) * width
-    for (size_t match = 0, found = walk->found; match < found; match++) {
-        int16_t *own = sums + walk->found_start[match] * hidden;
-        if (sources <= 2)
-            add_two_rows(own, ROW(0), ROW(1), width);
-        else
-            add_four_rows(own, ROW(0), ROW(1), ROW(2), ROW(3), width);
-    }
-#undef ROW
-}
-
-/* Adds a place's rows from all the sources, in one pass over the sums. */
+/* Adds the rows at `at` from all the sources, in one pass over the sums. */
 INLINE void add_sources(int16_t *sums, const int16_t *const rows[MAX_SOURCES], size_t sources,
                         size_t at, size_t span) {
     if (sources <= 2)
@@ -234,32 +256,74 @@ INLINE void add_wide_rows(size_t hidden, size_t span, Sums sums, size_t unit,
         wide[own] += (int16_t)(a[own] + b[own] + c[own] + d[own]);
 }
 
-INLINE void add_longer_words(size_t hidden, size_t span, const Template *template, const Walk *walk,
-                             Sums sums) {
-    size_t length = walk->length, sources = template->sources;
-    for (size_t match = 0; match < walk->found; match++) {
-        const int16_t *rows[MAX_SOURCES];
-        for (size_t source = 0; source < MAX_SOURCES; source++)
-            rows[source] = rows_of(template, span, source, walk->found_value[match], length);
-        for (size_t offset = 0, unit = walk->found_start[match]; offset < length;
-             offset++, unit++) {
-            size_t at = place_of(offset, length) * span;
-            if (length > SHORT_WORD && sums.long_words[unit] == LONG_WORDS) {
-                add_wide_rows(hidden, span, sums, unit, rows, at);
-                continue;
-            }
-            sums.long_words[unit] += length > SHORT_WORD;
-            add_sources(sums.narrow + unit * hidden, rows, sources, at, span);
+INLINE void add_by_unit(size_t hidden, size_t span, const Template *template, uint32_t value,
+                        size_t unit, size_t length, Sums sums) {
+    const int16_t *rows[MAX_SOURCES];
+    for (size_t source = 0; source < MAX_SOURCES; source++)
+        rows[source] = rows_of(template, span, source, value, length);
+    for (size_t offset = 0; offset < length; offset++, unit++) {
+        size_t at = place_of(offset, length) * span;
+        if (sums.long_words[unit] == LONG_WORDS) {
+            add_wide_rows(hidden, span, sums, unit, rows, at);
+        } else {
+            sums.long_words[unit]++;
+            add_sources(sums.narrow + unit * hidden, rows, template->sources, at, span);
         }
+    }
+}
+
+/* All but one in a hundred matches have at most this many characters. Their rows are added up
+ * ahead, so that each takes one pass over the sums. */
+enum { PREPARED_LENGTH = 5 };
+
+/* The values in a grade's prepared rows, for all the words that are shorter than `length`. */
+INLINE size_t prepared_before(size_t hidden, size_t span, size_t length) {
+    return (length - 2) * span + (length - 2) * (length - 1) / 2 * hidden;
+}
+
+/* Counts a long word on each of its units, unless the narrow sums lack room for it on one. */
+INLINE bool take_room(uint8_t *long_words, size_t length) {
+    bool has_room = true;
+    for (size_t unit = 0; unit < length; unit++) has_room &= long_words[unit] < LONG_WORDS;
+    for (size_t unit = 0; unit < length; unit++) long_words[unit] += has_room;
+    return has_room;
+}
+
+INLINE void add_whole_words(size_t hidden, size_t span, const Template *template, const Walk *walk,
+                            size_t length, Sums sums) {
+    size_t width = span + (length - 1) * hidden, sources = template->sources;
+    const int16_t *firsts[MAX_SOURCES], *rows[MAX_SOURCES];
+    for (size_t source = 0; source < MAX_SOURCES; source++)
+        firsts[source] = template->prepared +
+                         template->prepared_count * prepared_before(hidden, span, length) +
+                         template->first_row[source] / (BANDS * PLACES) * width;
+    for (size_t match = 0, found = walk->found; match < found; match++) {
+        size_t unit = walk->found_start[match];
+        uint32_t value = walk->found_value[match];
+        if (length > SHORT_WORD && !take_room(sums.long_words + unit, length)) {
+            add_by_unit(hidden, span, template, value, unit, length, sums);
+            continue;
+        }
+        UNROLLED(source, MAX_SOURCES)
+            rows[source] = firsts[source] + (value >> 8 * source & 0xFF) * width;
+        add_sources(sums.narrow + unit * hidden, rows, sources, 0, width);
     }
 }
 
 INLINE void add_matches_of(size_t hidden, size_t span, const Template *template, const Walk *walk,
                            Sums sums) {
-    if (walk->length == 2)
-        add_pairs(hidden, span, template, walk, sums.narrow);
-    else
-        add_longer_words(hidden, span, template, walk, sums);
+    switch (walk->length) { /* each with its loops unrolled */
+    case 2: add_whole_words(hidden, span, template, walk, 2, sums); break;
+    case 3: add_whole_words(hidden, span, template, walk, 3, sums); break;
+    case 4: add_whole_words(hidden, span, template, walk, 4, sums); break;
+    case PREPARED_LENGTH:
+        add_whole_words(hidden, span, template, walk, PREPARED_LENGTH, sums);
+        break;
+    default:
+        for (size_t match = 0; match < walk->found; match++)
+            add_by_unit(hidden, span, template, walk->found_value[match], walk->found_start[match],
+                        walk->length, sums);
+    }
 }
 
 VERSIONED(add_matches,
@@ -272,28 +336,37 @@ VERSIONED(add_matches,
  * for each dimension of the vectors would cost more in cache misses than it saves in products. */
 enum { PREPARED_VALUES = 1 << 14 };
 
+static int16_t *allocate_prepared(Template *template, size_t count, size_t values) {
+    char *memory = template->memory = calloc(count * values * sizeof(int16_t) + CACHE_LINE, 1);
+    template->prepared_count = count;
+    return template->prepared =
+               memory ? (int16_t *)(memory + -(uintptr_t)memory % CACHE_LINE) : NULL;
+}
+
+static bool prepare_words(size_t hidden, size_t span, Template *template, size_t grades) {
+    int16_t *out =
+        allocate_prepared(template, grades, prepared_before(hidden, span, PREPARED_LENGTH + 1));
+    for (size_t length = 2; out && length <= PREPARED_LENGTH; length++)
+        for (size_t grade = 0; grade < grades; grade++, out += span + (length - 1) * hidden) {
+            const int16_t *rows = template->rows + (grade * BANDS + length - 2) * PLACES * span;
+            for (size_t offset = 0; offset < length; offset++)
+                add_row(out + offset * hidden, rows + place_of(offset, length) * span, span);
+        }
+    return out;
+}
+
 bool prepare_rows(const Network *network, Template *template, size_t rows) {
     size_t hidden = network->hidden, span = network->size * hidden, width = template->width;
-    bool is_lexicon = template->kind == LEXICON || template->kind == RAW_LEXICON;
-    if (!is_lexicon && !template->projection) return true;
-    size_t count = is_lexicon ? rows / (BANDS * PLACES) : MIN(rows, PREPARED_VALUES * width / span);
-    size_t own_span = is_lexicon ? span + hidden : span;
-    char *memory = template->memory = calloc(count * own_span * sizeof(int16_t) + CACHE_LINE, 1);
-    if (!memory) return false;
-    template->prepared = (int16_t *)(memory + -(uintptr_t)memory % CACHE_LINE);
-    template->prepared_count = count;
-    for (size_t index = 0; index < count; index++) {
-        int16_t *row = template->prepared + index * own_span;
-        if (is_lexicon) {
-            const int16_t *first = template->rows + index * BANDS * PLACES * span;
-            add_row(row, first, span);
-            add_row(row + hidden, first + (PLACES - 1) * span, span);
-        }
-        for (size_t group = 0; !is_lexicon && group < width; group += GROUP)
-            add_group(row, template->rows + index * width + group,
+    if (template->kind == LEXICON || template->kind == RAW_LEXICON)
+        return prepare_words(hidden, span, template, rows / (BANDS * PLACES));
+    if (!template->projection || (template == network->templates + 1 && starts_like_words(network)))
+        return true;
+    int16_t *out = allocate_prepared(template, MIN(rows, PREPARED_VALUES * width / span), span);
+    for (size_t id = 0; out && id < template->prepared_count; id++)
+        for (size_t group = 0; group < width; group += GROUP)
+            add_group(out + id * span, template->rows + id * width + group,
                       template->projection + group * span, span, span);
-    }
-    return true;
+    return out;
 }
 
 VERSIONED(sum_windows, (const Network *network, uint32_t ids[][BLOCK], size_t count, int16_t *sums),

@@ -1,133 +1,118 @@
-/* A trie whose edges lie in hash tables, one for each depth past the first.
+/* A trie whose nodes lie in perfect hash tables, one for each depth past the first.
  *
- * A node at depth one is named by its character, and a deeper one by its slot. The time goes in
- * cache misses. A small filter spares most of those for edges that are not there, and a block's
- * walks advance in step, so that the others overlap.
- *
- * An edge's key holds its character and only the low bits of its parent. The other bits move its
- * home by a multiple of SPACING buckets, and no edge lies that far from its home. So a key that is
- * found is the edge's own. */
+ * A node at depth one is named by its character, and a deeper one by its slot. A node's key is its
+ * parent's name and its own character. The key's hash picks a bucket of a few keys, and the
+ * bucket's pilot is a number that sends each of them to a slot of its own, as in PTHash. So a
+ * look-up reads one node and takes no branch. A block's walks advance in step, so that their cache
+ * misses overlap. */
 #define _DEFAULT_SOURCE /* for madvise */
 #include <stdlib.h>
 #include <string.h>
 #if defined(__linux__)
 #include <sys/mman.h>
 #endif
-#if defined(__SSE2__)
-#include <emmintrin.h>
-#endif
 
-#include "versions.h"
-
-#ifdef HAS_NEON
-#include <arm_neon.h>
-#endif
+#include "trie.h"
 
 enum { MAX_NODES = 1 << 26, HUGE_PAGE = 1 << 21 };
-enum { CODE_BITS = 21, PARENT_BITS = 32 - CODE_BITS, SPACING = 16 };
+enum { BUCKET_SIZE = 3, ATTEMPTS = 8 };
 enum { AHEAD = 24 }; /* a processor drops the prefetches that it has no room for */
 
-INLINE uint32_t key_of(uint32_t parent, uint32_t code) { return (parent << CODE_BITS) + code + 1; }
+/* ---- Building. */
 
-INLINE uint32_t home_of(Level level, uint32_t parent, uint32_t key) {
-    uint32_t hash = (key ^ key >> 16) * UINT32_C(0x9E3779B1);
-    return (uint32_t)((uint64_t)hash * level.homes >> 32) + (parent >> PARENT_BITS) * SPACING;
-}
-
-/* What a key sets in its home's word of the filter. */
-INLINE uint32_t bits_of(uint32_t key) {
-    uint32_t hash = key * UINT32_C(0x85EBCA6B);
-    return UINT32_C(1) << (hash >> 27) | UINT32_C(1) << (hash >> 22 & 31);
-}
-
-/* The first way of a bucket that holds `key`, or WAYS if none does. */
-INLINE size_t way_of(const Bucket *bucket, uint32_t key) {
-#if defined(__SSE2__)
-    const __m128i *keys = (const __m128i *)bucket->keys, wanted = _mm_set1_epi32((int)key);
-    __m128i equal =
-        _mm_packs_epi32(_mm_cmpeq_epi32(keys[0], wanted), _mm_cmpeq_epi32(keys[1], wanted));
-    return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8(equal) | 1u << 2 * WAYS) / 2;
-#elif defined(HAS_NEON)
-    uint32x4_t low = vceqq_u32(vld1q_u32(bucket->keys), vdupq_n_u32(key));
-    uint32x4_t high = vceqq_u32(vld1q_u32(bucket->keys + 4), vdupq_n_u32(key));
-    uint8x8_t equal = vmovn_u16(vmovn_high_u32(vmovn_u32(low), high)); /* a byte for each way */
-    uint64_t bits = vget_lane_u64(vreinterpret_u64_u8(equal), 0);
-    return bits ? (size_t)__builtin_ctzll(bits) / 8 : WAYS;
-#else
-    size_t way = WAYS;
-    for (size_t other = WAYS; other--;) way = bucket->keys[other] == key ? other : way;
-    return way;
-#endif
-}
-
+/* Scratch for one level at a time. */
 typedef struct {
-    uint32_t exists, slot, value; /* the value is 0 where the edge does not exist */
-} Edge;
+    uint64_t *keys, *hashes; /* the hashes are in the order of their buckets */
+    uint32_t *bounds;        /* [bucket + 2] */
+    uint8_t *is_taken;       /* [slot] */
+} Work;
 
-/* Only a full bucket takes a branch, as whether an edge exists cannot be predicted. */
-INLINE Edge find_edge(Level level, uint32_t home, uint32_t key) {
-    for (uint32_t index = home;; index++) {
-        const Bucket *bucket = level.buckets + index;
-        uint32_t way = (uint32_t)way_of(bucket, key), missing = way / WAYS;
-        if (!(bucket->keys[WAYS - 1] & -missing) || index == home + SPACING - 1)
-            return (Edge){!missing, index * WAYS + way, bucket->values[way % WAYS] & (missing - 1)};
-    }
-}
-
-/* Returns false if the buckets near the edge's home are all full. */
-static bool insert(Level level, uint32_t parent, uint32_t code, uint32_t value, uint32_t *slot) {
-    uint32_t key = key_of(parent, code), home = home_of(level, parent, key);
-    for (uint32_t index = home; index < home + SPACING; index++) {
-        Bucket *bucket = level.buckets + index;
-        size_t way = way_of(bucket, 0);
-        if (way == WAYS) continue;
-        bucket->keys[way] = key;
-        bucket->values[way] = value;
-        level.filter[home] |= bits_of(key);
-        *slot = index * WAYS + (uint32_t)way;
-        return true;
+/* Finds a pilot that sends some hashes to free slots, and takes those. A hash may come twice. */
+static bool place_bucket(Level level, size_t bucket, uint64_t *hashes, size_t count,
+                         uint8_t *is_taken) {
+    for (size_t first = 0; first < count; first++)
+        for (size_t other = count; --other > first;)
+            if (hashes[other] == hashes[first]) hashes[other] = hashes[--count];
+    for (uint64_t pilot = 0; pilot <= UINT16_MAX; pilot++) {
+        uint8_t any = 0;
+        for (size_t index = 0; index < count; index++)
+            any |= is_taken[slot_with(level, hashes[index], pilot)];
+        if (any) continue;
+        size_t done = 0;
+        for (uint32_t slot; done < count && !is_taken[slot = slot_with(level, hashes[done], pilot)];
+             done++)
+            is_taken[slot] = true;
+        level.pilots[bucket] = (uint16_t)pilot;
+        if (done == count) return true;
+        while (done) is_taken[slot_with(level, hashes[--done], pilot)] = false;
     }
     return false;
 }
 
-static size_t buckets_of(Level level, size_t parents) {
-    return level.homes + ((parents >> PARENT_BITS) + 1) * SPACING;
+static bool find_pilots(Level level, Work work, size_t count) {
+    enum { LARGE = 2 * BUCKET_SIZE, CROWDED = 16 * BUCKET_SIZE };
+    uint32_t *bounds = memset(work.bounds, 0, (level.buckets + 2) * sizeof *bounds);
+    for (size_t index = 0; index < count; index++)
+        if (++bounds[below(level.buckets, work.keys[index] * level.factor) + 2] > CROWDED)
+            return false;
+    for (size_t bucket = 0; bucket < level.buckets; bucket++)
+        bounds[bucket + 2] += bounds[bucket + 1];
+    for (size_t index = 0; index < count; index++) {
+        uint64_t hash = work.keys[index] * level.factor;
+        work.hashes[bounds[below(level.buckets, hash) + 1]++] = hash;
+    }
+    memset(work.is_taken, false, level.slots);
+    for (size_t turn = LARGE; turn; turn--) /* the large buckets first, while there is room */
+        for (size_t bucket = 0; bucket < level.buckets; bucket++) {
+            size_t size = bounds[bucket + 1] - bounds[bucket];
+            if (MIN(size, LARGE) == turn &&
+                !place_bucket(level, bucket, work.hashes + bounds[bucket], size, work.is_taken))
+                return false;
+        }
+    return true;
 }
 
-/* Gives each level a table with `room` slots for each of its edges. Random reads in a large one
- * wait longer for the page's address than for the data, unless its pages are huge. */
-static bool allocate_levels(Trie *trie, size_t depths, size_t room) {
-    Level *first = trie->levels + 2, *end = trie->levels + depths;
-    size_t total = 0, parents = trie->single_count;
-    for (Level *level = first; level < end; level++) {
-        level->homes = (uint32_t)(room * level->edges / WAYS + 1);
-        total += buckets_of(*level, parents);
-        parents = buckets_of(*level, parents) * WAYS;
+/* Gives each of the keys a slot. Only a key that comes many times fails with every factor. */
+static bool place_keys(Level *level, Work work, size_t count) {
+    level->factor = 1;
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        level->factor *= UINT64_C(0x9E3779B97F4A7C15);
+        if (find_pilots(*level, work, count)) return true;
     }
-    size_t size = total * (sizeof(Bucket) + sizeof(uint32_t));
-    size_t alignment = size < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE;
-    free(trie->memory);
-    char *memory = trie->memory = calloc(size + 2 * alignment, 1);
-    if (!memory) return false;
-    Bucket *buckets = (Bucket *)(memory + -(uintptr_t)memory % alignment);
-#if defined(MADV_HUGEPAGE)
-    if (alignment == HUGE_PAGE) madvise(buckets, size + -size % HUGE_PAGE, MADV_HUGEPAGE);
-#endif
-    uint32_t *filter = (uint32_t *)(buckets + total);
-    parents = trie->single_count;
+    return false;
+}
+
+/* Sizes the levels, whose `slots` hold their numbers of keys so far. Random reads in a large table
+ * wait longer for the page's address than for the data, unless its pages are huge. */
+static bool allocate_levels(Trie *trie) {
+    Level *first = trie->levels + 2, *end = trie->levels + trie->depth + 1;
+    size_t slots = 0, buckets = 0;
     for (Level *level = first; level < end; level++) {
-        level->buckets = buckets;
-        level->filter = filter;
-        filter += buckets_of(*level, parents);
-        buckets += buckets_of(*level, parents);
-        parents = buckets_of(*level, parents) * WAYS;
+        buckets += level->buckets = level->slots / BUCKET_SIZE + 1;
+        slots += level->slots += level->slots / 6 + 4;
+    }
+    size_t size = slots * sizeof(Node) + buckets * sizeof(uint16_t);
+    size_t alignment = size < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE;
+    char *memory = trie->memory = calloc(size + alignment, 1);
+    if (!memory) return false;
+    memory += -(uintptr_t)memory % alignment;
+#if defined(MADV_HUGEPAGE)
+    if (alignment == HUGE_PAGE) madvise(memory, size - size % HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+    Node *nodes = (Node *)memory;
+    uint16_t *pilots = (uint16_t *)(nodes + slots);
+    for (Level *level = first; level < end; level++) {
+        level->nodes = nodes;
+        level->pilots = pilots;
+        nodes += level->slots;
+        pilots += level->buckets;
     }
     return true;
 }
 
 static void note_member(Trie *trie, uint32_t value, size_t length) {
     trie->shortest = MIN(trie->shortest, length);
-    if (length > trie->longest) trie->longest = length;
+    trie->longest = length;
     if (value > trie->max_value) trie->max_value = value;
     for (int source = 0; source < MAX_SOURCES; source++) {
         uint8_t grade = (uint8_t)(value >> 8 * source);
@@ -135,58 +120,109 @@ static void note_member(Trie *trie, uint32_t value, size_t length) {
     }
 }
 
+/* The stored entries of one depth. Entry `i` is node `i + 1`. */
 typedef struct {
-    uint32_t depth, name;
-} Node;
+    size_t first, stop;
+    size_t parent; /* of the entry before `first`, and then of the one before `stop` */
+} Entries;
 
-static bool insert_all(Trie *trie, Node *nodes, const uint32_t *parents, const uint32_t *codes,
-                       const uint32_t *values, size_t count) {
-    for (size_t entry = 0; entry < count; entry++) {
-        size_t later = MIN(entry + AHEAD, count - 1);
-        Level level = trie->levels[nodes[later + 1].depth];
-        uint32_t parent = nodes[parents[later]].name;
-        if (level.buckets)
-            PREFETCH(level.buckets + home_of(level, parent, key_of(parent, codes[later])));
+/* The entries of the next depth: all whose parents have come by now. */
+static Entries children_of(Entries parents, Text steps) {
+    Entries own = {parents.stop, parents.stop, parents.parent};
+    while (own.stop < steps.length && character_at(steps, own.stop) <= own.first - own.parent)
+        own.parent += character_at(steps, own.stop++);
+    return own;
+}
 
-        Node *node = nodes + entry + 1;
-        uint32_t code = codes[entry], value = values[entry];
-        if (node->depth == 1)
-            trie->singles[node->name = code] = value;
-        else if (!insert(trie->levels[node->depth], nodes[parents[entry]].name, code, value,
-                         &node->name))
-            return false;
-        if (value) note_member(trie, value, node->depth);
+static Node *node_for(Level level, uint64_t key) {
+    Node *node = level.nodes + slot_of(level, key);
+    node->edge |= key << KINDS;
+    return node;
+}
+
+/* `names` [node] has those of the depth before, and gets those of this one. */
+static bool fill_level(Trie *trie, size_t depth, StoredTrie stored, Entries parents, Level bigrams,
+                       uint32_t *names, Work work) {
+    Entries own = children_of(parents, stored.steps);
+    size_t count = own.stop - own.first, total = count;
+    for (size_t index = 0, parent = parents.parent; index < count; index++) {
+        uint32_t code = character_at(stored.codes, own.first + index);
+        parent += character_at(stored.steps, own.first + index);
+        work.keys[index] = key_of(names[parent], code);
+        if (depth > 2) trie->levels[depth - 1].nodes[names[parent]].edge |= 1u << code % KINDS;
     }
+    for (Node *node = bigrams.nodes; node && node < bigrams.nodes + bigrams.slots; node++)
+        if (node->value) work.keys[total++] = node->edge >> KINDS;
+    if (!place_keys(trie->levels + depth, work, total)) return false;
+
+    const Level level = trie->levels[depth];
+    names += own.first + 1;
+    for (size_t index = 0; index < count; index++) names[index] = slot_of(level, work.keys[index]);
+    for (size_t index = 0; index < count; index++) {
+        PREFETCH_TO_WRITE(level.nodes + names[MIN(index + AHEAD, count - 1)]);
+        uint32_t value = character_at(stored.values, own.first + index);
+        level.nodes[names[index]] = (Node){work.keys[index] << KINDS, value, 0};
+        if (value) note_member(trie, value, depth);
+    }
+    for (Node *node = bigrams.nodes; node && node < bigrams.nodes + bigrams.slots; node++)
+        if (node->value) node_for(level, node->edge >> KINDS)->bigram = node->value;
     return true;
 }
 
-static TrieStatus fill(Trie *trie, Node *nodes, const uint32_t *parents, const uint32_t *codes,
-                       const uint32_t *values, size_t count) {
-    size_t depths = 2;
-    for (size_t entry = 0; entry < count; entry++) {
-        if (parents[entry] > entry || codes[entry] >= CODE_POINTS) return TRIE_NOT_A_TREE;
-        nodes[entry + 1].depth = nodes[parents[entry]].depth + 1;
-        depths += nodes[entry + 1].depth == depths;
-        if (!parents[entry] && codes[entry] >= trie->single_count)
-            trie->single_count = codes[entry] + 1;
+static TrieStatus fill(Trie *trie, StoredTrie stored, Level bigrams, uint32_t *names, Work work) {
+    Entries entries = children_of((Entries){0}, stored.steps);
+    for (size_t entry = 0; entry < entries.stop; entry++) {
+        uint32_t value = character_at(stored.values, entry);
+        trie->singles[names[entry + 1] = character_at(stored.codes, entry)] = value;
+        if (value) note_member(trie, value, 1);
     }
-    trie->singles = calloc(trie->single_count + 1, sizeof *trie->singles);
-    trie->levels = calloc(depths, sizeof *trie->levels);
-    if (!trie->singles || !trie->levels) return TRIE_NO_MEMORY;
-    for (size_t node = 1; node <= count; node++) trie->levels[nodes[node].depth].edges++;
-    for (size_t room = 2; room <= 32; room *= 2) {
-        if (!allocate_levels(trie, depths, room)) return TRIE_NO_MEMORY;
-        if (insert_all(trie, nodes, parents, codes, values, count)) return TRIE_OK;
+    for (size_t depth = 2; depth <= trie->depth; depth++) {
+        if (!fill_level(trie, depth, stored, entries, depth == 2 ? bigrams : (Level){0}, names,
+                        work))
+            return TRIE_NOT_A_TREE;
+        entries = children_of(entries, stored.steps);
     }
-    return TRIE_NOT_A_TREE; /* only an edge that is given many times crowds its buckets so */
+    return TRIE_OK;
 }
 
-TrieStatus trie_build(Trie *trie, const uint32_t *parents, const uint32_t *codes,
-                      const uint32_t *values, size_t count) {
-    *trie = (Trie){.shortest = SIZE_MAX};
-    Node *nodes = count < MAX_NODES ? calloc(count + 1, sizeof *nodes) : NULL;
-    TrieStatus status = nodes ? fill(trie, nodes, parents, codes, values, count) : TRIE_NO_MEMORY;
-    free(nodes);
+/* Checks the entries, and finds the trie's depth and its highest first character. */
+static bool survey(Trie *trie, StoredTrie stored) {
+    for (Entries own = {0}; own.stop < stored.steps.length; trie->depth++) {
+        if ((own = children_of(own, stored.steps)).stop == own.first) return false;
+        for (size_t entry = own.first; entry < own.stop; entry++) {
+            uint32_t code = character_at(stored.codes, entry);
+            if (code >= CODE_POINTS) return false;
+            if (!trie->depth && code >= trie->single_count) trie->single_count = code + 1;
+        }
+    }
+    if (trie->depth < 2) trie->depth = 2;
+    return true;
+}
+
+TrieStatus trie_build(Trie *trie, StoredTrie stored, const Trie *bigrams) {
+    *trie = (Trie){.shortest = SIZE_MAX, .max_bigram = bigrams ? bigrams->max_value : 0};
+    const Level taken = bigrams ? bigrams->levels[2] : (Level){0};
+    if (stored.steps.length + taken.slots >= MAX_NODES) return TRIE_NO_MEMORY;
+    if (!survey(trie, stored)) return TRIE_NOT_A_TREE;
+    trie->singles = calloc(trie->single_count + 1, sizeof *trie->singles);
+    trie->levels = calloc(trie->depth + 1, sizeof *trie->levels);
+    if (!trie->singles || !trie->levels) return TRIE_NO_MEMORY;
+
+    size_t most = 0;
+    Entries own = children_of((Entries){0}, stored.steps);
+    for (size_t depth = 2; depth <= trie->depth; depth++) {
+        own = children_of(own, stored.steps);
+        trie->levels[depth].slots = own.stop - own.first + (depth == 2 ? taken.slots : 0);
+        if (trie->levels[depth].slots > most) most = trie->levels[depth].slots;
+    }
+    most += 4; /* and then twice as many bytes hold a level's slots, and as many words its bounds */
+    Work work = {malloc(most * sizeof *work.keys), malloc(most * sizeof *work.hashes),
+                 malloc(most * sizeof *work.bounds), malloc(2 * most)};
+    uint32_t *names = malloc((stored.steps.length + 1) * sizeof *names);
+    bool has_memory =
+        work.keys && work.hashes && work.bounds && work.is_taken && names && allocate_levels(trie);
+    TrieStatus status = has_memory ? fill(trie, stored, taken, names, work) : TRIE_NO_MEMORY;
+    free(work.keys), free(work.hashes), free(work.bounds), free(work.is_taken), free(names);
     return status;
 }
 
@@ -196,120 +232,53 @@ void trie_free(Trie *trie) {
     free(trie->memory);
 }
 
-/* Ends the walks whose next edge the filter rules out, and returns how many are left. */
-INLINE size_t keep_likely(Walk *walk, const uint32_t *filter, size_t count) {
-    uint32_t unseen[BLOCK];
-    for (size_t index = 0; index < count; index++)
-        unseen[index] = bits_of(walk->key[index]) & ~filter[walk->home[index]];
-    size_t kept = 0;
-    for (size_t index = 0; index < count; index++) {
-        walk->start[kept] = walk->start[index];
-        walk->key[kept] = walk->key[index];
-        walk->home[kept] = walk->home[index];
-        kept += !unseen[index];
-    }
-    return kept;
-}
+/* ---- Looking up. */
 
-/* Works out where the next edge of each walk would lie, and starts to fetch the first few. */
-INLINE void aim(Walk *walk) {
-    size_t count = walk->active;
-    while (count && walk->start[count - 1] + walk->length >= walk->available) count--;
-    walk->active = count = walk->length < walk->trie->longest ? count : 0;
-    if (!count) return;
-    const uint32_t *codes = walk->codes + walk->length; /* [start]: the character to follow */
+void walk_aim(Walk *walk, Tally tally) {
+    walk->found = tally.found;
+    if (!(walk->active = tally.active)) return;
     const Level level = walk->trie->levels[walk->length + 1];
-    if (count <= AHEAD) { /* these few misses overlap, and would only wait for the filter's */
-        for (size_t index = 0; index < count; index++) {
-            uint32_t key = walk->key[index] = key_of(walk->node[index], codes[walk->start[index]]);
-            PREFETCH(level.buckets + (walk->home[index] = home_of(level, walk->node[index], key)));
-        }
-        return;
+    for (size_t index = 0; index < tally.active; index++) {
+        walk->slot[index] = slot_of(level, walk->key[index]);
+        PREFETCH(level.nodes + walk->slot[index]);
     }
-    for (size_t index = 0; index < count; index++) walk->key[index] = codes[walk->start[index]];
-    for (size_t index = 0; index < count; index++) {
-        walk->key[index] = key_of(walk->node[index], walk->key[index]);
-        walk->home[index] = home_of(level, walk->node[index], walk->key[index]);
-    }
-    count = walk->active = keep_likely(walk, level.filter, count);
-    for (size_t index = 0; index < MIN(AHEAD, count); index++)
-        PREFETCH(level.buckets + walk->home[index]);
 }
 
-VERSIONED(walk_begin,
-          (Walk * walk, const Trie *trie, const uint32_t *codes, size_t count, size_t available),
-          (walk, trie, codes, count, available)) {
+void walk_begin(Walk *walk, const Trie *trie, const uint32_t *codes, size_t count,
+                size_t available) {
     walk->trie = trie;
     walk->codes = codes;
     walk->available = available;
     walk->length = 1;
-    walk->active = count;
-    uint32_t absent = (uint32_t)trie->single_count;
     for (size_t start = 0; start < count; start++) {
         walk->start[start] = (uint32_t)start;
-        walk->node[start] = MIN(codes[start], absent);
+        walk->key[start] = key_of(codes[start], code_or_none(codes, start + 1, available));
     }
-    aim(walk);
+    walk_aim(walk, (Tally){0, count});
 }
 
-/* Each result is written whether it is kept or not, so that no branch depends on the text. */
-VERSIONED(walk_step, (Walk * walk), (walk)) {
-    const Level level = walk->trie->levels[++walk->length];
-    size_t count = walk->active, found = 0, active = 0;
+void walk_step(Walk *walk) {
+    size_t length = ++walk->length, available = walk->available, count = walk->active;
+    const Node *nodes = walk->trie->levels[length].nodes;
+    const uint32_t *codes = walk->codes;
+    Tally tally = {0};
     for (size_t index = 0; index < count; index++) {
-        if (index + AHEAD < count) PREFETCH(level.buckets + walk->home[index + AHEAD]);
-        Edge edge = find_edge(level, walk->home[index], walk->key[index]);
-        walk->found_start[found] = walk->start[active] = walk->start[index];
-        walk->found_value[found] = edge.value;
-        walk->node[active] = edge.slot;
-        found += edge.value != 0;
-        active += edge.exists;
+        uint32_t start = walk->start[index], next = code_or_none(codes, start + length, available);
+        walk->bigrams[index] = visit(walk, nodes, index, start, next, &tally);
     }
-    walk->found = found;
-    walk->active = active;
-    aim(walk);
-}
-
-/* Works out where at most BLOCK members of two codes would lie, and starts to fetch a few. */
-INLINE void aim_at_pairs(Walk *walk, const Trie *trie, const uint32_t *firsts,
-                         const uint32_t *seconds, size_t count) {
-    walk->trie = trie;
-    if (!(walk->active = count = trie->longest < 2 ? 0 : count)) return;
-    const Level level = trie->levels[2];
-    uint32_t absent = (uint32_t)trie->single_count;
-    uint32_t *restrict keys = walk->key, *restrict homes = walk->home;
-    for (size_t index = 0; index < count; index++) {
-        uint32_t parent = MIN(firsts[index], absent);
-        keys[index] = key_of(parent, seconds[index]);
-        homes[index] = home_of(level, parent, keys[index]);
-    }
-    for (size_t index = 0; index < MIN(AHEAD, count); index++)
-        PREFETCH(level.buckets + homes[index]);
-}
-
-VERSIONED(bigrams_begin, (Walk * walk, const Trie *trie, const uint32_t *codes, size_t count),
-          (walk, trie, codes, count)) {
-    aim_at_pairs(walk, trie, codes, codes + 1, count);
-}
-
-VERSIONED(bigrams_finish, (Walk * walk, uint32_t *restrict values, size_t count),
-          (walk, values, count)) {
-    size_t index = 0, active = walk->active;
-    for (const Level level = active ? walk->trie->levels[2] : (Level){0}; index < active; index++) {
-        if (index + AHEAD < active) PREFETCH(level.buckets + walk->home[index + AHEAD]);
-        values[index] = find_edge(level, walk->home[index], walk->key[index]).value;
-    }
-    while (index < count) values[index++] = 0;
-    walk->active = 0;
+    walk_aim(walk, tally);
 }
 
 void trie_look_up_hashes(const Trie *trie, const uint32_t *hashes, size_t count, uint32_t *values) {
-    uint32_t highs[BLOCK], lows[BLOCK];
+    const Level level = trie->levels[2];
+    uint64_t keys[BLOCK];
+    uint32_t slots[BLOCK];
     for (size_t index = 0; index < count; index++) {
-        highs[index] = hashes[index] >> 20;
-        lows[index] = hashes[index] & 0xFFFFF;
+        keys[index] = key_of(hashes[index] >> 20, hashes[index] & 0xFFFFF);
+        PREFETCH(level.nodes + (slots[index] = slot_of(level, keys[index])));
     }
-    Walk walk;
-    aim_at_pairs(&walk, trie, highs, lows, count);
-    bigrams_finish(&walk, values, count);
+    for (size_t index = 0; index < count; index++) {
+        Node node = level.nodes[slots[index]];
+        values[index] = node.value & mask_of(node, keys[index]);
+    }
 }

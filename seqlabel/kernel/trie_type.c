@@ -1,18 +1,25 @@
 /* The Python type Trie. See interface.py. */
 #include "binding.h"
 
+static bool borrow_unsigned(Loans *loans, PyObject *array, size_t *count, Text *out) {
+    const void *data = borrow(loans, array, UNSIGNED, false, 1, count);
+    if (data) *out = (Text){data, (int)loans->views[loans->count - 1].itemsize, *count};
+    return data;
+}
+
 static PyObject *trie_new(PyTypeObject *type, PyObject *arguments, PyObject *Py_UNUSED(keywords)) {
-    PyObject *arrays[3];
-    if (!PyArg_ParseTuple(arguments, "OOO", arrays, arrays + 1, arrays + 2)) return NULL;
+    PyObject *steps, *codes, *values;
+    TrieObject *self = NULL, *bigrams = NULL;
+    if (!PyArg_ParseTuple(arguments, "OOO|O!", &steps, &codes, &values, &TrieType, &bigrams))
+        return NULL;
     Loans loans = {.count = 0};
     size_t count = ANY;
-    const uint32_t *parents, *codes, *values;
-    TrieObject *self = NULL;
-    if ((parents = borrow(&loans, arrays[0], UINT32, false, 1, &count)) &&
-        (codes = borrow(&loans, arrays[1], UINT32, false, 1, &count)) &&
-        (values = borrow(&loans, arrays[2], UINT32, false, 1, &count)) &&
+    StoredTrie stored;
+    if (borrow_unsigned(&loans, steps, &count, &stored.steps) &&
+        borrow_unsigned(&loans, codes, &count, &stored.codes) &&
+        borrow_unsigned(&loans, values, &count, &stored.values) &&
         (self = (TrieObject *)type->tp_alloc(type, 0))) {
-        TrieStatus status = trie_build(&self->trie, parents, codes, values, count);
+        TrieStatus status = trie_build(&self->trie, stored, bigrams ? &bigrams->trie : NULL);
         if (status == TRIE_NO_MEMORY) PyErr_NoMemory();
         require(status != TRIE_NOT_A_TREE, "the nodes are not a tree of characters");
         if (status != TRIE_OK) Py_CLEAR(self);

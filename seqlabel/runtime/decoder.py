@@ -4,8 +4,7 @@ Marks rule tags out before the best path is found, so no span is ever repaired. 
 decoder and the NumPy one here give the same spans.
 """
 
-import functools
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,10 +13,13 @@ from seqlabel.arrays import Bools, Floats
 from seqlabel.runtime.folded import FoldedScorer
 from seqlabel.runtime.scorer import Scorer
 from seqlabel.text.marks import JOIN
-from seqlabel.text.protect import character_classes
+from seqlabel.text.protect import character_classes, settle
 from seqlabel.text.records import Records, records_of
 from seqlabel.text.rows import Layout, Rows
 from seqlabel.text.tags import Tagset
+
+if TYPE_CHECKING:
+    from seqlabel.kernel import interface
 
 
 class Decoder:
@@ -69,13 +71,16 @@ class Decoder:
                 return found
         return self._decode_in_numpy(scores, layout, weigh)
 
-    def shortcut(self, technical: bool) -> Callable[[str, bool], Records | None] | None:
-        """Return one call of the kernel that marks and decodes a text, or gives None if it cannot.
-        On a title, the usual calls in Python would take as long as the network."""
-        if not (self._compiled and self._network and self.scorer.has_probabilities):
+    def shortcut(self, technical: bool, longest: int) -> "interface.WordSplitter | None":
+        """Return what marks and decodes a text in one call of the kernel, if anything can. On a
+        title, the usual calls in Python would take as long as the network."""
+        if not (
+            kernel.native and self._compiled and self._network and self.scorer.has_probabilities
+        ):
             return None
-        call = self._compiled.mark_and_decode
-        return functools.partial(call, self._network, character_classes(), technical)
+        return kernel.native.WordSplitter(
+            self._compiled, self._network, character_classes(), settle, technical, longest
+        )
 
     def _decode_in_numpy(self, scores: Floats, layout: Layout, weigh: bool) -> Records:
         from seqlabel.chain import Chain

@@ -22,7 +22,7 @@ from seqlabel.text.units import Units
 if TYPE_CHECKING:
     from seqlabel.kernel import interface
 
-NGRAM, LEXICON, RAW_LEXICON, HASHED, PREFIX, SHAPE, LAYOUT = range(7)  # the kernel's templates
+NGRAM, BIGRAM, LEXICON, RAW_LEXICON, HASHED, PREFIX, SHAPE, LAYOUT = range(8)  # as in the kernel
 
 _MAX_EMBEDDERS = 16
 
@@ -89,10 +89,13 @@ def obstacle_to_folding(data: ModelData, unit: str) -> str | None:
 
 def compile_network(data: ModelData, folded: Folded) -> "interface.Network":
     assert kernel.native
+    features = [*data.features.values()]
     templates = [
         template
-        for name, feature in data.features.items()
-        for template in _templates(feature, folded.tables[name])
+        for name, feature, following in zip(
+            data.features, features, [*features[1:], None], strict=True
+        )
+        for template in _templates(feature, following, folded.tables[name])
     ]
     return kernel.native.Network(
         data.normaliser.table,
@@ -105,8 +108,13 @@ def compile_network(data: ModelData, folded: Folded) -> "interface.Network":
     )
 
 
-def _templates(feature: Feature, table: FoldedTable) -> "Iterator[interface.Template]":
-    if isinstance(feature, Ngram):
+def _templates(
+    feature: Feature, following: Feature | None, table: FoldedTable
+) -> "Iterator[interface.Template]":
+    if isinstance(feature, Ngram) and feature.order == 2 and isinstance(following, Lexicon):
+        trie = following.words.compiled_with(feature.vocabulary)
+        yield BIGRAM, trie, 2, table.rows, table.projection, None
+    elif isinstance(feature, Ngram):
         yield NGRAM, feature.vocabulary.compiled, feature.order, table.rows, table.projection, None
     elif isinstance(feature, Hashed):
         kind, trie = PREFIX if feature.is_prefix else HASHED, feature.vocabulary.compiled

@@ -40,14 +40,15 @@ def character_classes() -> bytes:
 
 def protect(text: str) -> bytearray:
     """The marks of `text` before any model has seen it."""
-    if kernel.native:
-        marks = kernel.native.mark(text, character_classes())
-        if UNSURE not in marks:
-            return marks
-    else:
-        marks = bytearray([UNSURE]) * len(text)
+    native = kernel.native
+    marks = native.mark(text, character_classes()) if native else bytearray([UNSURE]) * len(text)
+    if UNSURE in marks:
+        settle(text, marks)
+    return marks
 
+
+def settle(text: str, marks: bytearray) -> None:
+    """Replace the UNSURE marks."""
     from seqlabel.text import patterns  # slow to import, and most text never needs it
 
     patterns.settle(text, marks)
-    return marks

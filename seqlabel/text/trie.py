@@ -31,9 +31,23 @@ class Matches(NamedTuple):
 class Trie:
     def __init__(self, parents: Ints, codes: Ints, values: Ints) -> None:
         """Entry `i` describes node `i + 1`. A value of 0 means that no string ends there."""
-        self.parents = parents.astype(np.uint32, copy=False)
-        self.codes = codes.astype(np.uint32, copy=False)
-        self.values = values.astype(np.uint32, copy=False)
+        steps: Ints = np.ediff1d(parents, to_begin=parents[:1])  # small, as the parents ascend
+        # The kernel reads these as they are stored. Only NumPy needs the wider arrays below.
+        self._stored = {"steps": compact(steps), "codes": compact(codes), "values": compact(values)}
+        self._with_bigrams: tuple[Trie, interface.Trie] | None = None
+        self.depths = _depths(parents, values)
+
+    @functools.cached_property
+    def parents(self) -> Ints:
+        return np.cumsum(self._stored["steps"], dtype=np.uint32)
+
+    @functools.cached_property
+    def codes(self) -> Ints:
+        return self._stored["codes"].astype(np.uint32, copy=False)
+
+    @functools.cached_property
+    def values(self) -> Ints:
+        return self._stored["values"].astype(np.uint32, copy=False)
 
     @classmethod
     def of(cls, words: Sequence[str], values: Ints) -> "Trie":
@@ -121,33 +135,24 @@ class Trie:
     @functools.cached_property
     def compiled(self) -> "interface.Trie":
         assert kernel.native
-        return kernel.native.Trie(self.parents, self.codes, self.values)
+        return kernel.native.Trie(*self._stored.values())
 
-    @functools.cached_property
-    def depths(self) -> range:
-        """The lengths from the shortest member's to the longest path's."""
-        if not self.values.any():
-            return range(0)
-        first_member = int(np.argmax(self.values != 0)) + 1
-        return range(self._depth(first_member), self._depth(len(self.codes)) + 1)
-
-    def _depth(self, node: int) -> int:
-        depth = 0
-        while node:
-            node, depth = int(self.parents[node - 1]), depth + 1
-        return depth
+    def compiled_with(self, bigrams: "Trie") -> "interface.Trie":
+        """Return a compiled trie that also holds the ids of a vocabulary of bigrams, so that one
+        look-up serves both. From then on it is `compiled` too, which saves a copy."""
+        assert kernel.native
+        if not (pair := self._with_bigrams) or pair[0] is not bigrams:
+            taken = kernel.native.Trie(*bigrams.arrays().values())
+            pair = self._with_bigrams = bigrams, kernel.native.Trie(*self._stored.values(), taken)
+            self.compiled = pair[1]
+        return pair[1]
 
     @functools.cached_property
     def _keys(self) -> Ints:
         return self.parents.astype(np.int64) << _CODE_BITS | self.codes
 
     def arrays(self) -> Arrays:
-        steps: Ints = np.ediff1d(self.parents, to_begin=self.parents[:1])  # small: parents ascend
-        return {
-            "steps": compact(steps),
-            "codes": compact(self.codes),
-            "values": compact(self.values),
-        }
+        return self._stored
 
     @classmethod
     def restore(cls, arrays: Arrays) -> "Trie":
@@ -161,3 +166,17 @@ class Trie:
         ):
             raise ValueError("a vocabulary is not a sorted tree of characters")
         return cls(parents, codes, values)
+
+
+def _depths(parents: Ints, values: Ints) -> range:
+    """Return the lengths from the shortest member's to the longest path's."""
+
+    def depth_of(node: int) -> int:
+        depth = 0
+        while node:
+            node, depth = int(parents[node - 1]), depth + 1
+        return depth
+
+    if not values.any():
+        return range(0)
+    return range(depth_of(int(np.argmax(values != 0)) + 1), depth_of(len(parents)) + 1)

@@ -8,7 +8,16 @@ import numpy as np
 
 from seqlabel.chunking import Passage
 from seqlabel.kernel import native
-from seqlabel.runtime.folded import HASHED, LAYOUT, LEXICON, NGRAM, PREFIX, RAW_LEXICON, SHAPE
+from seqlabel.runtime.folded import (
+    BIGRAM,
+    HASHED,
+    LAYOUT,
+    LEXICON,
+    NGRAM,
+    PREFIX,
+    RAW_LEXICON,
+    SHAPE,
+)
 from seqlabel.text import gaps, markup, protect
 from seqlabel.text.records import fill_gaps, records_of, relabelled, spans_of, strings_of
 from seqlabel.text.tags import WORD_TAGS
@@ -59,30 +68,40 @@ class Arguments(Draw):
             return native.mark(text, protect.character_classes())
         return bytearray(self.ints(np.uint8, len(text), low=0, high=self.of([4, 5, 256])))
 
-    def trie(self, lengths, high):
+    def trie(self, lengths, high, *bigrams):
         sizes = [self.size(self.of(lengths)) for _ in range(self.of([0, 3, 40]))]
         letters = (self.random.integers(self.of([1, 3, len(_LETTERS)]), size=n) for n in sizes)
         words = sorted({"".join(_LETTERS[at] for at in own) for own in letters} - {""})
         trie = Trie.of(words, self.random.integers(1, high + 1, len(words)))
-        return native.Trie(*map(self.spoilt, (trie.parents, trie.codes, trie.values)))
+        return native.Trie(*map(self.spoilt, trie.arrays().values()), *bigrams)
 
     def template(self, kind, span):
         length = self.size(self.of([1, 2, 3, 32]))
         if kind in (LEXICON, RAW_LEXICON):
             firsts = self.spoilt(np.arange(self.size(self.of([1, 2, 4]))) * 48)
             rows = self.ints(np.int16, 48 * len(firsts), span)
-            return kind, self.trie([2, 3, 5, 32], 3), 0, rows, None, firsts
+            return kind, self.lexicon, 0, rows, None, firsts
         trie, count = self.trie([length if kind == NGRAM else 2], 9), 961 if kind >= SHAPE else 10
+        trie = self.of([self.lexicon, self.lexicon, trie]) if kind == BIGRAM else trie
         width = self.of([span, self.size(4), self.size(12)])
         projection = None if width == span else self.ints(np.int16, width, span)
         return kind, trie, length, self.ints(np.int16, count, width), projection, None
 
     def network(self, kinds, tags, size):
         hidden = self.size(self.of([32, 32, 64, 96, 128]))
-        chosen = [self.of(range(7) if self.seldom() else kinds) for _ in range(self.below(4))]
+        chosen = [self.of(range(8) if self.seldom() else kinds) for _ in range(self.below(4))]
+        self.lexicon = self.trie([2, 3, 4, 5, 32], 3, *[self.trie([2], 9)] * self.below(2))
+        templates = [self.template(kind, size * hidden) for kind in chosen]
+        if BIGRAM in kinds and self.below(2):  # as the bundled models of words begin
+            rows, vectors, weights = (
+                self.ints(np.int16, *each)
+                for each in [(10, size * hidden), (10, 4), (4, size * hidden)]
+            )
+            characters = NGRAM, self.trie([1], 9), 1, rows, None, None
+            templates[:0] = characters, (BIGRAM, self.lexicon, 2, vectors, weights, None)
         return native.Network(
             self.of(_NORMALISERS),
-            [self.template(kind, size * hidden) for kind in chosen],
+            templates,
             self.size(size),
             self.ints(np.int16, hidden),
             self.ints(np.int16, tags, hidden),
@@ -96,15 +115,22 @@ class Arguments(Draw):
 
     def decode(self, scores, tags, text, marks, tokens, grains=1):
         transitions = self.of([self.floats(tags + 1, tags + 1), np.zeros((tags + 1, tags + 1))])
-        if tags == 4 and self.below(2):
-            transitions = np.where(WORD_TAGS.allowed_transitions, 0, -np.inf)
-        transitions = np.tile(transitions, (self.size(grains), 1))
         kinds = self.ints(np.uint8, tags, low=self.below(2), high=self.of([2, 4]))
-        labels = self.ints(np.int32, tags, low=0, high=2)
-        decoder = native.Decoder(transitions, self.floats(9, tags), kinds, labels, self.below(2))
+        labels, penalties = self.ints(np.int32, tags, low=0, high=2), self.floats(9, tags)
+        if tags == 4 and self.below(4):
+            transitions = np.where(WORD_TAGS.allowed_transitions, transitions, -np.inf)
+            kinds, labels = WORD_TAGS.kinds, WORD_TAGS.label_numbers
+            penalties = np.where(WORD_TAGS.allowed_by_marks, 0, -np.inf).reshape(9, 4)
+        transitions = np.tile(transitions, (self.size(grains), 1))
+        decoder = native.Decoder(transitions, penalties, kinds, labels, self.below(2))
         bounds = self.of([None, self.records(text), 2 * self.records(text)])
-        if marks and self.below(2):
-            decoder.mark_and_decode(scores, protect.character_classes(), True, text, True)
+        if marks and isinstance(scores, native.Network) and self.below(2):
+            settle = self.of([protect.settle, lambda *_: None, lambda _, marks: marks.clear()])
+            classes = protect.character_classes()[self.seldom() :]
+            splitter = native.WordSplitter(decoder, scores, classes, settle, self.below(2), 4096)
+            splitter.records(text, True)
+            splitter.split(text)
+            assert "".join(splitter.split_with_spaces(text) or text) == text
         found = decoder.decode(scores, text, marks, bounds, tokens, self.of([False, True]))
         relabelled([*spans_of(text, found or b"", ("A", "B")), *[text] * self.seldom()], "C")
 
@@ -112,7 +138,7 @@ class Arguments(Draw):
 def _characters(draw):
     tags, grains = draw.of([(4, 1), (4, 1), (4, 2), (4, 3), (1, 1), (13, 1)])
     size = draw.of([1, 2, 5, 7, 5, 255])
-    network = draw.network([NGRAM, LEXICON, RAW_LEXICON], grains * tags, size)
+    network = draw.network([NGRAM, BIGRAM, LEXICON, RAW_LEXICON], grains * tags, size)
     text = draw.text(_LETTERS)
     codes = draw.spoilt(code_points(text))
     network.score(codes, None, draw.lengths(len(text)), draw.floats(len(text), grains * tags))

@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from seqlabel.runtime.folded import HASHED, LEXICON, NGRAM, SHAPE
+from seqlabel.runtime.folded import BIGRAM, HASHED, LEXICON, NGRAM, SHAPE
 from seqlabel.text.gaps import character_classes
 from seqlabel.text.records import fill_gaps, records_of, relabelled, spans_of, strings_of
 from seqlabel.text.span import Frame, Span
 from seqlabel.text.units import CODE_POINTS, code_points
 
 
-def trie(native, parents, codes, values):
-    return native.Trie(*(np.array(each, np.uint32) for each in (parents, codes, values)))
+def trie(native, steps, codes, values, *bigrams):
+    return native.Trie(*(np.array(each, np.uint32) for each in (steps, codes, values)), *bigrams)
 
 
 def network(native, **changes):
@@ -74,6 +74,13 @@ def test_sizes_that_disagree_are_refused(native, changes):
 def test_an_id_with_no_row_is_refused(native, nodes, rest):
     with pytest.raises(ValueError, match="row"):
         network(native, templates=[(NGRAM if rest[0] else LEXICON, trie(native, *nodes), *rest)])
+
+
+def test_a_bigram_with_no_row_is_refused(native):
+    both = trie(native, [], [], [], trie(native, [0, 1], [97, 98], [0, 2]))
+    network(native, templates=[(BIGRAM, both, 2, rows(3), None, None)])
+    with pytest.raises(ValueError, match="row"):
+        network(native, templates=[(BIGRAM, both, 2, rows(2), None, None)])
 
 
 def test_a_token_with_no_row_is_refused(native):

@@ -125,18 +125,17 @@ class Tokenizer:
         """`cut`, as a list."""
         if len(args) != 1 or kwargs or type(text := args[0]) is not str or len(text) > STRETCH:
             return list(self.cut(*args, **kwargs))
-        # On a title, each call in Python takes a few percent of the time.
-        shortcut, native = (self._loaded or self._load()).shortcut, kernel.native
-        if shortcut and native and (words := shortcut(text, False)):
-            return native.strings(text, native.fill_gaps(text, words))
-        return strings_of(text, self._tokens(text, True))
+        shortcut = (self._loaded or self._load()).shortcut
+        return (shortcut and shortcut.split_with_spaces(text)) or strings_of(
+            text, self._tokens(text, True)
+        )
 
     def lcut_for_search(self, *args: Any, **kwargs: Any) -> list[str]:
         """`cut_for_search`, as a list."""
         if len(args) != 1 or kwargs or type(text := args[0]) is not str or len(text) > STRETCH:
             return list(self.cut_for_search(*args, **kwargs))
         segmenter, native = self._loaded or self._load(), kernel.native
-        if (shortcut := segmenter.shortcut) and native and (words := shortcut(text, False)):
+        if (shortcut := segmenter.shortcut) and native and (words := shortcut.records(text, False)):
             words, listed = native.fill_gaps(text, words), segmenter.compiled_words
             return native.strings(text, native.add_inner_words(text, words, listed))
         return strings_of(text, self._search_tokens(text, True))

@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Iterable
 
-from seqlabel import kernel
 from seqlabel.arrays import Bools, Ints
 from seqlabel.errors import OptionError
 from seqlabel.features import lexicon
@@ -66,22 +65,19 @@ class WordPredictor(SpanPredictor):
 
             self._search = SearchWords(data, self._decoders)
         is_plain = not (self._forced or self._patterns or self._joins_lines or self._search)
-        self.shortcut = self._decoders[0].shortcut(self.options.technical) if is_plain else None
+        shortcut = self._decoders[0].shortcut(self.options.technical, batching.STRETCH)
+        self.shortcut = shortcut if is_plain else None
 
     @classmethod
     def allowed_transitions(cls, recipe: Recipe) -> Bools:
         return grains.allowed_transitions(cls.options_of(recipe).count)
 
     def split(self, text: str) -> list[str]:
-        shortcut, native = self.shortcut, kernel.native
-        if shortcut and native and len(text) <= batching.STRETCH:  # with no more calls than needed
-            return native.strings(text, shortcut(text, False) or super().records(text))
-        return super().split(text)
+        return (self.shortcut and self.shortcut.split(text)) or super().split(text)
 
     def records(self, text: str, bounds: Records | None = None, weigh: bool = False) -> Records:
-        if self.shortcut is not None and len(text) <= batching.STRETCH:
-            return self.shortcut(text, weigh) or super().records(text, bounds, weigh)
-        return super().records(text, bounds, weigh)
+        found = self.shortcut and self.shortcut.records(text, weigh)
+        return found or super().records(text, bounds, weigh)
 
     def find(self, text: str, bounds: Records | None, weigh: bool) -> Iterable[Records]:
         if self._joins_lines and has_lines(text):

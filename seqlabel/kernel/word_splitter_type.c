@@ -1,0 +1,93 @@
+/* The Python type WordSplitter, which cuts a whole text into words in one call. See interface.py.
+ */
+#include "binding.h"
+
+typedef struct {
+    PyObject_HEAD
+    PyObject *arguments; /* keeps the rest alive */
+    PyObject *decoder, *network, *settle;
+    const uint8_t *classes;
+    int is_technical;
+    Py_ssize_t longest;
+} WordSplitterObject;
+
+/* Leaves what the classes do not settle to the patterns, in Python. */
+static bool mark(const WordSplitterObject *self, PyObject *string, uint8_t *marks) {
+    Text text = text_of(string);
+    if (!mark_plain(text, self->classes, marks)) {
+        PyObject *copy = PyByteArray_FromStringAndSize((char *)marks, (Py_ssize_t)text.length);
+        PyObject *result =
+            copy ? PyObject_CallFunctionObjArgs(self->settle, string, copy, NULL) : NULL;
+        bool is_settled = result && require((size_t)PyByteArray_GET_SIZE(copy) == text.length,
+                                            "the marks do not fit the text");
+        if (is_settled) memcpy(marks, PyByteArray_AS_STRING(copy), text.length);
+        Py_XDECREF(result);
+        Py_XDECREF(copy);
+        if (!is_settled) return false;
+    }
+    if (self->is_technical) mark_technical(text, marks);
+    return true;
+}
+
+static PyObject *cut(PyObject *object, PyObject *string, bool is_weighed, MakeResult *make) {
+    const WordSplitterObject *self = (WordSplitterObject *)object;
+    if (!PyUnicode_Check(string) || PyUnicode_GET_LENGTH(string) > self->longest) Py_RETURN_NONE;
+    Scratch scratch;
+    uint8_t *marks = scratch_take(&scratch, text_of(string).length);
+    if (!marks) return PyErr_NoMemory();
+    PyObject *result = mark(self, string, marks) ? decode_text(self->decoder, self->network, string,
+                                                               marks, is_weighed, make)
+                                                 : NULL;
+    scratch_free(&scratch);
+    return result;
+}
+
+static PyObject *split(PyObject *self, PyObject *string) {
+    return cut(self, string, false, list_strings);
+}
+
+static PyObject *split_with_spaces(PyObject *self, PyObject *string) {
+    return cut(self, string, false, list_strings_and_gaps);
+}
+
+static PyObject *records(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
+    if (!require(count == 2, "expected a text and whether to weigh")) return NULL;
+    return cut(self, arguments[0], arguments[1] == Py_True, pack_records);
+}
+
+static PyObject *word_splitter_new(PyTypeObject *type, PyObject *arguments,
+                                   PyObject *Py_UNUSED(keywords)) {
+    WordSplitterObject *self = (WordSplitterObject *)type->tp_alloc(type, 0);
+    if (!self) return NULL;
+    self->arguments = Py_NewRef(arguments);
+    Py_ssize_t size;
+    if (!PyArg_ParseTuple(arguments, "O!O!y#Opn", &DecoderType, &self->decoder, &NetworkType,
+                          &self->network, &self->classes, &size, &self->settle, &self->is_technical,
+                          &self->longest) ||
+        !require(size == 0x10000, "the classes do not cover the first plane") ||
+        !network_fits(self->decoder, self->network, false))
+        Py_CLEAR(self);
+    return (PyObject *)self;
+}
+
+static void word_splitter_dealloc(PyObject *self) {
+    Py_DECREF(((WordSplitterObject *)self)->arguments);
+    Py_TYPE(self)->tp_free(self);
+}
+
+static PyMethodDef word_splitter_methods[] = {
+    {"records", FAST_CALL(records), METH_FASTCALL, NULL},
+    {"split", split, METH_O, NULL},
+    {"split_with_spaces", split_with_spaces, METH_O, NULL},
+    {0},
+};
+
+PyTypeObject WordSplitterType = {
+    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
+    .tp_name = "_seqlabel_kernel.WordSplitter",
+    .tp_basicsize = sizeof(WordSplitterObject),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_new = word_splitter_new,
+    .tp_dealloc = word_splitter_dealloc,
+    .tp_methods = word_splitter_methods,
+};
