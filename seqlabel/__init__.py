@@ -75,7 +75,8 @@ _EXPORTS = {
     "distilling": ["distill"],
     "document": ["Document"],
     "evaluation": ["Mistake", "evaluate", "mistakes"],
-    "model": ["Model", "load"],
+    "loading": ["load"],
+    "model": ["Model"],
     "pipeline": ["Pipeline", "analyze"],
     "pretraining": ["pretrain"],
     "runtime.table": ["SpanTable"],
@@ -99,7 +100,8 @@ if TYPE_CHECKING:
     from seqlabel.distilling import distill
     from seqlabel.document import Document
     from seqlabel.evaluation import Mistake, evaluate, mistakes
-    from seqlabel.model import Model, load
+    from seqlabel.loading import load
+    from seqlabel.model import Model
     from seqlabel.pipeline import Pipeline, analyze
     from seqlabel.pretraining import pretrain
     from seqlabel.runtime.table import SpanTable
@@ -143,6 +145,6 @@ def sentences(text: str) -> list[str]:
 
 @functools.cache
 def _shared(name: str) -> "Model":
-    from seqlabel.model import shared
+    from seqlabel.loading import shared
 
     return shared(name)

@@ -7,8 +7,9 @@ from typing import Any
 
 from seqlabel.corpus.wordlist import read_entries
 from seqlabel.errors import OptionError
+from seqlabel.loading import loaded
 from seqlabel.metrics.bootstrap import Counts
-from seqlabel.model import Model, loaded
+from seqlabel.model import Model
 from seqlabel.paths import AnyCorpus, AnyPath, corpus_path
 from seqlabel.tasks.base.differences import differences
 from seqlabel.tasks.base.evaluate import Evaluator, ScoreOptions, SpanPair

@@ -1,8 +1,7 @@
-"""A trained model, and loading one."""
+"""A trained model."""
 
 import copy
 import dataclasses
-import functools
 import operator
 import os
 import re
@@ -10,20 +9,18 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from numbers import Real
 from typing import TYPE_CHECKING, Any, overload
 
-from seqlabel import bundled
 from seqlabel.arrays import Floats
-from seqlabel.errors import ModelError, OptionError, excerpt, suggest
+from seqlabel.errors import OptionError
 from seqlabel.paths import AnyPath
-from seqlabel.store.archive import Archive, building, checking, read_card
 from seqlabel.store.model_data import LISTS, NAME_LISTS, ModelData
-from seqlabel.store.recipe import Parts
+from seqlabel.store.model_files import opened_model
 from seqlabel.tasks import task_of
 from seqlabel.tasks.base.predict import MAX_BEAM, PredictOptions
 from seqlabel.tasks.base.spans import BATCH, SpanPredictor
 from seqlabel.tasks.classification import Prediction
 from seqlabel.tasks.ranking import Candidate
 from seqlabel.tasks.segmenters import with_segmenter
-from seqlabel.terms import OPEN, must_be_open, terms_of
+from seqlabel.terms import terms_of
 from seqlabel.text.batch import text_batches
 from seqlabel.text.entry import Entry, NameSource, WordSource
 from seqlabel.text.span import Frame, Span
@@ -308,73 +305,6 @@ class Model:
         return f"<seqlabel.Model for {recipe.task.kind}: {parts}>"
 
 
-def load(
-    name_or_path: AnyPath,
-    *,
-    user_words: WordSource | None = None,
-    preferred_words: WordSource | None = None,
-    parts: Parts | None = None,
-) -> Model:
-    """Load a bundled model by its name, such as `zh-words`, or a model file.
-
-    Args:
-        user_words: a file or a list of words that always come out whole.
-        preferred_words: the same, as evidence that the model weighs against the context.
-        parts: the plug-ins that the model was trained with, by name. A file never holds their code.
-    """
-    models = bundled.models()
-    path = models.get(name_or_path, name_or_path) if isinstance(name_or_path, str) else name_or_path
-    name = os.fspath(path)
-    if os.path.isdir(path):
-        raise ModelError(f"{name}: this is a folder. Expected a model file.")
-    if not os.path.exists(path):
-        raise ModelError(f"{name}: no such file or bundled model. {suggest(name, models)}")
-    archive = Archive.read(path, "model")
-    with checking(name, "model"):
-        parts = {} if parts is None else parts
-        for kind in archive.header.get("plug_ins", ()):
-            if kind not in parts:
-                raise ModelError(
-                    f"{name}: the model needs the plug-in {excerpt(kind)}. Pass its class to load, "
-                    "in parts; for the command line, install the package that offers it."
-                )
-        data = ModelData.of(archive, parts)
-    with building(name, "model"):
-        model = Model(data)
-    return model.with_options(user_words=user_words, preferred_words=preferred_words)
-
-
-shared = functools.cache(load)  # for bundled models, which never change
-
-
-def default_model(name: str, terms: str | None) -> str | None:
-    """Return the bundled model that stands for `name` under some terms, if there is one."""
-    if not must_be_open(terms):
-        return name
-    models = bundled.models()
-    twins = (each for each in (f"{name}-open", name) if each in models)
-    return next((each for each in twins if terms_of(read_card(models[each])) == OPEN), None)
-
-
-def check_terms(model: Model, name: object, terms: str | None) -> None:
-    """Raise if a model that the user chose is not open, where it must be."""
-    if must_be_open(terms) and model.terms != OPEN:
-        raise OptionError(
-            f"the terms of {name} are {model.terms}; expected an open model. Choose another, or do "
-            "not ask for open terms. `seqlabel info` lists a model's sources."
-        )
-
-
-def loaded(model: Model | AnyPath, parts: Parts | None = None) -> Model:
-    return model if isinstance(model, Model) else load(model, parts=parts)
-
-
-def load_of(task: str, name_or_path: AnyPath) -> Model:
-    if (model := load(name_or_path)).data.recipe.task.kind != task:
-        raise OptionError(f"{os.fspath(name_or_path)} is {model!r}; expected a model of {task}.")
-    return model
-
-
 def several(models: Model | AnyPath | Iterable[Model | AnyPath]) -> list[Model | AnyPath]:
     return [models] if isinstance(models, Model | str | os.PathLike) else list(models)
 
@@ -414,7 +344,13 @@ def _compiled(
 
 
 def _members(ensemble: Iterable[Model | AnyPath]) -> tuple[ModelData, ...]:
-    return tuple(loaded(each).data for each in several(ensemble))
+    members = []
+    for member in several(ensemble):
+        if not isinstance(member, Model):
+            with opened_model(member, {}) as data:
+                member = Model(data)
+        members.append(member.data)
+    return tuple(members)
 
 
 def _one_or_each(function: Callable[[Iterable[str]], Any], texts: str | Iterable[str]) -> Any:

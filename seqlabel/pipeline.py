@@ -15,7 +15,8 @@ import numpy as np
 
 from seqlabel.document import Document, document_of
 from seqlabel.errors import InputWarning, OptionError
-from seqlabel.model import Model, check_terms, default_model, loaded, name_options, shared
+from seqlabel.loading import check_terms, default_model, loaded, shared
+from seqlabel.model import Model, name_options
 from seqlabel.options import look_up
 from seqlabel.paths import AnyPath
 from seqlabel.tasks.base.spans import SpanPredictor

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 import seqlabel
 from examples import entities
 from seqlabel import Document, Frame, OptionError, Pipeline, Span, bundled
-from seqlabel.model import shared
+from seqlabel.loading import shared
 from seqlabel.text.upos import UNIVERSAL
 from tests.cli.running import run
 from tests.frozen import FROZEN

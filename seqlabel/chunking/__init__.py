@@ -10,7 +10,8 @@ from seqlabel.chunking.packer import Packer, gaps_from
 from seqlabel.chunking.ruler import Ruler
 from seqlabel.chunking.within import cut_within
 from seqlabel.errors import OptionError
-from seqlabel.model import Model, load, shared
+from seqlabel.loading import load, shared
+from seqlabel.model import Model
 from seqlabel.paths import AnyPath
 from seqlabel.tasks.sentences.predict import SentencePredictor
 from seqlabel.text.markup import sketch_table

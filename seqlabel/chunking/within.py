@@ -9,7 +9,7 @@ from typing import Any
 
 from seqlabel.chunking.ruler import Ruler
 from seqlabel.errors import OptionError, excerpt
-from seqlabel.model import shared
+from seqlabel.loading import shared
 from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.text.language import has_han
 from seqlabel.text.records import pairs_of

@@ -137,7 +137,7 @@ def load_for(command: str, name: str, wanted: str | None = None) -> "seqlabel.Mo
 def load_under(terms: str | None, command: str, name: str | None, default: str) -> "seqlabel.Model":
     """Load the model that the user named, or else the one that stands for `default` under some
     terms. With open terms, a model that is not open is refused."""
-    from seqlabel.model import check_terms, default_model
+    from seqlabel.loading import check_terms, default_model
 
     name = default_model(default, terms) or default if name is None else name
     check_terms(model := load_for(command, name), name, terms)

@@ -12,7 +12,7 @@ from seqlabel.cli.arguments import AsJson
 from seqlabel.cli.plug_ins import INSTALLED
 from seqlabel.corpus.lines import read_lines
 from seqlabel.errors import OptionError
-from seqlabel.model import load
+from seqlabel.loading import load
 from seqlabel.store.other_files import RECIPE, recognise
 from seqlabel.store.recipe import read_recipe
 from seqlabel.terms import sources_of

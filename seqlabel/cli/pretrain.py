@@ -39,7 +39,7 @@ def pretrain(
         "jieba",
         "spaces",
     ):
-        from seqlabel.model import check_terms
+        from seqlabel.loading import check_terms
 
         check_terms(seqlabel.load(name), name, terms)
     seqlabel.pretrain(

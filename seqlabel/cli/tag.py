@@ -10,7 +10,7 @@ from seqlabel.cli import arguments
 from seqlabel.cli.stream import Render, batches_of, checked_output, renderer_of, write_mapped
 from seqlabel.document import Document
 from seqlabel.errors import OptionError
-from seqlabel.model import check_terms
+from seqlabel.loading import check_terms
 from seqlabel.options import look_up
 from seqlabel.pipeline import Pipeline
 from seqlabel.tasks.base.render import InputBatch, InputLine, line_by_line

@@ -10,7 +10,8 @@ from seqlabel.cli.evaluate import load_or_baseline
 from seqlabel.cli.stream import checked_output
 from seqlabel.corpus.lines import STANDARD_INPUT, name_of, read_lines
 from seqlabel.errors import InputError, OptionError
-from seqlabel.model import Model, check_terms
+from seqlabel.loading import check_terms
+from seqlabel.model import Model
 from seqlabel.pipeline import Pipeline
 from seqlabel.store.atomic import replacing
 from seqlabel.tasks.base.spans import SpanPredictor

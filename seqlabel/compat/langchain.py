@@ -7,7 +7,8 @@ from typing import Any
 from seqlabel.chunking import Passage, check_sizes, passages
 from seqlabel.compat.metadata import MODEL, SIZE, metadata_of
 from seqlabel.errors import MissingExtraError
-from seqlabel.model import Model, loaded
+from seqlabel.loading import loaded
+from seqlabel.model import Model
 from seqlabel.paths import AnyPath
 
 try:

@@ -6,7 +6,7 @@ from typing import Any
 from seqlabel.chunking import check_sizes, passages
 from seqlabel.compat.metadata import END, MODEL, SIZE, START, metadata_of
 from seqlabel.errors import MissingExtraError
-from seqlabel.model import load
+from seqlabel.loading import load
 
 try:
     from llama_index.core.bridge.pydantic import Field

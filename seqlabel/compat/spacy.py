@@ -15,7 +15,8 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from seqlabel.errors import MissingExtraError, OptionError
-from seqlabel.model import Model, load, load_of
+from seqlabel.loading import load, load_of
+from seqlabel.model import Model
 from seqlabel.paths import AnyPath
 from seqlabel.store.archive import building, check_format, checking
 from seqlabel.tasks.base.predict import PredictOptions

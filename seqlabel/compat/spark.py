@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from seqlabel.errors import MissingExtraError
-from seqlabel.model import Model, loaded
+from seqlabel.loading import loaded
+from seqlabel.model import Model
 from seqlabel.paths import AnyPath
 
 try:

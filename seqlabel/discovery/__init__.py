@@ -8,7 +8,8 @@ from seqlabel.corpus.lines import read_lines
 from seqlabel.discovery.batch import Batch
 from seqlabel.discovery.ranking import NewWord, Ranking
 from seqlabel.errors import OptionError
-from seqlabel.model import Model, loaded
+from seqlabel.loading import loaded
+from seqlabel.model import Model
 from seqlabel.paths import AnyPath
 from seqlabel.text.batch import text_batches
 

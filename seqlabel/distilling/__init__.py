@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from seqlabel.errors import OptionError
-from seqlabel.model import Model, loaded, several
+from seqlabel.loading import loaded
+from seqlabel.model import Model, several
 from seqlabel.paths import AnyPath, listed
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Parts, Recipe

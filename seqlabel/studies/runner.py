@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from seqlabel.errors import OptionError
-from seqlabel.model import Model, loaded
+from seqlabel.loading import loaded
+from seqlabel.model import Model
 from seqlabel.paths import AnyPath
 from seqlabel.store.recipe import Parts, Recipe, dotted
 from seqlabel.studies.matching import matched

@@ -16,7 +16,7 @@ from seqlabel.features import FEATURES, Feature
 from seqlabel.features.base import UNKNOWN, Bags, TrainingText
 from seqlabel.features.radical import Radical
 from seqlabel.features.views import Segmenter, Views
-from seqlabel.model import load
+from seqlabel.loading import load
 from seqlabel.store.model_data import ModelData
 from seqlabel.store.recipe import Recipe
 from seqlabel.tasks.segmenters import JIEBA, segmenter_of

@@ -7,7 +7,7 @@ only with the very same ones. Its checkpoint has the weights, so a large model i
 from collections.abc import Iterator
 
 from seqlabel import bundled
-from seqlabel.model import load
+from seqlabel.loading import load
 from seqlabel.store.archive import Archive, read_card, read_header
 from seqlabel.store.model_data import ModelData
 from seqlabel.tasks.segmenters import with_segmenter

@@ -8,7 +8,8 @@ from typing import Any
 
 from seqlabel import bundled
 from seqlabel.errors import OptionError
-from seqlabel.model import Model, loaded
+from seqlabel.loading import loaded
+from seqlabel.model import Model
 from seqlabel.paths import AnyPath
 from seqlabel.store.atomic import check_outputs
 from seqlabel.store.model_data import Lists, ModelData

@@ -11,7 +11,7 @@ import seqlabel
 from seqlabel.cli.stream import batches_of
 from seqlabel.cli.tag import analysed
 from seqlabel.corpus.writing import BREAKS
-from seqlabel.model import shared
+from seqlabel.loading import shared
 from seqlabel.tasks.base.render import InputBatch, InputLine
 from tests.cli.running import run
 from tests.strategies import texts

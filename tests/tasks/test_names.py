@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import seqlabel
 from seqlabel import OptionError
-from seqlabel.model import shared
+from seqlabel.loading import shared
 from seqlabel.runtime.decoder import Decoder
 from seqlabel.tasks.tagging import names
 from seqlabel.text.entry import Entry

@@ -8,7 +8,8 @@ from typing import Any
 
 from seqlabel.compat.jieba import tokenizer as tokenizers
 from seqlabel.errors import OptionError
-from seqlabel.model import Model, load_of
+from seqlabel.loading import load_of
+from seqlabel.model import Model
 from seqlabel.paths import AnyPath
 from seqlabel.text.script import simplified
 from seqlabel.text.upos import UNIVERSAL

@@ -10,7 +10,8 @@ import numpy as np
 from seqlabel import bundled
 from seqlabel.features import grades
 from seqlabel.features.lexicon import LENGTHS, Lexicon
-from seqlabel.model import Model, shared
+from seqlabel.loading import shared
+from seqlabel.model import Model
 from seqlabel.text.entry import Entry
 from seqlabel.text.language import HAN
 from seqlabel.text.script import simplified

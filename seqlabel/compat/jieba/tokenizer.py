@@ -14,7 +14,8 @@ from seqlabel.compat.jieba.entries import Entries
 from seqlabel.compat.jieba.prefixes import Dag, PrefixDictionary, Route, prefix_table
 from seqlabel.compat.jieba.segmenter import Segmenter
 from seqlabel.compat.jieba.stock import OPEN_MODEL, Stock
-from seqlabel.model import Model, load_of, shared
+from seqlabel.loading import load_of, shared
+from seqlabel.model import Model
 from seqlabel.paths import AnyPath
 from seqlabel.runtime.batching import STRETCH
 from seqlabel.text.entry import Entry

@@ -5,7 +5,8 @@ import itertools
 from collections.abc import Collection, Iterable, Iterator
 
 from seqlabel.compat.jieba.posseg import POSTokenizer, pair
-from seqlabel.model import Model, shared
+from seqlabel.loading import shared
+from seqlabel.model import Model
 
 _MODEL = "zh-entities-open"
 _FLAGS = {"PER": "nr", "LOC": "ns", "ORG": "nt"}
