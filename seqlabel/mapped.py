@@ -7,7 +7,7 @@ They are ordinary NumPy arrays, so any code can read them. To keep memory bounde
 import contextlib
 import math
 import mmap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Any
 
 import numpy as np
@@ -31,7 +31,9 @@ def stacked(parts: Iterable[Sequence[NDArray[Any]]]) -> list[NDArray[Any]]:
                 stack.enter_context(tempfile.SpooledTemporaryFile(IN_MEMORY)) for _ in part
             ]
             for file, array in zip(files, part, strict=True):
-                _append(file, array)
+                with writing_temporary("the examples", "50 bytes a character", file.close):
+                    file.write(array.tobytes())
+                    file.flush()
         return list(map(_array_in, files, part))
 
 
@@ -61,16 +63,17 @@ def groups_of(lengths: Ints) -> list[slice]:
     return list(map(slice, [0, *firsts], [*firsts, len(lengths)]))
 
 
-def _append(file: IO[bytes], array: NDArray[Any]) -> None:
+@contextlib.contextmanager
+def writing_temporary(what: str, room: str, close: Callable[[], None]) -> Iterator[None]:
+    """Report a failure to write `what` to a temporary file, with the `room` that it needs."""
     try:
-        file.write(array.tobytes())
-        file.flush()
+        yield
     except OSError as error:
-        with contextlib.suppress(OSError):
-            file.close()
+        with contextlib.suppress(OSError):  # or closing would try to write the rest, and raise
+            close()
         raise OutputError(
-            f"cannot keep the examples in a temporary file: {error.strerror}. Set TMPDIR to a "
-            "folder with room for 50 bytes a character."
+            f"cannot keep {what} in a temporary file: {error.strerror}. Set TMPDIR to a folder "
+            f"with room for {room}."
         ) from None
 
 

@@ -27,7 +27,7 @@ from seqlabel.terms import must_be_open
 from seqlabel.text.entry import NameSource
 from seqlabel.text.excerpt import Excerpt, excerpts, has_lines
 from seqlabel.text.language import language_of
-from seqlabel.text.records import RECORD, Records, pairs_of, relabelled, spans_of, view
+from seqlabel.text.records import RECORD, Records, editable, pairs_of, relabelled, spans_of
 from seqlabel.text.rows import Rows
 from seqlabel.text.span import Frame, Span
 from seqlabel.text.tags import WORD_TAGS
@@ -298,7 +298,7 @@ def _joined_at_line_ends(
 ) -> Records:
     """Join two sentences where a name runs on from one line to the next: the splitter takes a
     short line with no end mark for a heading."""
-    array, pairs = view(sentences).copy(), pairs_of(sentences)
+    array, pairs = editable(sentences), pairs_of(sentences)
     is_kept = np.ones(len(array), bool)
     line_ends = [
         len(f"|{text[a[1] : b[0]]}|".splitlines()) - 1 for a, b in itertools.pairwise(pairs)

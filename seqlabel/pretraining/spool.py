@@ -11,7 +11,8 @@ from typing import IO
 import numpy as np
 
 from seqlabel.arrays import Floats, Ints
-from seqlabel.errors import InputError, OutputError
+from seqlabel.errors import InputError
+from seqlabel.mapped import writing_temporary
 
 BREAK = -1  # between sequences
 
@@ -86,17 +87,10 @@ def spooled(
     sequences: Iterable[Sequence[str]], min_count: int, advance: Callable[[float], None]
 ) -> Iterator[Spool]:
     with contextlib.ExitStack() as stack:
-        try:
+        with writing_temporary("the text", "four bytes a unit", stack.close):
             spool = Spool(
                 stack.enter_context(tempfile.TemporaryFile()), sequences, min_count, advance
             )
-        except OSError as error:
-            with contextlib.suppress(OSError):
-                stack.close()
-            raise OutputError(
-                f"cannot keep the text in a temporary file: {error.strerror}. Set TMPDIR to a "
-                "folder with room for four bytes a unit."
-            ) from None
         yield spool
 
 

@@ -10,7 +10,15 @@ import numpy as np
 
 from seqlabel.runtime.decoder import Decoder
 from seqlabel.text.marks import SPACE
-from seqlabel.text.records import RECORD, Records, in_batches, pairs_of, record_of, shifted
+from seqlabel.text.records import (
+    RECORD,
+    Records,
+    editable,
+    in_batches,
+    pairs_of,
+    record_of,
+    shifted,
+)
 from seqlabel.text.rows import Rows
 
 STRETCH, MARGIN = 1 << 12, 1 << 8  # characters
@@ -43,7 +51,7 @@ def _decode_in_stretches(
     while done < end:
         limit, stop = _stretch_from(rows, done, end, decoder.spaces_end_rows)
         found = decoder.decode(rows.within(record_of(context, stop)), weigh)
-        spans = np.frombuffer(bytearray(found), RECORD)
+        spans = editable(found)
         is_old = spans["end"] <= done if decoder.tagset.covers else spans["start"] < done
         # The spans are in order, and NumPy is slow to copy records by a mask.
         spans = spans[np.count_nonzero(is_old) : np.count_nonzero(spans["start"] < limit)]

@@ -9,7 +9,7 @@ import numpy as np
 from seqlabel.arrays import Ints, offsets_of
 from seqlabel.text.language import HAN
 from seqlabel.text.protect import protect
-from seqlabel.text.records import Records, in_batches, shifted, view
+from seqlabel.text.records import Records, editable, in_batches, shifted, view
 
 EXCERPT = 1 << 14  # the characters that are marked and tokenised at a time, unless a row has more
 
@@ -77,7 +77,7 @@ class Excerpt:
     def restore(self, records: Records) -> Records:
         """Move records from the excerpt's text to the source."""
         if self._joints is not None:
-            array = view(records).copy()
+            array = editable(records)
             array["start"] += self._removed[np.searchsorted(self._joints, array["start"], "right")]
             array["end"] += self._removed[np.searchsorted(self._joints, array["end"])]
             records = array.tobytes()
@@ -97,7 +97,7 @@ class Excerpt:
         self._removed = offsets_of(ends - starts)  # before each joint, and then in all
         self._joints = starts - self._removed[:-1]
         self.text = unwrapped(self.text)
-        rows = view(self.bounds).copy()
+        rows = editable(self.bounds)
         for edge in ("start", "end"):
             rows[edge] -= self._removed[np.searchsorted(starts, rows[edge])]
         self.bounds = rows.tobytes()

@@ -31,6 +31,11 @@ def view(records: Records) -> NDArray[Any]:
     return np.frombuffer(records, RECORD)
 
 
+def editable(records: Records) -> NDArray[Any]:
+    """Return a copy of the records as a structured array. NumPy's own would go field by field."""
+    return np.frombuffer(bytearray(records), RECORD)
+
+
 def records_of(
     starts: ArrayLike,
     ends: ArrayLike,
@@ -64,7 +69,7 @@ def shifted(records: Records, offset: int, rows: int = 0) -> Records:
     """Move the records by `offset` characters, and renumber their rows by `rows`."""
     if not (offset or rows):
         return records
-    array = view(records).copy()
+    array = editable(records)
     array["start"] += offset
     array["end"] += offset
     array["row"] += rows

@@ -30,7 +30,7 @@ from seqlabel.tasks.base.predict import PredictOptions
 from seqlabel.tasks.base.scorers import scorer_for, unfolded_scorer
 from seqlabel.tasks.base.spans import SpanPredictor
 from seqlabel.text.quotations import quotations
-from seqlabel.text.records import RECORD, Records, pairs_of, records_of, view
+from seqlabel.text.records import RECORD, Records, editable, pairs_of, records_of, view
 from seqlabel.text.windows import STRUCTURE, WindowOptions
 
 LABEL = "SENTENCE"
@@ -116,7 +116,7 @@ class SentencePredictor(SpanPredictor):
         if bounds is None:
             return (self._sentences(text, weigh),)
         found = [self._sentences(text[start:end], weigh) for start, end in pairs_of(bounds)]
-        sentences = view(b"".join(found)).copy()
+        sentences = editable(b"".join(found))
         origins = np.repeat(view(bounds)["start"], [len(each) // RECORD.itemsize for each in found])
         sentences["start"] += origins
         sentences["end"] += origins

@@ -8,7 +8,7 @@ from seqlabel.runtime.classifier import CompiledClassifier
 from seqlabel.tasks.sentences.context import Context
 from seqlabel.tasks.sentences.predict import SentencePredictor
 from seqlabel.text import markup
-from seqlabel.text.records import Records, shifted, spans_of, strings_of, view
+from seqlabel.text.records import Records, editable, shifted, spans_of, strings_of, view
 from seqlabel.text.span import Span
 
 # The text that is kept is read again with each piece. For the time to stay linear, a piece waits
@@ -120,7 +120,7 @@ class Stretches:
             end = end or start + int(found["end"][stop - 1])
             whole = "".join([*self._held, text[max(self._done - self._origin, 0) : end]])
             records = shifted(found[first:stop].tobytes(), self._origin + start - self._done)
-            sentences = view(records).copy()
+            sentences = editable(records)
             sentences["start"][0] = len(whole) - len(whole.lstrip())
             yield Stretch(self._done, whole, self._opens, sentences.tobytes())
             self._done, self._held, self._opens = self._origin + end, [], False

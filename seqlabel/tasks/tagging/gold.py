@@ -14,7 +14,7 @@ from seqlabel.text import marks as marking
 from seqlabel.text.batch import joined
 from seqlabel.text.language import is_chinese
 from seqlabel.text.protect import protect
-from seqlabel.text.records import Records, pairs_of, records_of_pairs, view
+from seqlabel.text.records import Records, editable, pairs_of, records_of_pairs, view
 from seqlabel.text.rows import Rows
 
 
@@ -52,7 +52,7 @@ class GoldRows(NamedTuple):
 
     def by_row(self, records: Records) -> list[Records]:
         """Share out the records that were found in the rows."""
-        array = view(records).copy()
+        array = editable(records)
         array["start"] -= self.origins[array["row"]]
         array["end"] -= self.origins[array["row"]]
         cuts = np.searchsorted(array["row"], np.arange(len(self.origins) + 1)).tolist()

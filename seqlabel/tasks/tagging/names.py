@@ -18,7 +18,7 @@ from seqlabel.runtime.scorer import Scorer
 from seqlabel.text.entry import Entry
 from seqlabel.text.marks import JOIN
 from seqlabel.text.names import NameList
-from seqlabel.text.records import Records, pairs_of, view
+from seqlabel.text.records import Records, editable, pairs_of
 from seqlabel.text.rows import Layout, Rows
 from seqlabel.text.tags import Segment, Tagset
 from seqlabel.text.units import Units
@@ -80,7 +80,7 @@ class NameDecoder(Decoder):
 
     def with_whole_names(self, text: str, bounds: Records) -> Records:
         """Join two rows on one line where a forced name, such as Yahoo! Japan, lies across them."""
-        pairs, rows = pairs_of(bounds), view(bounds).copy()
+        pairs, rows = pairs_of(bounds), editable(bounds)
         ends, is_kept = [end for _, end in pairs], np.ones(len(pairs), bool)
         for start, end, _ in self._forced.find(text) if len(pairs) > 1 else ():
             if _is_within_word(text, start) or _is_within_word(text, end):
