@@ -9,6 +9,7 @@ import dataclasses
 import hashlib
 from pathlib import Path
 
+from benchmarks import precompile
 from seqlabel import bundled
 from seqlabel.store.archive import Archive
 from seqlabel.store.model_data import ModelData
@@ -32,6 +33,8 @@ def bundle(name: str, model: Archive, keeps_replaced: bool = True) -> None:
             archives[FOLDER / f"replaced-{fingerprint[:8]}" / target.name] = old.archive()
     archives[target] = model
     _write(archives)
+    if name == precompile.NAME:
+        precompile.write()
 
 
 def _write(archives: dict[Path, Archive]) -> None:

@@ -6,6 +6,7 @@ and `nn`. The rest is internal. A name's module is imported when the name is fir
 
 import functools
 import importlib
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from seqlabel.errors import (
@@ -135,12 +136,21 @@ def __dir__() -> list[str]:
 
 def words(text: str) -> list[str]:
     """Split Chinese text into words, with the model `zh-words`. White space is dropped."""
-    return _shared("zh-words").split(text)
+    found = _word_splitter()(text)
+    return _shared("zh-words").split(text) if found is None else found
 
 
 def sentences(text: str) -> list[str]:
     """Split English, Chinese or mixed text into stripped sentences, with the model `sentences`."""
     return _shared("sentences").split(text)
+
+
+@functools.cache
+def _word_splitter() -> Callable[[str], list[str] | None]:
+    """Return the quickest start for `zh-words`. What it gives None for needs the whole model."""
+    from seqlabel.runtime.precompiled import precompiled
+
+    return (precompiled("zh-words") or _shared("zh-words")).split
 
 
 @functools.cache

@@ -14,6 +14,10 @@ def models() -> dict[str, Path]:
     return {path.stem: path for path in (_ROOT / "models").glob("*.safetensors")}
 
 
+def precompiled(model: str) -> Path:
+    return _ROOT / "models" / f"{model}.precompiled"
+
+
 def replaced_models() -> list[Path]:
     """Return the files of earlier models, which lie in folders beside the current ones."""
     return sorted((_ROOT / "models").glob("*/*.safetensors"))

@@ -35,9 +35,16 @@ def test_importing_the_package_loads_only_its_errors():
     assert loaded == ["seqlabel.errors", "seqlabel.version"]
 
 
-@pytest.mark.parametrize("task", ["words", "sentences"])
-def test_a_first_call_loads_only_its_own_task(task):
-    program = f"import seqlabel; seqlabel.{task}('我们在北京。')"
+def test_words_needs_no_numpy(native):
+    program = "import seqlabel; seqlabel.words('写信给a@b.cn吧👍'); seqlabel.words(' ')"
+    assert unwanted(program, "numpy seqlabel.model") == []
+
+
+@pytest.mark.parametrize(
+    ("task", "call"), [("words", "load('zh-words').split"), ("sentences", "sentences")]
+)
+def test_a_first_call_loads_only_its_own_task(task, call):
+    program = f"import seqlabel; seqlabel.{call}('我们在北京。')"
     patterns = f"{TRAINING_SIDE} {UNRELATED} seqlabel.corpus* seqlabel.pipeline regex typer rich"
     # NumPy 2 imports it on first use, and even an annotation is a use.
     patterns += " numpy.random" * (np.__version__ >= "2")

@@ -104,10 +104,10 @@ class Kernel(Protocol):
 
     def WordSplitter(
         self,
-        decoder: Decoder,
-        network: Network,
         classes: bytes,  # as for `mark`
         settle: Callable[[str, bytearray], None],  # replaces UNSURE marks
+        decoder: Decoder,
+        network: Network,
         technical: bool,  # whether to `mark_technical`
         longest: int,
         /,
@@ -151,6 +151,9 @@ class Kernel(Protocol):
     ) -> None:
         """Fill `out` (float32), from `column` on, with the rows of `table` (float32) for each bag
         of `ids` (int32, between int64 `offsets`). The last slot sums all that are left."""
+
+    def code_table(self, starts: Ints, lengths: Ints, targets: Ints, /) -> memoryview:
+        """Return the table (uint32 [code point]) of a normaliser's runs (uint32)."""
 
     def mark(self, text: str, classes: bytes, /) -> bytearray:
         """The marks of `text.protect`, with UNSURE where plain classes do not settle them."""

@@ -25,8 +25,41 @@ static PyObject *technical(PyObject *Py_UNUSED(module), PyObject *const *argumen
     return finish(&loans);
 }
 
+static PyObject *table_of_runs(const uint32_t *starts, const uint32_t *lengths,
+                               const uint32_t *targets, size_t count) {
+    for (size_t run = 0; run < count; run++)
+        if (!require((uint64_t)starts[run] + lengths[run] <= CODE_POINTS, "a run leaves Unicode"))
+            return NULL;
+    PyObject *bytes = PyBytes_FromStringAndSize(NULL, CODE_POINTS * sizeof(uint32_t));
+    if (!bytes) return NULL;
+    uint32_t *table = (uint32_t *)PyBytes_AS_STRING(bytes);
+    for (uint32_t code = 0; code < CODE_POINTS; code++) table[code] = code;
+    for (size_t run = 0; run < count; run++)
+        for (size_t at = 0, length = lengths[run]; at < length; at++)
+            table[starts[run] + at] = targets[run];
+    PyObject *view = PyMemoryView_FromObject(bytes);
+    PyObject *typed = view ? PyObject_CallMethod(view, "cast", "s", "I") : NULL;
+    Py_XDECREF(view);
+    Py_DECREF(bytes);
+    return typed;
+}
+
+static PyObject *code_table(PyObject *Py_UNUSED(module), PyObject *const *arguments,
+                            Py_ssize_t given) {
+    Loans loans = {.count = 0};
+    const uint32_t *runs[3];
+    size_t count = ANY;
+    bool fit = require(given == 3, "expected starts, lengths and targets");
+    for (size_t index = 0; fit && index < 3; index++)
+        fit = (runs[index] = borrow(&loans, arguments[index], UINT32, false, 1, &count));
+    PyObject *table = fit ? table_of_runs(runs[0], runs[1], runs[2], count) : NULL;
+    release_buffers(&loans);
+    return table;
+}
+
 static PyMethodDef functions[] = {
     {"add_inner_words", FAST_CALL(add_inner_words), METH_FASTCALL, NULL},
+    {"code_table", FAST_CALL(code_table), METH_FASTCALL, NULL},
     {"spaced_lines", FAST_CALL(spaced_lines), METH_FASTCALL, NULL},
     {"fill_gaps", FAST_CALL(fill_gaps), METH_FASTCALL, NULL},
     {"isolate_added_words", FAST_CALL(isolate_added_words), METH_FASTCALL, NULL},

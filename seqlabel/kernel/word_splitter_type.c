@@ -61,9 +61,9 @@ static PyObject *word_splitter_new(PyTypeObject *type, PyObject *arguments,
     if (!self) return NULL;
     self->arguments = Py_NewRef(arguments);
     Py_ssize_t size;
-    if (!PyArg_ParseTuple(arguments, "O!O!y#Opn", &DecoderType, &self->decoder, &NetworkType,
-                          &self->network, &self->classes, &size, &self->settle, &self->is_technical,
-                          &self->longest) ||
+    if (!PyArg_ParseTuple(arguments, "y#OO!O!pn", &self->classes, &size, &self->settle,
+                          &DecoderType, &self->decoder, &NetworkType, &self->network,
+                          &self->is_technical, &self->longest) ||
         !require(size == 0x10000, "the classes do not cover the first plane") ||
         !network_fits(self->decoder, self->network, false))
         Py_CLEAR(self);

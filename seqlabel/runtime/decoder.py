@@ -79,7 +79,7 @@ class Decoder:
         ):
             return None
         return kernel.native.WordSplitter(
-            self._compiled, self._network, character_classes(), settle, technical, longest
+            character_classes(), settle, self._compiled, self._network, technical, longest
         )
 
     def _decode_in_numpy(self, scores: Floats, layout: Layout, weigh: bool) -> Records:

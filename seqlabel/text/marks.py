@@ -4,9 +4,10 @@ A text has one mark per character, in a bytearray. Protected runs and user words
 them, and the decoder keeps to those. The kernel shares the values.
 """
 
-import numpy as np
+from typing import TYPE_CHECKING
 
-from seqlabel.arrays import Bools, Ints
+if TYPE_CHECKING:
+    from seqlabel.arrays import Bools, Ints
 
 FREE = 0  # the model decides
 JOIN = 1  # continues the token before it
@@ -15,7 +16,9 @@ SPACE = 3  # separates tokens and belongs to none; the mark after it is SPACE or
 UNSURE = 4  # only on the way out of `kernel.mark`
 
 
-def view(marks: bytearray) -> Ints:
+def view(marks: bytearray) -> "Ints":
+    import numpy as np  # which `runtime.precompiled` does without
+
     return np.frombuffer(marks, np.uint8)
 
 
@@ -32,8 +35,10 @@ def isolate(marks: bytearray, start: int, end: int) -> None:
         marks[end] = CUT
 
 
-def sequences(marks: bytearray) -> tuple[Bools, Ints]:
+def sequences(marks: bytearray) -> "tuple[Bools, Ints]":
     """Return which characters are units, and the lengths of the runs between white space."""
+    import numpy as np
+
     is_unit = view(marks) != SPACE
     edges = np.flatnonzero(np.diff(is_unit, prepend=False, append=False))
     return is_unit, edges[1::2] - edges[::2]

@@ -127,7 +127,7 @@ class Arguments(Draw):
         if marks and isinstance(scores, native.Network) and self.below(2):
             settle = self.of([protect.settle, lambda *_: None, lambda _, marks: marks.clear()])
             classes = protect.character_classes()[self.seldom() :]
-            splitter = native.WordSplitter(decoder, scores, classes, settle, self.below(2), 4096)
+            splitter = native.WordSplitter(classes, settle, decoder, scores, self.below(2), 4096)
             splitter.records(text, True)
             splitter.split(text)
             assert "".join(splitter.split_with_spaces(text) or text) == text
@@ -170,6 +170,8 @@ def _sentences(draw):
 def _text(draw):
     text = draw.text(PIECES)
     strings_of(text, fill_gaps(text, draw.records(text)[draw.of([0, 32, 64, 1]) :]))
+    runs = (draw.spoilt(draw.ints(np.uint32, 3, low=0, high=CODE_POINTS // 2)) for _ in range(3))
+    assert len(native.code_table(*runs)) == CODE_POINTS
     native.spaced_lines(text, draw.records(text), draw.records(text))
     draw.trie([1, 2, 3, 300], 2**32 - 1).matches(draw.text(_LETTERS))
 
