@@ -30,12 +30,12 @@ INLINE void columns_of_product(Semiring semiring, Strided vector, Strided matrix
     size_t row = 0;
 #define TERM(offset) term(semiring, vector, matrix, row + offset, first + column)
     for (; row + 4 <= rows; row += 4)
-        for (size_t column = 0; column < count; column++) {
+        FOR_EACH(column, count) {
             double low = plus(semiring, TERM(0), TERM(1)), high = plus(semiring, TERM(2), TERM(3));
             totals[column] = plus(semiring, plus(semiring, low, high), totals[column]);
         }
     for (; row < rows; row++)
-        for (size_t column = 0; column < count; column++)
+        FOR_EACH(column, count)
             totals[column] = plus(semiring, TERM(0), totals[column]);
     memcpy(out + first, totals, count * sizeof(double));
 }
@@ -49,7 +49,10 @@ INLINE void product(Semiring semiring, Strided vector, Strided matrix, size_t ro
     columns_of_product(semiring, vector, matrix, rows, done, count, out)
     BLOCKS_OF(32);
     BLOCKS_OF(16);
+    BLOCKS_OF(8);
     BLOCKS_OF(4);
+    if (done && done < columns) /* the last four overlap those before */
+        columns_of_product(semiring, vector, matrix, rows, (done = columns) - 4, 4, out);
     BLOCKS_OF(1);
 }
 
