@@ -108,7 +108,8 @@ def memory() -> None:
 
 
 def commands() -> None:
-    """A command's start is timed on the first line alone, and is left out."""
+    """A command's start is left out. It is timed on the two lines that the file begins with,
+    which load the models of both languages."""
     runs: dict[str, tuple[Callable[[str], object], int]] = {
         "words": (seqlabel.words, 4 * 10**6),
         "tag --model zh-pos": (seqlabel.load("zh-pos").spans, 10**6),
@@ -121,11 +122,12 @@ def commands() -> None:
             for own in texts().values():
                 lines = (own * 9)[: size * len(own) // sum(map(len, own))]
                 jobs = [functools.partial(_loop, call, lines)]
-                for name, part in {"all": lines, "first": lines[:1]}.items():
-                    Path(folder, name).write_text("\n".join(part), encoding="utf-8")
+                for name, part in {"all": lines, "first": []}.items():
+                    text = "\n".join([FIRST_CUT, "It is here.", *part])
+                    Path(folder, name).write_text(text, encoding="utf-8")
                     arguments = [*command.split(), Path(folder, name), "-o", Path(folder, "out")]
                     jobs.append(functools.partial(measure.python, "-m", "seqlabel", *arguments))
-                library, whole, first = measure.best_times(jobs, 2)
+                library, whole, first = measure.best_times(jobs, 3)
                 ratios.append(library / (whole - first))
             measure.row(f"`seqlabel {command}`", *ratios)
 

@@ -94,6 +94,7 @@ class Pipeline:
         language: str | None = None,
         roles: bool | None = None,
         join_lines: bool = False,
+        probabilities: bool = True,
     ) -> Document:
         """Return all the layers of a text. The options are those of `seqlabel.analyze`."""
         if language is not None:
@@ -110,6 +111,7 @@ class Pipeline:
 
         # All are loaded first, as loading takes memory that the results would add to.
         layers = {code: self._layers(code, bool(roles or roles is None)) for code in by_language}
+        weigh = bool(probabilities)
         untagged: list[Span] = []
         pos: list[Span] = []
         entities: list[Span] = []
@@ -119,14 +121,16 @@ class Pipeline:
                 joined = wrapped.joined()
                 cut = joined if join_lines else wrapped
                 if of_pos:
-                    pos += _spans(of_pos, text, cut, (cutter or of_pos).rows(cut))
+                    pos += _spans(of_pos, text, cut, (cutter or of_pos).rows(cut), weigh)
                 elif cutter:
                     words = cut.restore(cutter.rows(cut).tokens or b"")
                     untagged += spans_of(text, words, WORD_TAGS.labels)
                 if of_entities:
-                    entities += _spans(of_entities, text, joined, of_entities.rows(joined))
+                    entities += _spans(of_entities, text, joined, of_entities.rows(joined), weigh)
                 if of_roles:
-                    frames += frames_of(_spans(of_roles, text, joined, of_roles.rows(joined)))
+                    frames += frames_of(
+                        _spans(of_roles, text, joined, of_roles.rows(joined), weigh)
+                    )
         if len(by_language) > 1:
             pos.sort(key=_start)
             entities.sort(key=_start)
@@ -226,6 +230,7 @@ def analyze(
     language: str | None = None,
     roles: bool | None = None,
     join_lines: bool = False,
+    probabilities: bool = True,
     terms: str | None = None,
     entities: NameSource | None = None,
     preferred_entities: NameSource | None = None,
@@ -237,6 +242,7 @@ def analyze(
         roles: whether to find roles, which takes most of the time. The default is to find them.
         join_lines: whether a Chinese word may run on over the end of a wrapped line. Entities
             and roles always may.
+        probabilities: whether tags, entities and roles have scores. Without, the call is faster.
         terms: `open` uses only models that allow commercial use. A layer that has none is left
             out, with a warning.
         entities: your own names, as for `Model.with_options`. They are read at each call, so for
@@ -244,7 +250,9 @@ def analyze(
         preferred_entities: the same, as evidence that the model weighs against the context.
     """
     pipeline = _bundled(terms, *name_options(entities, preferred_entities).items())
-    return pipeline.analyze(text, language=language, roles=roles, join_lines=join_lines)
+    return pipeline.analyze(
+        text, language=language, roles=roles, join_lines=join_lines, probabilities=probabilities
+    )
 
 
 @functools.lru_cache(4)
@@ -321,8 +329,10 @@ def _joined_at_line_ends(
     return array[is_kept].tobytes()
 
 
-def _spans(predictor: TaggingPredictor, text: str, excerpt: Excerpt, rows: Rows) -> list[Span]:
-    records = b"".join(predictor.find_in(rows, True))
+def _spans(
+    predictor: TaggingPredictor, text: str, excerpt: Excerpt, rows: Rows, weigh: bool
+) -> list[Span]:
+    records = b"".join(predictor.find_in(rows, weigh))
     return spans_of(text, excerpt.restore(records), predictor.labels)
 
 

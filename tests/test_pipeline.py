@@ -27,6 +27,18 @@ def labelled(spans):
     return [(span.text, span.label) for span in spans]
 
 
+def test_without_probabilities_only_the_scores_differ():
+    def spans(document):
+        roles = (span for frame in document.roles for span in (frame.predicate, *frame.arguments))
+        return [*document.pos, *document.entities, *roles]
+
+    weighed = seqlabel.analyze(TEXT)
+    assert weighed.entities
+    assert weighed.roles
+    wanted = [dataclasses.replace(span, score=None) for span in spans(weighed)]
+    assert spans(seqlabel.analyze(TEXT, probabilities=False)) == wanted
+
+
 def test_each_sentence_gets_the_models_of_its_language():
     document = seqlabel.analyze(TEXT)
     assert [word.text for word in document.words][:7] == [

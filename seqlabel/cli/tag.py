@@ -73,7 +73,9 @@ def tag(
 def analysed(job: tuple[Pipeline, str], line: InputLine) -> Iterator[str]:
     """Write a line or a paragraph with all that a pipeline finds in it, in a format."""
     pipeline, format = job
-    document = pipeline.analyze(line.text, roles=format != "text", join_lines=True)
+    document = pipeline.analyze(
+        line.text, roles=format != "text", join_lines=True, probabilities=format == "jsonl"
+    )
     yield _DOCUMENT_FORMATS[format](document, line)
 
 
