@@ -159,10 +159,8 @@ class Lexicon(Feature):
         word that has at least `shortest` characters."""
         sources = enumerate(self.options.sources)
         listed = sum(0xFF << 8 * index for index, source in sources if not is_training(source))
-        found = self.words.find(normaliser(text))
-        terms = [
-            (at, length) for at, length, value in found if length >= shortest and value & listed
-        ]
+        found = self.words.find(normaliser(text), shortest)
+        terms = [(at, length) for at, length, value in found if value & listed]
         if self.preferred:
             units = normaliser.units(code_points(text), np.array([len(text)]))
             found = self.preferred.find(text_of(_one_script(units)))

@@ -23,6 +23,7 @@ Records = bytes
 # `label` is an index into a tuple of names. `score` is NaN where there is none.
 RECORD = np.dtype([("start", "i8"), ("end", "i8"), ("label", "i4"), ("row", "i4"), ("score", "f8")])
 
+_pack = struct.Struct("=qqiid").pack
 _SLOTS = tuple(vars(Span)[field.name] for field in dataclasses.fields(Span))
 
 
@@ -52,12 +53,12 @@ def records_of(
 
 def record_of(start: int, end: int) -> Records:
     """Pack one start and one end, in a tenth of the time that NumPy takes."""
-    return struct.pack("=qqiid", start, end, 0, 0, math.nan)
+    return _pack(start, end, 0, 0, math.nan)
 
 
 def records_of_pairs(pairs: Iterable[tuple[int, int]]) -> Records:
     """Pack pairs of a start and an end into records."""
-    return records_of(*np.fromiter(pairs, (np.int64, 2)).T)
+    return b"".join([_pack(start, end, 0, 0, math.nan) for start, end in pairs])
 
 
 def pairs_of(records: Records) -> list[tuple[int, int]]:

@@ -124,13 +124,13 @@ class Trie:
         values[owners[is_whole]] = found.values[is_whole]
         return values
 
-    def find(self, text: str) -> list[list[int]]:
+    def find(self, text: str, shortest: int = 1) -> list[list[int]]:
         """The start, length and value of every occurrence of a member, in no fixed order."""
         if kernel.native:
             rows = np.frombuffer(self.compiled.matches(text), np.uint32).reshape(-1, 3)
         else:
             rows = np.column_stack(self.matches(code_points(text), np.array([len(text)])))
-        return rows.tolist()
+        return (rows.compress(rows[:, 1] >= shortest, 0) if shortest > 1 else rows).tolist()
 
     @functools.cached_property
     def compiled(self) -> "interface.Trie":

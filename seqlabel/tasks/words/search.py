@@ -1,5 +1,6 @@
 """The grain `search`: every word that an index should find a text by. These words overlap."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -14,7 +15,7 @@ from seqlabel.store.model_data import ModelData
 from seqlabel.text.inner import with_inner_words
 from seqlabel.text.language import HAN
 from seqlabel.text.marks import JOIN
-from seqlabel.text.records import Records, pairs_of, records_of_pairs, view
+from seqlabel.text.records import Records, records_of_pairs, view
 from seqlabel.text.rows import Rows
 
 # Two characters often spell a word by chance, and those that mean one are mostly a grain's word.
@@ -35,14 +36,14 @@ class SearchWords:
         waiting = b""  # the words of an alternative that lie in the next part
         for part, start, end in _in_step(grains):
             with_parts = with_inner_words(rows.text, part)
-            alternatives = records_of_pairs(self._alternatives(rows, start, end))
+            alternatives = self._alternatives(rows, start, end)
             words = _sorted_once(view(part + with_parts + waiting + alternatives))
-            count = np.searchsorted(words["start"], end)
+            count = words["start"].searchsorted(end)
             yield words[:count].tobytes()
             waiting = words[count:].tobytes()
 
-    def _alternatives(self, rows: Rows, start: int, end: int) -> Iterator[tuple[int, int]]:
-        """Yield the dictionary words that begin in a stretch of the text, and the words that each
+    def _alternatives(self, rows: Rows, start: int, end: int) -> Records:
+        """Return the dictionary words that begin in a stretch of the text, and the words that each
         is cut into when it stands alone, as it does in a query."""
         text, marks = rows.text, rows.marks
         assert marks is not None
@@ -54,23 +55,22 @@ class SearchWords:
             if start + first < end
         }
         # A user's word may hold a term, but a run of letters may not be split by one.
-        usable = [
-            term
-            for term in terms
-            if all(at == len(text) or marks[at] != JOIN or self._is_han(text, at) for at in term)
-        ]
-        yield from usable
-        if usable:
-            queries = rows.within(records_of_pairs(usable))
-            for decoder in self._decoders:
-                yield from pairs_of(b"".join(decode_in_batches(decoder, queries, False)))
+        usable = records_of_pairs(
+            (first, stop)
+            for first, stop in terms
+            if marks[first] != JOIN or self._is_han(text, first)
+            if stop == len(text) or marks[stop] != JOIN or self._is_han(text, stop)
+        )
+        queries = rows.within(usable)
+        cuts = (decode_in_batches(decoder, queries, False) for decoder in self._decoders if usable)
+        return usable + b"".join(itertools.chain.from_iterable(cuts))
 
 
 def _sorted_once(words: NDArray[Any]) -> NDArray[Any]:
     """Return the words by start and end, and of those with the same offsets only the first."""
-    words = words[np.lexsort((words["end"], words["start"]))]
-    differs = (np.diff(words["start"]) != 0) | (np.diff(words["end"]) != 0)
-    return words.compress(np.append(True, differs))
+    lengths = words["end"] - words["start"]
+    keys = words["start"] * (int(lengths.max()) + 1) + lengths
+    return words.take(np.unique(keys, return_index=True)[1])
 
 
 def _in_step(grains: Sequence[Iterable[Records]]) -> Iterator[tuple[Records, int, int]]:
@@ -87,7 +87,7 @@ def _in_step(grains: Sequence[Iterable[Records]]) -> Iterator[tuple[Records, int
                     break
                 waiting[index] += more
             words = view(waiting[index])
-            count = np.searchsorted(words["start"], end)
+            count = words["start"].searchsorted(end)
             part += words[:count].tobytes()
             waiting[index] = words[count:].tobytes()
         yield part, start, end
