@@ -35,8 +35,7 @@ INLINE void columns_of_product(Semiring semiring, Strided vector, Strided matrix
             totals[column] = plus(semiring, plus(semiring, low, high), totals[column]);
         }
     for (; row < rows; row++)
-        FOR_EACH(column, count)
-            totals[column] = plus(semiring, TERM(0), totals[column]);
+        FOR_EACH(column, count) totals[column] = plus(semiring, TERM(0), totals[column]);
     memcpy(out + first, totals, count * sizeof(double));
 }
 

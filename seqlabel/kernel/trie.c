@@ -91,7 +91,8 @@ static bool allocate_levels(Trie *trie) {
         buckets += level->buckets = level->slots / BUCKET_SIZE + 1;
         slots += level->slots += level->slots / 6 + 4;
     }
-    size_t size = slots * sizeof(Node) + buckets * sizeof(uint16_t);
+    buckets += -buckets % CACHE_LINE;
+    size_t size = buckets * sizeof(uint16_t) + slots * sizeof(Node);
     size_t alignment = size < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE;
     char *memory = trie->memory = calloc(size + alignment, 1);
     if (!memory) return false;
@@ -99,8 +100,8 @@ static bool allocate_levels(Trie *trie) {
 #if defined(MADV_HUGEPAGE)
     if (alignment == HUGE_PAGE) madvise(memory, size - size % HUGE_PAGE, MADV_HUGEPAGE);
 #endif
-    Node *nodes = (Node *)memory;
-    uint16_t *pilots = (uint16_t *)(nodes + slots);
+    uint16_t *pilots = (uint16_t *)memory;
+    Node *nodes = (Node *)(pilots + buckets); /* only the deepest miss a huge page */
     for (Level *level = first; level < end; level++) {
         level->nodes = nodes;
         level->pilots = pilots;
