@@ -74,7 +74,7 @@ Template = tuple[int, Trie | None, int, Ints, Ints | None, Ints | None]
 class Kernel(Protocol):
     instruction_set: str
 
-    def Trie(self, steps: Ints, codes: Ints, values: Ints, bigrams: Trie = ..., /) -> Trie:
+    def Trie(self, steps: Ints, codes: Ints, values: Ints, bigrams: object = ..., /) -> Trie:
         """The unsigned arrays that `text.trie` stores. It takes in the values of `bigrams`, for a
         template of that kind."""
 
@@ -106,8 +106,8 @@ class Kernel(Protocol):
         self,
         classes: bytes,  # as for `mark`
         settle: Callable[[str, bytearray], None],  # replaces UNSURE marks
-        decoder: Decoder,
-        network: Network,
+        decoder: object,
+        network: object,
         technical: bool,  # whether to `mark_technical`
         longest: int,
         /,

@@ -67,7 +67,7 @@ bool mark_plain(Text text, const uint8_t classes[0x10000], uint8_t *marks);
 
 void mark_technical(Text text, uint8_t *marks);
 
-/* ---- trie.c */
+/* ---- trie.c and trie_building.c */
 
 enum { MAX_SOURCES = 4 };
 
@@ -202,7 +202,7 @@ enum { FIRST_HAN = 0x3400 };
 void look_up_tokens(const Network *network, Text text, const Token *tokens, size_t count,
                     uint32_t ids[][BLOCK]);
 
-/* ---- rows.c: the arithmetic of folded networks. */
+/* ---- rows.c, word_rows.c and lexicon_rows.c: the arithmetic of folded networks. */
 
 /* The hidden layer of a row. A unit's table row is added at `narrow + unit * hidden`.
  *

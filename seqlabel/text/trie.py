@@ -28,26 +28,32 @@ class Matches(NamedTuple):
     values: Ints
 
 
+class _Stored(NamedTuple):
+    steps: Ints  # from the parent of the node before
+    codes: Ints
+    values: Ints
+
+
 class Trie:
     def __init__(self, parents: Ints, codes: Ints, values: Ints) -> None:
         """Entry `i` describes node `i + 1`. A value of 0 means that no string ends there."""
         steps: Ints = np.ediff1d(parents, to_begin=parents[:1])  # small, as the parents ascend
         # The kernel reads these as they are stored. Only NumPy needs the wider arrays below.
-        self._stored = {"steps": compact(steps), "codes": compact(codes), "values": compact(values)}
+        self._stored = _Stored(compact(steps), compact(codes), compact(values))
         self._with_bigrams: tuple[Trie, interface.Trie] | None = None
         self.depths = _depths(parents, values)
 
     @functools.cached_property
     def parents(self) -> Ints:
-        return np.cumsum(self._stored["steps"], dtype=np.uint32)
+        return np.cumsum(self._stored.steps, dtype=np.uint32)
 
     @functools.cached_property
     def codes(self) -> Ints:
-        return self._stored["codes"].astype(np.uint32, copy=False)
+        return self._stored.codes.astype(np.uint32, copy=False)
 
     @functools.cached_property
     def values(self) -> Ints:
-        return self._stored["values"].astype(np.uint32, copy=False)
+        return self._stored.values.astype(np.uint32, copy=False)
 
     @classmethod
     def of(cls, words: Sequence[str], values: Ints) -> "Trie":
@@ -135,15 +141,15 @@ class Trie:
     @functools.cached_property
     def compiled(self) -> "interface.Trie":
         assert kernel.native
-        return kernel.native.Trie(*self._stored.values())
+        return kernel.native.Trie(*self._stored)
 
     def compiled_with(self, bigrams: "Trie") -> "interface.Trie":
         """Return a compiled trie that also holds the ids of a vocabulary of bigrams, so that one
         look-up serves both. From then on it is `compiled` too, which saves a copy."""
         assert kernel.native
         if not (pair := self._with_bigrams) or pair[0] is not bigrams:
-            taken = kernel.native.Trie(*bigrams.arrays().values())
-            pair = self._with_bigrams = bigrams, kernel.native.Trie(*self._stored.values(), taken)
+            taken = kernel.native.Trie(*_Stored(**bigrams.arrays()))  # and dropped again
+            pair = self._with_bigrams = bigrams, kernel.native.Trie(*self._stored, taken)
             self.compiled = pair[1]
         return pair[1]
 
@@ -152,7 +158,7 @@ class Trie:
         return self.parents.astype(np.int64) << _CODE_BITS | self.codes
 
     def arrays(self) -> Arrays:
-        return self._stored
+        return self._stored._asdict()
 
     @classmethod
     def restore(cls, arrays: Arrays) -> "Trie":
