@@ -11,9 +11,9 @@ void *borrow(Loans *loans, PyObject *array, Element element, bool writable, int 
     static const struct {
         const char *formats;
         Py_ssize_t least, most; /* bytes */
-    } elements[] = {[UINT8] = {"B", 1, 1},   [INT16] = {"h", 2, 2},      [INT32] = {"il", 4, 4},
-                    [UINT32] = {"IL", 4, 4}, [INT64] = {"lq", 8, 8},     [FLOAT32] = {"f", 4, 4},
-                    [FLOAT64] = {"d", 8, 8}, [UNSIGNED] = {"BHIL", 1, 4}};
+    } elements[] = {[UINT8] = {"B", 1, 1},   [INT16] = {"h", 2, 2},   [INT32] = {"il", 4, 4},
+                    [UINT32] = {"IL", 4, 4}, [INT64] = {"lq", 8, 8},  [FLOAT16] = {"e", 2, 2},
+                    [FLOAT32] = {"f", 4, 4}, [FLOAT64] = {"d", 8, 8}, [UNSIGNED] = {"BHIL", 1, 4}};
 
     if (!require(loans->count < Py_ARRAY_LENGTH(loans->views), "too many arrays")) return NULL;
     Py_buffer *view = loans->views + loans->count;

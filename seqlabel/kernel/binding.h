@@ -29,7 +29,7 @@ PyObject *word2vec(PyObject *module, PyObject *arguments);
 enum { LONG_TEXT = 128 }; /* for less, handing over the GIL costs more than it gains */
 
 /* UNSIGNED is any of one, two and four bytes. */
-typedef enum { UINT8, INT16, INT32, UINT32, INT64, FLOAT32, FLOAT64, UNSIGNED } Element;
+typedef enum { UINT8, INT16, INT32, UINT32, INT64, FLOAT16, FLOAT32, FLOAT64, UNSIGNED } Element;
 
 /* The buffers that a call, or an object, has borrowed and must give back. */
 typedef struct {

@@ -218,8 +218,18 @@ bool dense_recur(const DenseLayer *layer, const float *gates, Sequences sequence
     return true;
 }
 
-void dense_pool(const float *table, size_t width, const int32_t *ids, const int64_t *offsets,
-                size_t units, size_t slots, bool is_mean, float *out, size_t stride) {
+/* Exact for every finite half: its bits in a float's places are 2^112 times too small. */
+INLINE float widened(uint16_t half) {
+    uint32_t bits = (uint32_t)(int16_t)half << 13 & 0x8FFFE000;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value * 0x1p112f;
+}
+
+VERSIONED(dense_pool,
+          (const uint16_t *table, size_t width, const int32_t *ids, const int64_t *offsets,
+           size_t units, size_t slots, bool is_mean, float *out, size_t stride),
+          (table, width, ids, offsets, units, slots, is_mean, out, stride)) {
     for (size_t unit = 0; unit < units; unit++)
         for (size_t slot = 0; slot < slots; slot++) {
             size_t end = (size_t)offsets[unit + 1], first = MIN((size_t)offsets[unit] + slot, end);
@@ -227,8 +237,8 @@ void dense_pool(const float *table, size_t width, const int32_t *ids, const int6
             float *restrict sum = out + unit * stride + slot * width;
             memset(sum, 0, width * sizeof *sum);
             for (size_t index = first; index < first + count; index++) {
-                const float *row = table + (size_t)ids[index] * width;
-                FOR_EACH(at, width) sum[at] += row[at];
+                const uint16_t *row = table + (size_t)ids[index] * width;
+                FOR_EACH(at, width) sum[at] += widened(row[at]);
             }
             if (is_mean && count)
                 FOR_EACH(at, width) sum[at] /= (float)count;

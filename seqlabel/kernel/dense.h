@@ -44,7 +44,7 @@ bool dense_apply(const DenseLayer *layer, const float *vectors, size_t width, Se
 /* A unit's state begins at `states + unit * stride`. */
 bool dense_recur(const DenseLayer *layer, const float *gates, Sequences sequences, bool is_backward,
                  float *states, size_t stride);
-void dense_pool(const float *table, size_t width, const int32_t *ids, const int64_t *offsets,
+void dense_pool(const uint16_t *table, size_t width, const int32_t *ids, const int64_t *offsets,
                 size_t units, size_t slots, bool is_mean, float *out, size_t stride);
 
 #endif

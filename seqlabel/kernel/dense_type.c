@@ -150,11 +150,11 @@ PyObject *pool(PyObject *Py_UNUSED(module), PyObject *arguments) {
         return NULL;
     Loans loans = {.count = 0};
     size_t size[2] = {ANY, ANY}, shape[2] = {ANY, ANY}, count = ANY;
-    const float *table;
+    const uint16_t *table;
     const int32_t *ids;
     const int64_t *offsets;
     float *out;
-    if ((table = borrow(&loans, arrays[0], FLOAT32, false, 2, size)) &&
+    if ((table = borrow(&loans, arrays[0], FLOAT16, false, 2, size)) &&
         (ids = borrow(&loans, arrays[1], INT32, false, 1, &count)) &&
         (out = borrow(&loans, arrays[3], FLOAT32, true, 2, shape)) &&
         (offsets = borrow(&loans, arrays[2], INT64, false, 1, (size_t[]){shape[0] + 1})) &&

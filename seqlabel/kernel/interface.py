@@ -149,7 +149,7 @@ class Kernel(Protocol):
         out: Floats,
         /,
     ) -> None:
-        """Fill `out` (float32), from `column` on, with the rows of `table` (float32) for each bag
+        """Fill `out` (float32), from `column` on, with the rows of `table` (float16) for each bag
         of `ids` (int32, between int64 `offsets`). The last slot sums all that are left."""
 
     def code_table(self, starts: Ints, lengths: Ints, targets: Ints, /) -> memoryview:

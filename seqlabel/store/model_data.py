@@ -50,7 +50,7 @@ class ModelData:
         weight = self.weights[name]
         if weight.shape != shape:
             raise Inconsistent(f"the weights {name} have the shape {weight.shape}, not {shape}")
-        return weight.astype(dtype)
+        return weight.astype(dtype, copy=False)
 
     def bags(self, units: Units) -> dict[str, Bags]:
         views = Views(units, self.segment)

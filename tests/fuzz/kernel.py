@@ -277,7 +277,7 @@ def _pool(draw):
     slots, column = draw.of([1, 3]), draw.of([0, 7])
     offsets = np.append(0, draw.ints(np.int64, units, low=0, high=5).cumsum())
     native.pool(
-        draw.floats(ids, width, dtype=np.float32),
+        draw.floats(ids, width, dtype=np.float16),
         draw.spoilt(draw.ints(np.int32, offsets[-1], low=0, high=ids)),
         draw.spoilt(offsets),
         draw.of([slots] * 30 + [-1, 1 << 62]),

@@ -1,11 +1,20 @@
 """The kernel checks every size before it indexes. Its answers are tested beside their oracles."""
 
+import itertools
+
 import numpy as np
 import pytest
 
 from seqlabel.runtime.folded import BIGRAM, HASHED, LEXICON, NGRAM, SHAPE
 from seqlabel.text.gaps import character_classes
-from seqlabel.text.records import fill_gaps, records_of, relabelled, spans_of, strings_of
+from seqlabel.text.records import (
+    fill_gaps,
+    records_of,
+    records_of_pairs,
+    relabelled,
+    spans_of,
+    strings_of,
+)
 from seqlabel.text.span import Frame, Span
 from seqlabel.text.units import CODE_POINTS, code_points
 
@@ -174,6 +183,21 @@ def test_the_sizes_of_tokens_must_divide_the_text(native, sizes):
 def test_a_network_of_characters_takes_no_tokens(native):
     with pytest.raises(ValueError, match="not for these units"):
         network(native).score(code_points("ab"), np.array([2]), np.array([1]), np.empty((1, 4)))
+
+
+def test_pooling_widens_every_finite_half_exactly(native):
+    halves = np.arange(1 << 16, dtype=np.uint16).view(np.float16)
+    table = halves[np.isfinite(halves)][None]
+    out = np.empty(table.shape, np.float32)
+    native.pool(table, np.zeros(1, np.int32), np.array([0, 1], np.int64), 1, False, 0, out)
+    assert (out == table).all()
+
+
+def test_a_kept_string_is_never_another_words(engine):
+    text = "".join(map("".join, itertools.product("哈a\0𠮷\uffff", repeat=4)))
+    for own in (text, text.replace("𠮷", "")):
+        pairs = [(at, at + size) for at in range(len(own) - 4) for size in (1, 2, 3, 4)]
+        assert strings_of(own, records_of_pairs(pairs)) == [own[a:b] for a, b in pairs]
 
 
 def test_records_become_strings_and_spans(engine):

@@ -31,9 +31,9 @@ class Weights:
         self._data, self._prefix = data, ""
         self._unused = set(data.weights)
 
-    def take(self, name: str, *shape: int) -> Floats:
+    def take(self, name: str, *shape: int, dtype: type = np.float64) -> Floats:
         self._unused.discard(self._prefix + name)
-        return self._data.weight(self._prefix + name, *shape)
+        return self._data.weight(self._prefix + name, *shape, dtype=dtype)
 
     def within(self, module: str) -> "Weights":
         """Return the same weights, by their names within a module."""

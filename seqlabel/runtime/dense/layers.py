@@ -55,7 +55,9 @@ class Embeddings:
         for table, options in tables:
             slots = options.slots if options.pooling == "slots" else 1
             is_mean = options.pooling == "mean"
-            self._tables.append((table.astype(np.float32), slots, is_mean, self.width))
+            self._tables.append(
+                (np.ascontiguousarray(table, np.float16), slots, is_mean, self.width)
+            )
             self.width += slots * options.width
 
     def __call__(self, bags: list[Bags]) -> Floats:

@@ -34,7 +34,12 @@ class Backbone:
     def __init__(self, data: ModelData, weights: Weights, tags: int) -> None:
         self.data = data
         self._embeddings = Embeddings(
-            (weights.take(f"embedders.{at}.vectors", each.size, each.options.width), each.options)
+            (
+                weights.take(
+                    f"embedders.{at}.vectors", each.size, each.options.width, dtype=np.float16
+                ),
+                each.options,
+            )
             for at, each in enumerate(data.features.values())
         )
         kind, options = data.recipe.encoder.resolve(ENCODERS, "encoder")

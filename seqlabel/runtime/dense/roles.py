@@ -45,7 +45,12 @@ class RoleNetwork:
         self.has_probabilities = data.has_probabilities
         weights, tags = Weights(data), len(allowed_transitions) - 1
         self._embeddings = Embeddings(
-            (weights.take(f"embedders.{at}.vectors", each.size, each.options.width), each.options)
+            (
+                weights.take(
+                    f"embedders.{at}.vectors", each.size, each.options.width, dtype=np.float16
+                ),
+                each.options,
+            )
             for at, each in enumerate(data.features.values())
         )
         self._width = width = data.features[distance_embedder(recipe)].width
