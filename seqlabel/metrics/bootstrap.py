@@ -69,7 +69,10 @@ def estimate_from(own: Floats, other: Floats) -> Estimate:
         error = of_seeds.std(ddof=1) / np.sqrt(len(of_seeds))
         errors = error * random.standard_t(len(of_seeds) - 1, len(draws))
         draws = np.concatenate([draws + errors, draws - errors])  # so A - B mirrors B - A
-    low, high = np.percentile(draws, [2.5, 97.5]).tolist()
+    # Student's t has long tails, which with few seeds pass what a percentage can be.
+    most = 100 if np.hstack([own, other]).max() <= 100 else np.inf
+    limits = (-most if other.size else 0), most
+    low, high = np.percentile(draws, [2.5, 97.5]).clip(*limits).tolist()
     tail = min(np.count_nonzero(draws <= 0), np.count_nonzero(draws >= 0))
     return Estimate(float(value), low, high, min(2 * (int(tail) + 1) / (len(draws) + 1), 1.0))
 

@@ -48,6 +48,16 @@ def test_where_only_seeds_vary_the_interval_is_students():
     assert found.p == pytest.approx(expected.pvalue, abs=0.01)
 
 
+def test_an_interval_stays_within_what_a_percentage_can_be():
+    def runs(*scores):
+        return [Counts.of("f1", [(each, 100)] * 9) for each in scores]
+
+    assert estimate(runs(97, 99))[:3] == (98, pytest.approx(85.3, abs=2), 100)
+    assert estimate(runs(1, 3))[:3] == (2, 0, pytest.approx(14.7, abs=2))
+    assert estimate(runs(90, 10), runs(10, 80))[:3] == (5, -100, 100)
+    assert estimate(runs(150, 152)).high > 152  # a count, such as that of the predicted words
+
+
 def test_the_counts_of_bleu_add_up_to_sacrebleus_score():
     references = ["the cat sat on the mat .", "a dog barks", "it rains a lot here"]
     found = ["the cat sat on a mat .", "", "it rains here"]

@@ -70,7 +70,7 @@ def test_each_row_is_what_its_model_scores_and_the_summary_is_their_mean(done):
     assert first["value"] == pytest.approx(statistics.mean(scores[:2]))
     assert gain["value"] == pytest.approx(second["value"] - first["value"])
     # Student's 95% interval for two seeds is 6.35 times their difference on each side.
-    assert first["high"] - first["value"] > 5 * abs(scores[0] - scores[1]) > 0
+    assert first["value"] - first["low"] > 5 * abs(scores[0] - scores[1]) > 0
 
 
 def test_a_matched_variant_is_within_half_a_step_of_its_target(done):
