@@ -40,6 +40,7 @@ def as_svg(table: ScoreTable) -> str:
             is_labelled = has_shares and panel is others[0]
             gains = [row.gains.get(baseline) for row in table.rows]
             _intervals(panel, gains, own, labels if is_labelled else [""] * len(labels))
+            panel.sharex(others[0])  # so that the gains over different baselines compare
             panel.axvline(0, color="grey", linewidth=0.8)
             panel.set_xlabel(as_field(f"gain over {baseline}"))
         picture.savefig(

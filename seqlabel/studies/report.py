@@ -17,14 +17,17 @@ from seqlabel.studies.tables import METHOD, as_html
 from seqlabel.view.page import escape, head
 
 _STYLE = """
-body { max-width: 72em; margin: auto; padding: 20px; font: 15px/1.5 system-ui, sans-serif; }
+body { max-width: 84em; margin: auto; padding: 20px; font: 15px/1.5 system-ui, sans-serif; }
 h2 { margin-top: 40px; font-size: 18px; }
 section { overflow-x: auto; }
 svg { max-width: 100%; height: auto; }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
 caption { caption-side: bottom; padding: 6px 10px; color: #636c76; text-align: left; }
 th, td { padding: 3px 10px; border-bottom: 1px solid #dfe3e8; text-align: left; }
-td { white-space: nowrap; }
+td { vertical-align: top; }
+td span { color: #636c76; white-space: nowrap; }
+nav { columns: 22em; }
+nav a { display: block; }
 """
 
 
@@ -44,14 +47,16 @@ def as_csv(rows: Sequence[Mapping[str, Any]]) -> str:
 def as_page(results: StudyResults) -> str:
     """Return a page that needs no other file, and runs no script."""
     sections = (
-        f"<section><h2>{escape(each.title)}</h2>{as_svg(each)}{as_html(each)}</section>"
-        for each in results.tables
+        f'<section id="t{at}"><h2>{escape(each.title)}</h2>{as_svg(each)}{as_html(each)}</section>'
+        for at, each in enumerate(results.tables)
     )
+    links = [f'<a href="#t{at}">{escape(each.title)}</a>' for at, each in enumerate(results.tables)]
     return f"""{head(results.name, _STYLE)}
 <body>
 <h1>{escape(results.name)}</h1>
 <p>{escape(results.description)}</p>
 <p>{METHOD} Each run is a row of <a href="results.csv">results.csv</a>.</p>
+<nav>{"".join(links if len(links) > 1 else [])}</nav>
 {"".join(sections)}
 </body>
 </html>

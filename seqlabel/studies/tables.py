@@ -54,14 +54,17 @@ class ScoreTable(NamedTuple):
         note = "" if self.is_resampled else " The intervals are over the seeds alone."
         return f"{self.title}. {seeds} seeds.{note}"
 
-    def cells(self, text: Callable[[str], str], bold: str, minus: str = "-") -> list[list[str]]:
-        """Return the header and the rows. `text` escapes names, and `bold` has a %s to fill."""
+    def cells(
+        self, text: Callable[[str], str], bold: str, minus: str = "-", interval: str = "%s"
+    ) -> list[list[str]]:
+        """Return the header and the rows. `text` escapes names. `bold` and `interval` each have a
+        %s to fill."""
 
         def figures(found: Estimate, sign: str = "") -> str:
             value, low, high = (f"{each:{sign}.2f}".replace("-", minus) for each in found[:3])
             if sign and not found.low <= 0 <= found.high:
                 value = bold % value
-            return f"{value} ({low} to {high})"
+            return f"{value} " + interval % f"({low} to {high})"
 
         header = ["data", "variant", "parameters", self.score]
         cells = [list(map(text, header + [f"gain over {each}" for each in self.baselines]))]
@@ -111,7 +114,7 @@ def as_latex(tables: Sequence[ScoreTable]) -> str:
 
 
 def as_html(table: ScoreTable) -> str:
-    header, *rows = table.cells(escape, "<b>%s</b>", minus="−")
+    header, *rows = table.cells(escape, "<b>%s</b>", minus="−", interval="<span>%s</span>")
     lines = [f"<tr><th>{'</th><th>'.join(header)}</th></tr>"]
     lines += [f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows]
     return f"<table><caption>{escape(table.caption)}</caption>{''.join(lines)}</table>"
