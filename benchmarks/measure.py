@@ -35,6 +35,11 @@ def python(*arguments: str | os.PathLike[str]) -> Cost:
     return Cost(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
+def cpu_seconds() -> float:
+    """The CPU time so far of this process's threads, and of its children that have ended."""
+    return sum(os.times()[:4])
+
+
 def parameters(model: seqlabel.Model) -> dict[str, int]:
     sizes = {name: array.size for name, array in model.data.weights.items()}
     embedding = sum(size for name, size in sizes.items() if name.startswith("embedders."))

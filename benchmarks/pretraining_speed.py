@@ -11,6 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 from gensim.models import Word2Vec
 
 import seqlabel
@@ -19,6 +20,7 @@ from seqlabel.pretraining import units
 from seqlabel.pretraining.options import RATES
 
 COLUMNS = ("wordsim353", "simlex999", "analogies", "semantic", "syntactic")
+SPEEDS = ("M words/s", "against gensim", "M words a CPU second", "against gensim")
 
 
 def ours(method: str, path: Path, threads: int) -> seqlabel.Vectors:
@@ -34,16 +36,17 @@ def gensims(method: str, path: Path, threads: int) -> seqlabel.Vectors:
 
 
 def race(path: Path, words: int, methods: list[str], counts: list[int]) -> None:
-    measure.heading("method", "threads", "by", *COLUMNS, "M words/s", "against gensim")
+    measure.heading("method", "threads", "by", *COLUMNS, *SPEEDS)
     for method, threads in itertools.product(methods, counts):
         speeds = []
         for name, learn in (("gensim", gensims), ("seqlabel", ours)):
-            began = time.perf_counter()
+            began = np.array([time.perf_counter(), measure.cpu_seconds()])
             vectors = learn(method, path, threads)
-            speeds.append(5 * words / (time.perf_counter() - began) / 1e6)
+            speeds.append(5 * words / ([time.perf_counter(), measure.cpu_seconds()] - began) / 1e6)
+            figures = np.column_stack([speeds[-1], speeds[-1] / speeds[0]]).ravel()
             scores = vector_scores.scores(vectors, "en")
             cells = (f"{scores[each]:.3f}" if "sim" in each else scores[each] for each in COLUMNS)
-            measure.row(method, str(threads), name, *cells, speeds[-1], speeds[-1] / speeds[0])
+            measure.row(method, str(threads), name, *cells, *figures)
 
 
 def memory(path: Path) -> None:

@@ -1,4 +1,7 @@
-"""Trains `words-fast` on PKU, from file to model, in another checkout and then in this one."""
+"""Trains `words-fast` on PKU, from file to model, in another checkout and then in this one.
+
+The ratio is that of CPU time, which other work on the machine changes least.
+"""
 
 import argparse
 import os
@@ -14,16 +17,17 @@ if __name__ == "__main__":
     checkouts = {"the other": parser.parse_args().other.resolve(), "this": Path.cwd()}
     pku, seconds = corpora.segmented("pku"), []
     train, test = pku.train.resolve(), pku.test.resolve()
-    measure.heading("checkout", "F1", "seconds", "peak MB", "times as fast")
+    measure.heading("checkout", "F1", "seconds", "CPU seconds", "peak MB", "times as fast")
     with tempfile.TemporaryDirectory() as folder:
         for name, checkout in checkouts.items():
             os.chdir(checkout)  # `-m` looks there first
             model = Path(folder, "model")
+            began = measure.cpu_seconds()
             cost = measure.python(
                 "-m", "seqlabel", "train", "words-fast", "--train", train, "--output", model
             )
-            seconds.append(cost.seconds)
-            sizes = f"{cost.seconds:.0f}", f"{cost.megabytes:.0f}"
+            seconds.append(measure.cpu_seconds() - began)
+            sizes = f"{cost.seconds:.0f}", f"{seconds[-1]:.0f}", f"{cost.megabytes:.0f}"
             measure.row(
                 name, seqlabel.evaluate(model, test)["f1"], *sizes, seconds[0] / seconds[-1]
             )

@@ -8,42 +8,57 @@
 typedef float Lanes[FLOAT_LANES];
 #define EACH_LANE FOR_EACH(lane, FLOAT_LANES)
 
-enum { TILE = 8 }; /* the ids that share each load of the weights */
+/* The ids that share each load of the weights. AVX2 has registers for the sums of no more. */
+enum { TILE = 4 };
 
-/* The occurrences of each id, as a linked list. Links count from 1, and 0 ends a list. */
+/* A batch's distinct ids, and a folded row for each. */
 typedef struct {
-    uint32_t *heads;    /* [id] */
-    uint32_t *links;    /* [occurrence] */
-    uint32_t *distinct; /* [count] */
+    float *rows;       /* [count, rounded up to a tile][size * hidden] */
+    float *vectors;    /* [width][TILE], of the tile in hand */
+    uint32_t *numbers; /* [id]: its place among `ids`, counting from 1, or else 0 */
+    uint32_t *ids;
     size_t count;
-} Occurrences;
+} Distinct;
 
-INLINE Occurrences occurrences_of(const Lookups *lookups, uint32_t *memory) {
-    Occurrences all = {memory, memory + lookups->rows, memory + lookups->rows + lookups->count, 0};
-    memset(all.heads, 0, lookups->rows * sizeof *all.heads);
+INLINE size_t most_distinct(const Lookups *lookups) {
+    return MIN(lookups->rows, lookups->count) + TILE;
+}
+
+size_t fold_scratch(const Lookups *lookups) {
+    return most_distinct(lookups) * (lookups->size * lookups->hidden + 1) + TILE * lookups->width +
+           lookups->rows;
+}
+
+INLINE Distinct distinct_of(const Lookups *lookups, float *scratch) {
+    Distinct all = {scratch, scratch + most_distinct(lookups) * lookups->size * lookups->hidden};
+    all.numbers = (uint32_t *)(all.vectors + TILE * lookups->width);
+    all.ids = all.numbers + lookups->rows;
+    memset(all.numbers, 0, lookups->rows * sizeof *all.numbers);
     for (size_t at = 0; at < lookups->count; at++) {
-        uint32_t id = all.distinct[all.count] = (uint32_t)lookups->ids[at];
-        all.count += !(all.links[at] = all.heads[id]);
-        all.heads[id] = (uint32_t)at + 1;
+        uint32_t id = all.ids[all.count] = (uint32_t)lookups->ids[at], number = all.numbers[id];
+        all.count += !number;
+        all.numbers[id] = number ? number : (uint32_t)all.count;
     }
     return all;
 }
 
-/* Adds a folded row to the sums round each occurrence of its id, or those sums to the row. */
-INLINE void exchange(const Lookups *lookups, Occurrences all, size_t id, bool is_forward,
-                     float *restrict row, float *restrict sums) {
-    size_t hidden = lookups->hidden, before = (lookups->size - 1) / 2;
-    for (uint32_t link = all.heads[id]; link; link = all.links[link - 1]) {
-        size_t owner = (size_t)lookups->owners[link - 1];
+INLINE void add_floats(float *restrict to, const float *restrict from, size_t count) {
+    for (float *end = to + count; to < end; to += FLOAT_LANES, from += FLOAT_LANES)
+        EACH_LANE
+            to[lane] += from[lane];
+}
+
+/* Adds each occurrence's folded row to the sums round it, or those sums to the row. In the order
+ * of the text, the sums and the rows of common ids are in the first cache. */
+INLINE void exchange(const Lookups *lookups, Distinct all, bool is_forward, float *sums) {
+    size_t size = lookups->size, hidden = lookups->hidden, before = (size - 1) / 2;
+    for (size_t at = 0; at < lookups->count; at++) {
+        size_t owner = (size_t)lookups->owners[at], row = all.numbers[lookups->ids[at]] - 1;
         size_t time = (uint32_t)owner % (uint32_t)lookups->time, cut = before - MIN(before, time);
-        size_t count = (MIN(lookups->size, before + lookups->time - time) - cut) * hidden;
-        float *own = row + cut * hidden, *round = sums + (owner + cut - before) * hidden;
-        float *to = is_forward ? round : own, *from = is_forward ? own : round;
-        for (float *end = to + count; to < end; to += FLOAT_LANES, from += FLOAT_LANES) {
-            Lanes sum; /* with this between them, no compiler checks whether the two overlap */
-            EACH_LANE sum[lane] = to[lane] + from[lane];
-            EACH_LANE to[lane] = sum[lane];
-        }
+        size_t count = (MIN(size, before + lookups->time - time) - cut) * hidden;
+        float *own = all.rows + (row * size + cut) * hidden;
+        float *round = sums + (owner + cut - before) * hidden;
+        add_floats(is_forward ? round : own, is_forward ? own : round, count);
     }
 }
 
@@ -55,19 +70,13 @@ INLINE void load_tile(const Lookups *lookups, const uint32_t *ids, size_t count,
                 id < count ? lookups->table[ids[id] * lookups->width + at] : 0;
 }
 
-size_t fold_scratch(const Lookups *lookups) {
-    return TILE * (lookups->size * lookups->hidden + lookups->width) + lookups->rows +
-           2 * lookups->count;
-}
-
 VERSIONED(fold_forward, (const Lookups *lookups, float *scratch, float *sums),
           (lookups, scratch, sums)) {
     size_t width = lookups->width, span = lookups->size * lookups->hidden;
-    float *rows = scratch, *vectors = rows + TILE * span;
-    Occurrences all = occurrences_of(lookups, (uint32_t *)(vectors + TILE * width));
+    Distinct all = distinct_of(lookups, scratch);
     for (size_t first = 0; first < all.count; first += TILE) {
-        size_t count = MIN(TILE, all.count - first);
-        load_tile(lookups, all.distinct + first, count, vectors);
+        float *rows = all.rows + first * span, *vectors = all.vectors;
+        load_tile(lookups, all.ids + first, MIN(TILE, all.count - first), vectors);
         for (size_t column = 0; column < span; column += FLOAT_LANES) {
             Lanes totals[TILE];
             UNROLLED(id, TILE)
@@ -81,11 +90,11 @@ VERSIONED(fold_forward, (const Lookups *lookups, float *scratch, float *sums),
             }
             UNROLLED(id, TILE)
                 EACH_LANE
-                    rows[id * span + column + lane] = totals[id][lane];
+                    /* A plain copy would become a memcpy, by way of the stack. */
+                    rows[id * span + column + lane] = totals[id][lane] + 0;
         }
-        for (size_t id = 0; id < count; id++)
-            exchange(lookups, all, all.distinct[first + id], true, rows + id * span, sums);
     }
+    exchange(lookups, all, true, sums);
 }
 
 /* From the gradients of a tile's folded rows to those of one column of its vectors, and of the
@@ -114,18 +123,17 @@ VERSIONED(fold_backward,
            float *by_weight),
           (lookups, scratch, by_sum, by_table, by_weight)) {
     size_t width = lookups->width, span = lookups->size * lookups->hidden;
-    float *rows = scratch, *vectors = rows + TILE * span, by_vector[TILE];
-    Occurrences all = occurrences_of(lookups, (uint32_t *)(vectors + TILE * width));
+    Distinct all = distinct_of(lookups, scratch);
+    memset(all.rows, 0, (all.count + TILE) * span * sizeof(float));
+    exchange(lookups, all, false, by_sum);
     for (size_t first = 0; first < all.count; first += TILE) {
-        const uint32_t *ids = all.distinct + first;
+        const uint32_t *ids = all.ids + first;
         size_t count = MIN(TILE, all.count - first);
-        load_tile(lookups, ids, count, vectors);
-        memset(rows, 0, TILE * span * sizeof(float));
-        for (size_t id = 0; id < count; id++)
-            exchange(lookups, all, ids[id], false, rows + id * span, by_sum);
+        load_tile(lookups, ids, count, all.vectors);
         for (size_t at = 0; at < width; at++) {
-            unfold(rows, span, vectors + at * TILE, lookups->weights + at * span,
-                   by_weight + at * span, by_vector);
+            float by_vector[TILE];
+            unfold(all.rows + first * span, span, all.vectors + at * TILE,
+                   lookups->weights + at * span, by_weight + at * span, by_vector);
             for (size_t id = 0; id < count; id++) by_table[ids[id] * width + at] = by_vector[id];
         }
     }

@@ -1,7 +1,6 @@
 """Scores word segmentation as the SIGHAN bakeoffs do."""
 
 import itertools
-from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 
 
@@ -14,28 +13,29 @@ def score_words(
     as written. A recall is left out if it has no word to count, and all three figures of OOV if
     there is no vocabulary.
     """
-    gold_words: Counter[bool] = Counter()  # by whether they are in the vocabulary
-    right_words: Counter[bool] = Counter()
+    gold_words: list[str] = []
+    right_words: list[str] = []
     predicted_words = 0
     for gold, predicted in pairs:
         found = set(_bounds(predicted))
         predicted_words += len(found)
-        for word, bounds in zip(gold, _bounds(gold), strict=True):
-            is_known = vocabulary is None or word in vocabulary
-            gold_words[is_known] += 1
-            right_words[is_known] += bounds in found
+        gold_words += gold
+        right_words += itertools.compress(gold, map(found.__contains__, _bounds(gold)))
 
-    right, total = right_words.total(), gold_words.total()
+    right, total = len(right_words), len(gold_words)
     ratios = {
         "precision": (right, predicted_words),
         "recall": (right, total),
         "f1": (2 * right, total + predicted_words),
     }
     if vocabulary is not None:
+        known, right_known = (
+            sum(map(vocabulary.__contains__, words)) for words in (gold_words, right_words)
+        )
         ratios |= {
-            "oov_rate": (gold_words[False], total),
-            "oov_recall": (right_words[False], gold_words[False]),
-            "iv_recall": (right_words[True], gold_words[True]),
+            "oov_rate": (total - known, total),
+            "oov_recall": (right - right_known, total - known),
+            "iv_recall": (right_known, known),
         }
     return {name: 100 * part / whole for name, (part, whole) in ratios.items() if whole}
 
@@ -47,5 +47,6 @@ def word_counts(gold: Sequence[str], predicted: Sequence[str]) -> tuple[int, int
 
 def _bounds(words: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Yield each word's offsets, not counting white space, which a user word may hold."""
-    lengths = (sum(map(len, word.split())) for word in words)
-    return itertools.pairwise(itertools.accumulate(lengths, initial=0))
+    if (text := "".join(words)).split() != [text]:
+        words = ["".join(word.split()) for word in words]
+    return itertools.pairwise(itertools.accumulate(map(len, words), initial=0))

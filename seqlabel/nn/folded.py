@@ -26,6 +26,7 @@ Pairs = Sequence[tuple[Tensor, Tensor]]  # for each embedder, ids and their unit
 _LANES = 16  # the kernel's
 _FEW_TAGS = 8  # for more, torch's matrix product is as quick
 _MAX_WEIGHTS = 1 << 17  # of an embedder; more than the second cache holds are quicker in torch
+_MAX_ROW = 1 << 12  # floats; the kernel holds a folded row for each distinct id of a batch
 
 
 def is_foldable(embedders: Sequence[Embedder], encoder: Encoder) -> bool:
@@ -36,6 +37,7 @@ def is_foldable(embedders: Sequence[Embedder], encoder: Encoder) -> bool:
         and options.layers > 0
         and not options.dropout
         and options.hidden % _LANES == 0
+        and options.size * options.hidden <= _MAX_ROW
         and all(
             type(each) is TableEmbedder
             and each.start is None
