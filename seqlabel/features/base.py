@@ -107,7 +107,7 @@ class EmbedderOptions:
     width: int = between(1, 4096, default=32)
     dropout: float = between(0.0, 0.95, default=0.0)  # the share of ids replaced by UNKNOWN
     rate: float = between(1e-6, 1e6, default=1.0)  # a factor of the learning rate
-    pooling: str = one_of(("sum", "mean", "slots"), default="sum")
+    pooling: str = one_of(("sum", "mean", "slots", "lstm"), default="sum")
     slots: int = between(1, 64, default=4)  # the last one takes the sum of all further ids
     vectors: str = ""  # a file to start from
     max_vectors: int = between(0, 10**9, default=0)

@@ -14,7 +14,9 @@ from seqlabel.features import FEATURES
 from seqlabel.features.base import UNKNOWN, Bags
 from seqlabel.features.views import Views
 from seqlabel.nn.embedders.table import TableEmbedder
-from seqlabel.runtime.dense.layers import Embeddings
+from seqlabel.runtime.dense.base import Weights
+from seqlabel.runtime.dense.embeddings import Embeddings
+from seqlabel.store.model_data import ModelData
 from seqlabel.text.normalise import Normaliser
 from seqlabel.text.units import code_points
 from tests import toy
@@ -176,7 +178,7 @@ def test_a_model_holds_its_segmenter_and_its_terms(toy_train, toy_model, tmp_pat
 def test_pooling_in_torch_and_without(engine, pooling, expected):
     feature = FEATURES["place"](FEATURES["place"].Options(width=1, pooling=pooling, slots=2))
     table, bags = (
-        np.array([[1.0], [10], [100]]),
+        np.array([[1.0], [10], [100], [0], [0]]),
         Bags(np.array([2, 0, 1, 1]), np.array([0, 3, 3, 4])),
     )
     embedder = TableEmbedder(feature)
@@ -184,11 +186,34 @@ def test_pooling_in_torch_and_without(engine, pooling, expected):
     assert (
         embedder(torch.tensor(bags.ids), torch.tensor([0, 0, 0, 2]), 1, 3)[0].tolist() == expected
     )
-    assert Embeddings([(table, feature.options)])([bags]).tolist() == expected
+    assert without_torch(feature, embedder, bags).tolist() == expected
+
+
+def test_lstm_pooling_is_the_last_state_of_each_bag_alone(engine):
+    torch.manual_seed(0)
+    feature = FEATURES["place"](FEATURES["place"].Options(width=5, pooling="lstm"))
+    embedder, reference = TableEmbedder(feature), torch.nn.LSTM(5, 5)
+    embedder.vectors.data = (10 * embedder.vectors.data).half().float()
+    reference.load_state_dict({f"{k}_l0": v for k, v in embedder.lstm.state_dict().items()})
+    for lists in ([[1, 2], [], [2, 1], [3], [0, 1, 2, 3, 3], []], [[], []]):
+        expected = [reference(embedder.vectors[ids])[0][-1] if ids else 0 for ids in lists]
+        expected = torch.stack([each + torch.zeros(5) for each in expected]).detach().numpy()
+        owners = np.repeat(np.arange(len(lists)), [len(ids) for ids in lists])
+        bags = Bags.of_pairs(owners, np.array([id for ids in lists for id in ids]), len(lists))
+        found = embedder(torch.tensor(bags.ids).long(), torch.tensor(owners), 2, len(lists) // 2)
+        assert found.flatten(0, 1).detach().numpy() == pytest.approx(expected, abs=1e-6)
+        assert without_torch(feature, embedder, bags) == pytest.approx(expected, abs=1e-3)
+
+
+def without_torch(feature, embedder, bags):
+    weights = {f"embedders.0.{name}": each.numpy() for name, each in embedder.state_dict().items()}
+    data = ModelData(None, None, {}, weights, b"", {})
+    return Embeddings([feature], Weights(data))([bags])
 
 
 def test_any_window_network_predicts_without_torch(toy_train, tmp_path):
     embedders = {"radical": {"pooling": "slots"}, "trigram": {"pooling": "mean"}}
+    embedders["affix"] = {"pooling": "lstm"}
     settings = {"embedders": embedders, "encoder.layers": 2, "encoder.activation": "gelu"}
     toy.train(toy_train, settings | {"objective": "margin"}, output=tmp_path / "model")
     program = (

@@ -1,12 +1,9 @@
 """The layers that every network is made of. They run in the kernel, or else in its twin."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from seqlabel import kernel
 from seqlabel.arrays import Floats, Ints
-from seqlabel.features.base import Bags, EmbedderOptions
 from seqlabel.runtime.dense import twin
 
 
@@ -43,28 +40,3 @@ class Linear:
     def recur(self, gates: Floats, lengths: Ints, is_backward: bool, states: Floats) -> None:
         """Fill one direction's `states`, with this layer as the feedback of an RNN or an LSTM."""
         self._layer.recur(gates, lengths, is_backward, states)
-
-
-class Embeddings:
-    """The embedders' tables of vectors, with the options that say how each pools a bag."""
-
-    def __init__(self, tables: Iterable[tuple[Floats, EmbedderOptions]]) -> None:
-        self._pool = (kernel.native or twin).pool
-        self._tables = []
-        self.width = 0
-        for table, options in tables:
-            slots = options.slots if options.pooling == "slots" else 1
-            is_mean = options.pooling == "mean"
-            self._tables.append(
-                (np.ascontiguousarray(table, np.float16), slots, is_mean, self.width)
-            )
-            self.width += slots * options.width
-
-    def __call__(self, bags: list[Bags]) -> Floats:
-        """Return the units' vectors, given each embedder's bags."""
-        out = np.empty((len(bags[0]), self.width), np.float32)
-        for own, (table, slots, is_mean, column) in zip(bags, self._tables, strict=True):
-            ids = np.ascontiguousarray(own.ids, np.int32)
-            offsets = np.ascontiguousarray(own.offsets, np.int64)
-            self._pool(table, ids, offsets, slots, is_mean, column, out)
-        return out

@@ -9,7 +9,7 @@ from seqlabel.arrays import Bools, Floats, Ints, offsets_of
 from seqlabel.features.base import Bags
 from seqlabel.runtime.dense.base import Encoder, Weights
 from seqlabel.runtime.dense.convolution import Convolution
-from seqlabel.runtime.dense.layers import Embeddings
+from seqlabel.runtime.dense.embeddings import Embeddings
 from seqlabel.runtime.dense.recurrent import BiLstm, Lstm, Rnn
 from seqlabel.runtime.dense.tensor import TensorNetwork
 from seqlabel.runtime.dense.window import Window
@@ -33,15 +33,7 @@ class Backbone:
 
     def __init__(self, data: ModelData, weights: Weights, tags: int) -> None:
         self.data = data
-        self._embeddings = Embeddings(
-            (
-                weights.take(
-                    f"embedders.{at}.vectors", each.size, each.options.width, dtype=np.float16
-                ),
-                each.options,
-            )
-            for at, each in enumerate(data.features.values())
-        )
+        self._embeddings = Embeddings(data.features.values(), weights)
         kind, options = data.recipe.encoder.resolve(ENCODERS, "encoder")
         self._encoder: Encoder = kind(options, weights, self._embeddings.width, tags)
 

@@ -8,7 +8,7 @@ from seqlabel.arrays import Bools, Floats, offsets_of, ranges
 from seqlabel.errors import OptionError
 from seqlabel.options import between, read_options
 from seqlabel.runtime.dense.base import Encoder, Weights
-from seqlabel.runtime.dense.layers import Embeddings
+from seqlabel.runtime.dense.embeddings import Embeddings
 from seqlabel.runtime.dense.network import ENCODERS
 from seqlabel.runtime.dense.recurrent import BiLstm, BiLstmOptions
 from seqlabel.store.model_data import ModelData
@@ -44,15 +44,7 @@ class RoleNetwork:
         self.transitions = data.transitions(allowed_transitions)
         self.has_probabilities = data.has_probabilities
         weights, tags = Weights(data), len(allowed_transitions) - 1
-        self._embeddings = Embeddings(
-            (
-                weights.take(
-                    f"embedders.{at}.vectors", each.size, each.options.width, dtype=np.float16
-                ),
-                each.options,
-            )
-            for at, each in enumerate(data.features.values())
-        )
+        self._embeddings = Embeddings(data.features.values(), weights)
         self._width = width = data.features[distance_embedder(recipe)].width
         kind, options = recipe.encoder.resolve(ENCODERS, "encoder")
         self._encoder: Encoder = kind(options, weights, self._embeddings.width - width, tags)
