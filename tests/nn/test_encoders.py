@@ -4,6 +4,7 @@ import pytest
 import torch
 from torch.nn import functional
 
+from seqlabel.errors import OptionError
 from seqlabel.nn.encoders import ENCODERS
 from seqlabel.nn.encoders.base import ACTIVATIONS, dropout
 from seqlabel.runtime.dense import twin
@@ -87,3 +88,16 @@ def test_tanh_layers_may_lie_under_and_over_a_recurrence(vectors):
     expected = deep.after[0](deep.stack(deep.before[0](vectors[:1]).tanh())[0]).tanh()
     torch.testing.assert_close(deep(vectors, LENGTHS)[:1], expected)
     assert deep.width == 2
+
+
+def test_a_summing_lstm_starts_as_a_bag_of_its_inputs():
+    """The last states of two texts then have the cosine of the sums of their vectors."""
+    torch.manual_seed(0)
+    with pytest.raises(OptionError, match="Set memory to 0"):
+        ENCODERS["lstm"].Options(summing=True, memory=50)
+    options = ENCODERS["lstm"].Options(hidden=16, summing=True)
+    encoder, vectors = ENCODERS["lstm"](options, 16, 0), 0.02 * torch.randn(5, 12, 16)
+    lengths = torch.full((5,), 12)
+    states = encoder.last(encoder(vectors, lengths), lengths)
+    found, expected = (functional.normalize(each) for each in (states, vectors.sum(1)))
+    assert torch.allclose(found @ found.T, expected @ expected.T, atol=0.02)

@@ -16,6 +16,8 @@ from seqlabel.runtime.dense.recurrent import (
     readout_places,
 )
 
+_OPEN = 6  # the bias of a forget gate that keeps 99.75% at each step
+
 
 class Recurrent(Encoder):
     Options: ClassVar[type] = RecurrentOptions
@@ -107,6 +109,17 @@ class Lstm(Recurrent):
         for _, _, bias, _ in self.stack.all_weights if options.memory else ():
             inputs, forgets, *_ = bias.detach().chunk(4)
             inputs.copy_(-forgets.uniform_(1, options.memory).log_())
+        for weights in self.stack.all_weights if options.summing else ():
+            _start_summing(*(each.detach() for each in weights))
+
+
+def _start_summing(of_input: Tensor, of_state: Tensor, bias: Tensor, other_bias: Tensor) -> None:
+    """Make an LSTM's last state the sum of its inputs, rotated: a bag of words, from which training
+    goes on. The gates ignore the input, and the forget gate is open."""
+    for weights in (of_input, of_state, bias, other_bias):
+        weights.zero_()
+    nn.init.orthogonal_(of_input.chunk(4)[2])
+    bias.chunk(4)[1].fill_(_OPEN)
 
 
 class BiLstm(Lstm):

@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from seqlabel.arrays import Floats, Ints
+from seqlabel.errors import OptionError
 from seqlabel.options import between, one_of
 from seqlabel.runtime.dense.base import Encoder, Precision, Weights
 from seqlabel.runtime.dense.layers import Linear
@@ -23,6 +24,12 @@ class RecurrentOptions(Precision):
 @dataclass(frozen=True)
 class LstmOptions(RecurrentOptions):
     memory: int = between(0, 10_000, default=0)  # the most steps that a cell remembers at first
+    summing: bool = False  # whether the cells start out by adding up their inputs
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.summing and self.memory:
+            raise OptionError("summing and memory both say how the gates start. Set memory to 0.")
 
 
 @dataclass(frozen=True)
