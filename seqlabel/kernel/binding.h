@@ -75,18 +75,9 @@ const Record *read_records(PyObject *bytes, size_t *count);
 /* The records in a call's second argument, each of which lies within the text in its first. */
 const Record *records_in_text(PyObject *const *arguments, size_t *count);
 
-/* Ways to make a call's result of records, which are in order and lie within the string: as bytes,
- * as their texts, and with the texts of what `fill_gaps` adds. */
-typedef PyObject *MakeResult(PyObject *string, const Record *records, size_t count);
-MakeResult pack_records, list_strings, list_strings_and_gaps;
-
-/* ---- decoder_type.c, for a Decoder and a Network. */
-
-/* Sets ValueError unless the network scores the decoder's tags, for such units. */
-bool network_fits(PyObject *decoder, PyObject *network, bool has_tokens);
-/* Decodes a whole string, as the method `decode` does. */
-PyObject *decode_text(PyObject *decoder, PyObject *network, PyObject *string, const uint8_t *marks,
-                      bool is_weighed, MakeResult *make);
+/* These take records that lie within the string, and return them as bytes, and their texts. */
+PyObject *pack_records(PyObject *string, const Record *records, size_t count);
+PyObject *list_strings(PyObject *string, const Record *records, size_t count);
 
 /* ---- word_list_type.c; text/word_list.py explains the fields. */
 
@@ -112,6 +103,28 @@ typedef struct {
 extern PyTypeObject WordListType;
 bool read_word_lists(PyObject *const *arguments, Py_ssize_t count, WordLists *lists);
 PyObject *isolate_added_words(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
+
+/* ---- records.c and inner.c */
+
+/* What a call makes of its records, which are in order and lie within the string. */
+typedef struct {
+    bool has_gaps;          /* whether it first does `fill_gaps` */
+    const WordLists *inner; /* unless NULL, it then does `add_inner_words` */
+    PyObject *(*make)(PyObject *string, const Record *records, size_t count);
+} Result;
+
+PyObject *make_result(Result result, PyObject *string, const Record *records, size_t count);
+/* The same, once the gaps are filled. */
+PyObject *make_with_inner_words(Result result, PyObject *string, const Record *records,
+                                size_t count);
+
+/* ---- decoder_type.c, for a Decoder and a Network. */
+
+/* Sets ValueError unless the network scores the decoder's tags, for such units. */
+bool network_fits(PyObject *decoder, PyObject *network, bool has_tokens);
+/* Decodes a whole string, as the method `decode` does. */
+PyObject *decode_text(PyObject *decoder, PyObject *network, PyObject *string, const uint8_t *marks,
+                      bool is_weighed, Result result);
 
 #define FAST_CALL(function) (PyCFunction)(void (*)(void)) function
 

@@ -126,7 +126,7 @@ static DecodeStatus decode_rows(Call *call) {
 }
 
 /* Returns None where the scores lie too far apart for chain_posterior. */
-static PyObject *run(Call *call, PyObject *string, MakeResult *make) {
+static PyObject *run(Call *call, PyObject *string, Result result) {
     size_t longest = 0, total = 0;
     for (size_t index = 0; index < call->row_count; index++) {
         int64_t start = call->bounds[index].start, end = call->bounds[index].end;
@@ -158,7 +158,7 @@ static PyObject *run(Call *call, PyObject *string, MakeResult *make) {
     if (require(!call->is_misfit, "the scores do not fit the rows"))
         records = status == OUT_OF_MEMORY ? PyErr_NoMemory()
                   : status == UNDERFLOW   ? Py_NewRef(Py_None)
-                                          : make(string, call->records, count);
+                                          : make_result(result, string, call->records, count);
     scratch_free(&scratch);
     return records;
 }
@@ -202,19 +202,19 @@ static PyObject *decode(PyObject *self, PyObject *const *arguments, Py_ssize_t c
     if (read_units(&call, &loans, arguments[2], arguments[4]) &&
         read_scorer(&call, &loans, arguments[0]) &&
         (arguments[3] == Py_None || (call.bounds = read_records(arguments[3], &call.row_count))))
-        records = run(&call, arguments[1], pack_records);
+        records = run(&call, arguments[1], (Result){.make = pack_records});
     release_buffers(&loans);
     return records;
 }
 
 PyObject *decode_text(PyObject *self, PyObject *network, PyObject *string, const uint8_t *marks,
-                      bool is_weighed, MakeResult *make) {
+                      bool is_weighed, Result result) {
     Record whole = {.end = PyUnicode_GET_LENGTH(string)};
     Call call = {
         (DecoderObject *)self,   text_of(string), marks,
         .bounds = &whole,        .row_count = 1,  .network = &((NetworkObject *)network)->network,
         .is_weighed = is_weighed};
-    return run(&call, string, make);
+    return run(&call, string, result);
 }
 
 static bool read_decoder(DecoderObject *self, PyObject *arguments) {

@@ -182,6 +182,16 @@ static Found with_inner_words(Text text, const Record *records, size_t count, Wo
     return found;
 }
 
+PyObject *make_with_inner_words(Result result, PyObject *string, const Record *records,
+                                size_t count) {
+    if (!result.inner) return result.make(string, records, count);
+    Found found = with_inner_words(text_of(string), records, count, *result.inner);
+    PyObject *made =
+        found.records ? result.make(string, found.records, found.count) : PyErr_NoMemory();
+    free(found.records);
+    return made;
+}
+
 PyObject *add_inner_words(PyObject *Py_UNUSED(module), PyObject *const *arguments,
                           Py_ssize_t given) {
     size_t count;
@@ -191,10 +201,5 @@ PyObject *add_inner_words(PyObject *Py_UNUSED(module), PyObject *const *argument
         !(records = records_in_text(arguments, &count)) ||
         !read_word_lists(arguments + 2, given - 2, &lists))
         return NULL;
-    Found found = with_inner_words(text_of(arguments[0]), records, count, lists);
-    if (!found.records) return PyErr_NoMemory();
-    Py_ssize_t size = (Py_ssize_t)(found.count * sizeof(Record));
-    PyObject *bytes = PyBytes_FromStringAndSize((char *)found.records, size);
-    free(found.records);
-    return bytes;
+    return make_result((Result){false, &lists, pack_records}, arguments[0], records, count);
 }

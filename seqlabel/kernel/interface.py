@@ -40,8 +40,11 @@ class WordSplitter(Protocol):
 
     def split(self, text: str, /) -> list[str] | None: ...
 
-    def split_with_spaces(self, text: str, /) -> list[str] | None:
+    def split_with_spaces(self, text: object, /) -> list[str] | None:
         """Return the words, and between them what `fill_gaps` adds."""
+
+    def split_for_search(self, text: object, words: object, /) -> list[str] | None:
+        """Return the same, with what `add_inner_words` adds from a WordList."""
 
 
 class Splitter(Protocol):

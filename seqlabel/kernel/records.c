@@ -45,13 +45,13 @@ static Record *add_characters(Record *out, Text text, size_t start, size_t end) 
     return out;
 }
 
-static PyObject *make_with_gaps(PyObject *string, const Record *records, size_t count,
-                                MakeResult *make) {
+PyObject *make_result(Result result, PyObject *string, const Record *records, size_t count) {
+    if (!result.has_gaps) return make_with_inner_words(result, string, records, count);
     Text text = text_of(string);
     size_t missing = text.length, done = 0;
     for (size_t index = 0; index < count; index++)
         missing -= (size_t)(records[index].end - records[index].start);
-    if (!missing) return make(string, records, count);
+    if (!missing) return make_with_inner_words(result, string, records, count);
 
     Record *filled = allocate(count + missing, sizeof *filled), *out = filled;
     if (!filled) return NULL;
@@ -60,13 +60,9 @@ static PyObject *make_with_gaps(PyObject *string, const Record *records, size_t 
         *out++ = records[index];
     }
     out = add_characters(out, text, done, text.length);
-    PyObject *result = make(string, filled, (size_t)(out - filled));
+    PyObject *made = make_with_inner_words(result, string, filled, (size_t)(out - filled));
     free(filled);
-    return result;
-}
-
-PyObject *list_strings_and_gaps(PyObject *string, const Record *records, size_t count) {
-    return make_with_gaps(string, records, count, list_strings);
+    return made;
 }
 
 PyObject *fill_gaps(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t given) {
@@ -78,7 +74,7 @@ PyObject *fill_gaps(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_
     for (size_t index = 1; index < count; index++)
         if (!require(records[index].start >= records[index - 1].end, "the records overlap"))
             return NULL;
-    return make_with_gaps(arguments[0], records, count, pack_records);
+    return make_result((Result){true, NULL, pack_records}, arguments[0], records, count);
 }
 
 enum { START, END, TEXT, LABEL, SCORE, FIELDS };

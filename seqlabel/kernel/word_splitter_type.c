@@ -29,30 +29,38 @@ static bool mark(const WordSplitterObject *self, PyObject *string, uint8_t *mark
     return true;
 }
 
-static PyObject *cut(PyObject *object, PyObject *string, bool is_weighed, MakeResult *make) {
+static PyObject *cut(PyObject *object, PyObject *string, bool is_weighed, Result result) {
     const WordSplitterObject *self = (WordSplitterObject *)object;
     if (!PyUnicode_Check(string) || PyUnicode_GET_LENGTH(string) > self->longest) Py_RETURN_NONE;
     Scratch scratch;
     uint8_t *marks = scratch_take(&scratch, text_of(string).length);
     if (!marks) return PyErr_NoMemory();
-    PyObject *result = mark(self, string, marks) ? decode_text(self->decoder, self->network, string,
-                                                               marks, is_weighed, make)
-                                                 : NULL;
+    PyObject *made = mark(self, string, marks) ? decode_text(self->decoder, self->network, string,
+                                                             marks, is_weighed, result)
+                                               : NULL;
     scratch_free(&scratch);
-    return result;
+    return made;
 }
 
 static PyObject *split(PyObject *self, PyObject *string) {
-    return cut(self, string, false, list_strings);
+    return cut(self, string, false, (Result){.make = list_strings});
 }
 
 static PyObject *split_with_spaces(PyObject *self, PyObject *string) {
-    return cut(self, string, false, list_strings_and_gaps);
+    return cut(self, string, false, (Result){true, NULL, list_strings});
+}
+
+static PyObject *split_for_search(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
+    WordLists lists;
+    if (!require(count == 2, "expected a text and a word list") ||
+        !read_word_lists(arguments + 1, 1, &lists))
+        return NULL;
+    return cut(self, arguments[0], false, (Result){true, &lists, list_strings});
 }
 
 static PyObject *records(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
     if (!require(count == 2, "expected a text and whether to weigh")) return NULL;
-    return cut(self, arguments[0], arguments[1] == Py_True, pack_records);
+    return cut(self, arguments[0], arguments[1] == Py_True, (Result){.make = pack_records});
 }
 
 static PyObject *word_splitter_new(PyTypeObject *type, PyObject *arguments,
@@ -78,6 +86,7 @@ static void word_splitter_dealloc(PyObject *self) {
 static PyMethodDef word_splitter_methods[] = {
     {"records", FAST_CALL(records), METH_FASTCALL, NULL},
     {"split", split, METH_O, NULL},
+    {"split_for_search", FAST_CALL(split_for_search), METH_FASTCALL, NULL},
     {"split_with_spaces", split_with_spaces, METH_O, NULL},
     {0},
 };

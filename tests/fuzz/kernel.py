@@ -75,6 +75,11 @@ class Arguments(Draw):
         trie = Trie.of(words, self.random.integers(1, high + 1, len(words)))
         return native.Trie(*map(self.spoilt, trie.arrays().values()), *bigrams)
 
+    def word_list(self):
+        words, table = self.trie([1, 2, 3, 40], 9), self.of(_NORMALISERS)
+        shift, mask = self.of([0, 0, 0, 1, 31, 32]), self.of([0xFF, 3, 0])
+        return native.WordList(words, table, shift, mask, abs(self.floats(10)), self.below(2))
+
     def template(self, kind, span):
         length = self.size(self.of([1, 2, 3, 32]))
         if kind in (LEXICON, RAW_LEXICON):
@@ -130,6 +135,7 @@ class Arguments(Draw):
             splitter = native.WordSplitter(classes, settle, decoder, scores, self.below(2), 4096)
             splitter.records(text, True)
             splitter.split(text)
+            splitter.split_for_search(text, self.word_list())
             assert "".join(splitter.split_with_spaces(text) or text) == text
         found = decoder.decode(scores, text, marks, bounds, tokens, self.of([False, True]))
         relabelled([*spans_of(text, found or b"", ("A", "B")), *[text] * self.seldom()], "C")
@@ -177,13 +183,8 @@ def _text(draw):
 
 
 def _word_lists(draw):
-    def word_list():
-        words, table = draw.trie([1, 2, 3, 40], 9), draw.of(_NORMALISERS)
-        shift, mask = draw.of([0, 0, 0, 1, 31, 32]), draw.of([0xFF, 3, 0])
-        return native.WordList(words, table, shift, mask, abs(draw.floats(10)), draw.below(2))
-
     text = draw.text(draw.of([_LETTERS, _LETTERS + _TECHNICAL]))
-    lists = [word_list() for _ in range(draw.of([1, 2, 3, 0, 5]))]
+    lists = [draw.word_list() for _ in range(draw.of([1, 2, 3, 0, 5]))]
     records = draw.records(text) * draw.of([1, 1, 2])
     native.isolate_added_words(text, draw.marks(text), float(draw.of([1e6, 1, *_ODD])), *lists)
     strings_of(text, native.add_inner_words(text, records, *lists))

@@ -8,7 +8,6 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from seqlabel import kernel
 from seqlabel.compat.jieba._compat import strdecode
 from seqlabel.compat.jieba.entries import Entries
 from seqlabel.compat.jieba.prefixes import Dag, PrefixDictionary, Route, prefix_table
@@ -122,24 +121,27 @@ class Tokenizer:
         for _, block, tokens in self._cut_blocks(strdecode(sentence), self._search_tokens, HMM):
             yield from strings_of(block, tokens)
 
-    def lcut(self, *args: Any, **kwargs: Any) -> list[str]:
+    def lcut(self, sentence: str | bytes, *args: Any, **kwargs: Any) -> list[str]:
         """`cut`, as a list."""
-        if len(args) != 1 or kwargs or type(text := args[0]) is not str or len(text) > STRETCH:
-            return list(self.cut(*args, **kwargs))
-        shortcut = (self._loaded or self._load()).shortcut
-        return (shortcut and shortcut.split_with_spaces(text)) or strings_of(
-            text, self._tokens(text, True)
-        )
+        # On a title, each call in Python takes a few percent of the time.
+        shortcut = None if args or kwargs else (self._loaded or self._load()).shortcut
+        if shortcut is not None and (words := shortcut.split_with_spaces(sentence)):
+            return words
+        if args or kwargs or type(sentence) is not str or len(sentence) > STRETCH:
+            return list(self.cut(sentence, *args, **kwargs))
+        return strings_of(sentence, self._tokens(sentence, True))
 
-    def lcut_for_search(self, *args: Any, **kwargs: Any) -> list[str]:
+    def lcut_for_search(self, sentence: str | bytes, *args: Any, **kwargs: Any) -> list[str]:
         """`cut_for_search`, as a list."""
-        if len(args) != 1 or kwargs or type(text := args[0]) is not str or len(text) > STRETCH:
-            return list(self.cut_for_search(*args, **kwargs))
-        segmenter, native = self._loaded or self._load(), kernel.native
-        if (shortcut := segmenter.shortcut) and native and (words := shortcut.records(text, False)):
-            words, listed = native.fill_gaps(text, words), segmenter.compiled_words
-            return native.strings(text, native.add_inner_words(text, words, listed))
-        return strings_of(text, self._search_tokens(text, True))
+        segmenter = self._loaded or self._load()
+        shortcut = None if args or kwargs else segmenter.shortcut
+        if shortcut is not None and (
+            words := shortcut.split_for_search(sentence, segmenter.compiled_words)
+        ):
+            return words
+        if args or kwargs or type(sentence) is not str or len(sentence) > STRETCH:
+            return list(self.cut_for_search(sentence, *args, **kwargs))
+        return strings_of(sentence, self._search_tokens(sentence, True))
 
     def tokenize(
         self, unicode_sentence: str, mode: str = "default", HMM: bool = True
