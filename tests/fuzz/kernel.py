@@ -129,16 +129,21 @@ class Arguments(Draw):
         transitions = np.tile(transitions, (self.size(grains), 1))
         decoder = native.Decoder(transitions, penalties, kinds, labels, self.below(2))
         bounds = self.of([None, self.records(text), 2 * self.records(text)])
-        if marks and isinstance(scores, native.Network) and self.below(2):
-            settle = self.of([protect.settle, lambda *_: None, lambda _, marks: marks.clear()])
-            classes = protect.character_classes()[self.seldom() :]
-            splitter = native.WordSplitter(classes, settle, decoder, scores, self.below(2), 4096)
-            splitter.records(text, True)
-            splitter.split(text)
-            splitter.split_for_search(text, self.word_list())
-            assert "".join(splitter.split_with_spaces(text) or text) == text
+        if marks and isinstance(scores, native.Network):
+            with contextlib.suppress(ValueError):
+                self.split_words(decoder, scores, text)
         found = decoder.decode(scores, text, marks, bounds, tokens, self.of([False, True]))
         relabelled([*spans_of(text, found or b"", ("A", "B")), *[text] * self.seldom()], "C")
+
+    def split_words(self, decoder, network, text):
+        settle = self.of([protect.settle, lambda *_: None])
+        settle = (lambda _, marks: marks.clear()) if self.seldom() else settle
+        classes = protect.character_classes()[self.seldom() :]
+        splitter = native.WordSplitter(classes, settle, decoder, network, self.below(2), 4096)
+        splitter.records(text, True)
+        splitter.split(text)
+        assert "".join(splitter.split_with_spaces(text) or text) == text
+        splitter.split_for_search(text, self.word_list())
 
 
 def _characters(draw):
