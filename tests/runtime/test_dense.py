@@ -37,7 +37,7 @@ CASES = [
     {"kind": "conv", "size": 2, "hidden": 20, "layers": 12, "activation": "gelu"},
     {"kind": "rnn", "hidden": 19, "layers": 2, "before": 7, "after": 5},
     {"kind": "lstm", "hidden": 33, "layers": 3, "memory": 50, "after": 9},
-    {"kind": "lstm", "hidden": 6, "summing": True},
+    {"kind": "bilstm", "hidden": 6, "summing": True},
     {"kind": "bilstm", "hidden": 21, "layers": 2, "before": 50, "memory": 30},
     {"kind": "bilstm", "hidden": 16, "after": 11, "dropout": 0.5, "readout": "gap"},
     {"kind": "conv", "hidden": 45, "bits": 8},
