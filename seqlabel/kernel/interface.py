@@ -33,8 +33,8 @@ class Decoder(Protocol):
 
 
 class WordSplitter(Protocol):
-    """Marks and decodes a whole text in one call. It returns None for what is no `str` or is too
-    long, and where `Decoder.decode` does."""
+    """Marks and decodes a whole text in one call. It returns None for what is no `str`, has over
+    32,768 characters or has too long a row, and where `Decoder.decode` does."""
 
     def records(self, text: str, weigh: bool, /) -> bytes | None: ...
 
@@ -112,7 +112,7 @@ class Kernel(Protocol):
         decoder: object,
         network: object,
         technical: bool,  # whether to `mark_technical`
-        longest: int,
+        longest_row: int,
         /,
     ) -> WordSplitter: ...
 
@@ -177,8 +177,11 @@ class Kernel(Protocol):
     ) -> list[Any]:
         """See `text.records.relabelled`."""
 
-    def spaced_lines(self, text: str, records: bytes, lines: bytes, /) -> str:
-        """Return a line for each of the bounds `lines`: its records, with spaces between them."""
+    def spaced_lines(
+        self, text: str, records: bytes, lines: bytes, suffixes: tuple[str, ...], /
+    ) -> str:
+        """Return a line for each of the bounds `lines`: its records, with spaces between them, and
+        each with the suffix that its label indexes."""
 
     def fill_gaps(self, text: str, records: bytes, /) -> bytes:
         """See `text.records.fill_gaps`."""

@@ -2,13 +2,15 @@
  */
 #include "binding.h"
 
+enum { LONGEST_TEXT = 1 << 15 }; /* which bounds the memory */
+
 typedef struct {
     PyObject_HEAD
     PyObject *arguments; /* keeps the rest alive */
     PyObject *decoder, *network, *settle;
     const uint8_t *classes;
     int is_technical;
-    Py_ssize_t longest;
+    Py_ssize_t longest_row;
 } WordSplitterObject;
 
 /* Leaves what the classes do not settle to the patterns, in Python. */
@@ -29,15 +31,27 @@ static bool mark(const WordSplitterObject *self, PyObject *string, uint8_t *mark
     return true;
 }
 
+/* Whether white space comes so often that no row needs to be decoded a stretch at a time. */
+static bool has_short_rows(const uint8_t *marks, size_t length, size_t longest) {
+    for (size_t start = 0; length - start > longest;) {
+        const uint8_t *space = memchr(marks + start, SPACE, longest + 1);
+        if (!space) return false;
+        start = (size_t)(space - marks) + 1;
+    }
+    return true;
+}
+
 static PyObject *cut(PyObject *object, PyObject *string, bool is_weighed, Result result) {
     const WordSplitterObject *self = (WordSplitterObject *)object;
-    if (!PyUnicode_Check(string) || PyUnicode_GET_LENGTH(string) > self->longest) Py_RETURN_NONE;
+    if (!PyUnicode_Check(string) || PyUnicode_GET_LENGTH(string) > LONGEST_TEXT) Py_RETURN_NONE;
     Scratch scratch;
     uint8_t *marks = scratch_take(&scratch, text_of(string).length);
     if (!marks) return PyErr_NoMemory();
-    PyObject *made = mark(self, string, marks) ? decode_text(self->decoder, self->network, string,
-                                                             marks, is_weighed, result)
-                                               : NULL;
+    PyObject *made =
+        !mark(self, string, marks) ? NULL
+        : has_short_rows(marks, text_of(string).length, (size_t)self->longest_row)
+            ? decode_text(self->decoder, self->network, string, marks, is_weighed, result)
+            : Py_NewRef(Py_None);
     scratch_free(&scratch);
     return made;
 }
@@ -71,7 +85,7 @@ static PyObject *word_splitter_new(PyTypeObject *type, PyObject *arguments,
     Py_ssize_t size;
     if (!PyArg_ParseTuple(arguments, "y#OO!O!pn", &self->classes, &size, &self->settle,
                           &DecoderType, &self->decoder, &NetworkType, &self->network,
-                          &self->is_technical, &self->longest) ||
+                          &self->is_technical, &self->longest_row) ||
         !require(size == 0x10000, "the classes do not cover the first plane") ||
         !network_fits(self->decoder, self->network, false))
         Py_CLEAR(self);

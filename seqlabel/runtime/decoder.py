@@ -71,7 +71,7 @@ class Decoder:
                 return found
         return self._decode_in_numpy(scores, layout, weigh)
 
-    def shortcut(self, technical: bool, longest: int) -> "interface.WordSplitter | None":
+    def shortcut(self, technical: bool, longest_row: int) -> "interface.WordSplitter | None":
         """Return what marks and decodes a text in one call of the kernel, if anything can. On a
         title, the usual calls in Python would take as long as the network."""
         if not (
@@ -79,7 +79,7 @@ class Decoder:
         ):
             return None
         return kernel.native.WordSplitter(
-            character_classes(), settle, self._compiled, self._network, technical, longest
+            character_classes(), settle, self._compiled, self._network, technical, longest_row
         )
 
     def _decode_in_numpy(self, scores: Floats, layout: Layout, weigh: bool) -> Records:

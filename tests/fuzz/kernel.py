@@ -183,7 +183,9 @@ def _text(draw):
     strings_of(text, fill_gaps(text, draw.records(text)[draw.of([0, 32, 64, 1]) :]))
     runs = (draw.spoilt(draw.ints(np.uint32, 3, low=0, high=CODE_POINTS // 2)) for _ in range(3))
     assert len(native.code_table(*runs)) == CODE_POINTS
-    native.spaced_lines(text, draw.records(text), draw.records(text))
+    native.spaced_lines(
+        text, draw.records(text), draw.records(text), draw.of([("",), ("/a", "𠮷"), ("/𠮷",), (1,)])
+    )
     draw.trie([1, 2, 3, 300], 2**32 - 1).matches(draw.text(_LETTERS))
 
 

@@ -27,7 +27,7 @@ def test_it_has_the_models_probabilities(native, splitter, zh_words):
     assert [span.text for span in found] == [span.text for span in wanted]
     # Another processor may round a few of the folded weights the other way.
     assert [span.score for span in found] == pytest.approx([s.score for s in wanted], abs=1e-2)
-    assert splitter.split("好" * STRETCH)
+    assert splitter.split(("好" * STRETCH + "\n") * 3)
     assert splitter.split("好" * (STRETCH + 1)) is None
 
 
@@ -37,7 +37,9 @@ def test_words_gives_the_models_words(zh_words, text):
 
 
 def test_words_leaves_long_texts_and_other_types_to_the_model(zh_words):
-    assert seqlabel.words(PROSE * 200) == zh_words.split(PROSE * 200)
+    for text in (PROSE * 200, f"{PROSE} " * 200, f"{PROSE} " * 1000, f"{PROSE} {PROSE * 200} "):
+        parts = zh_words.predictor.split_lazily(text)  # which takes no shortcut
+        assert seqlabel.words(text) == [word for part in parts for word in part]
     with pytest.raises(TypeError, match="expected text as a str, not bytes"):
         seqlabel.words(b"x")
 

@@ -1,23 +1,26 @@
 """The output formats of `seqlabel tag` for parts of speech."""
 
-import operator
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
+from seqlabel import kernel
 from seqlabel.corpus.writing import on_one_line
 from seqlabel.tasks.base.render import InputBatch, InputLine, as_jsonl, line_by_line
 from seqlabel.tasks.pos.predict import PosPredictor
 from seqlabel.tasks.tagging.render import tab_separated, units_and_spans
+from seqlabel.text.batch import joined
+from seqlabel.text.excerpt import has_lines
 from seqlabel.text.span import Span
 
 
 def as_text(predictor: PosPredictor, batch: InputBatch) -> Iterator[str]:
     """Write each word with a slash and its part of speech."""
-    table = predictor.table(batch.texts, weigh=False)
-    tags = iter(np.array([f"/{label}" for label in table.labels], object)[table.label])
-    lines = (" ".join(map(operator.add, words, tags)) for words in table.strings())
-    yield "".join([on_one_line(line) + "\n" for line in lines])
+    text, bounds = joined(batch.texts)
+    if kernel.native and not has_lines(text):
+        suffixes = tuple(f"/{label}" for label in predictor.labels)
+        yield kernel.native.spaced_lines(text, predictor.records(text, bounds), bounds, suffixes)
+    else:
+        table = predictor.table(batch.texts, weigh=False)
+        yield "".join([slashed(words) + "\n" for words in table.spans()])
 
 
 def as_conll(predictor: PosPredictor, line: InputLine) -> Iterator[str]:

@@ -22,7 +22,7 @@ def as_text(predictor: WordPredictor, batch: InputBatch) -> Iterator[str]:
         text, bounds = joined(batch.texts)
         if has_lines(text):
             text, bounds = joined(list(map(unwrapped, batch.texts)))
-        yield kernel.native.spaced_lines(text, predictor.records(text, bounds), bounds)
+        yield kernel.native.spaced_lines(text, predictor.records(text, bounds), bounds, ("",))
         return
     for text in batch.texts:
         for index, words in enumerate(predictor.split_lazily(text)):
