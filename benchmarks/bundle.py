@@ -33,7 +33,7 @@ def bundle(name: str, model: Archive, keeps_replaced: bool = True) -> None:
             archives[FOLDER / f"replaced-{fingerprint[:8]}" / target.name] = old.archive()
     archives[target] = model
     _write(archives)
-    if name == precompile.NAME:
+    if precompile.NAME in bundled.models():  # its file has just been written again
         precompile.write()
 
 

@@ -109,11 +109,11 @@ def memory() -> None:
 
 def commands() -> None:
     """A command's start is left out. It is timed on the two lines that the file begins with,
-    which load the models of both languages."""
+    which load the models of both languages and the patterns for addresses."""
     runs: dict[str, tuple[Callable[[str], object], int]] = {
-        "words": (seqlabel.words, 4 * 10**6),
-        "tag --model zh-pos": (seqlabel.load("zh-pos").spans, 10**6),
-        "tag": (functools.partial(seqlabel.analyze, roles=False), 5 * 10**5),
+        "words": (seqlabel.words, 10**7),
+        "tag --model zh-pos": (seqlabel.load("zh-pos").spans, 2 * 10**6),
+        "tag": (functools.partial(seqlabel.analyze, roles=False), 10**6),
     }
     measure.heading("command", *(f"{name}: against the library's loop" for name in texts()))
     with tempfile.TemporaryDirectory() as folder:
@@ -123,7 +123,7 @@ def commands() -> None:
                 lines = (own * 9)[: size * len(own) // sum(map(len, own))]
                 jobs = [functools.partial(_loop, call, lines)]
                 for name, part in {"all": lines, "first": []}.items():
-                    text = "\n".join([FIRST_CUT, "It is here.", *part])
+                    text = "\n".join([FIRST_CUT, "Write to me@example.com.", *part])
                     Path(folder, name).write_text(text, encoding="utf-8")
                     arguments = [*command.split(), Path(folder, name), "-o", Path(folder, "out")]
                     jobs.append(functools.partial(measure.python, "-m", "seqlabel", *arguments))

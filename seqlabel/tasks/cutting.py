@@ -20,7 +20,15 @@ from seqlabel.tasks.words.predict import WordPredictor
 from seqlabel.text import marks as marking
 from seqlabel.text.batch import joined
 from seqlabel.text.excerpt import Excerpt
-from seqlabel.text.records import Records, pairs_of, record_of, records_of, records_of_pairs, view
+from seqlabel.text.records import (
+    Records,
+    is_whole,
+    pairs_of,
+    record_of,
+    records_of,
+    records_of_pairs,
+    view,
+)
 from seqlabel.text.rows import Rows
 
 Pairs = Sequence[tuple[int, int]]  # starts and ends
@@ -126,7 +134,13 @@ class Cutter:
         if tokeniser in excerpt.tokens:
             return excerpt.tokens[tokeniser]
         if isinstance(tokeniser, WordPredictor):
-            tokens = b"".join(tokeniser.find_in(excerpt, False))
+            text, shortcut = excerpt.text, tokeniser.shortcut
+            found = (
+                shortcut.records(text, False)
+                if shortcut and is_whole(text, excerpt.bounds)
+                else None
+            )
+            tokens = found or b"".join(tokeniser.find_in(excerpt, False))
         else:
             rows = (_places(tokeniser, excerpt.text, *row) for row in pairs_of(excerpt.bounds))
             tokens = records_of_pairs(itertools.chain.from_iterable(rows))

@@ -23,7 +23,7 @@ Records = bytes
 # `label` is an index into a tuple of names. `score` is NaN where there is none.
 RECORD = np.dtype([("start", "i8"), ("end", "i8"), ("label", "i4"), ("row", "i4"), ("score", "f8")])
 
-_pack = struct.Struct("=qqiid").pack
+_FORMAT = struct.Struct("=qqiid")
 _SLOTS = tuple(vars(Span)[field.name] for field in dataclasses.fields(Span))
 
 
@@ -53,17 +53,22 @@ def records_of(
 
 def record_of(start: int, end: int) -> Records:
     """Pack one start and one end, in a tenth of the time that NumPy takes."""
-    return _pack(start, end, 0, 0, math.nan)
+    return _FORMAT.pack(start, end, 0, 0, math.nan)
 
 
 def records_of_pairs(pairs: Iterable[tuple[int, int]]) -> Records:
     """Pack pairs of a start and an end into records."""
-    return b"".join([_pack(start, end, 0, 0, math.nan) for start, end in pairs])
+    return b"".join([_FORMAT.pack(start, end, 0, 0, math.nan) for start, end in pairs])
 
 
 def pairs_of(records: Records) -> list[tuple[int, int]]:
     """Return the start and the end of each record."""
     return view(records)[["start", "end"]].tolist()  # type: ignore[no-any-return]
+
+
+def is_whole(text: str, records: Records) -> bool:
+    """Return whether there is just one record, which spans all the text."""
+    return len(records) == _FORMAT.size and _FORMAT.unpack(records)[:2] == (0, len(text))
 
 
 def shifted(records: Records, offset: int, rows: int = 0) -> Records:
