@@ -121,27 +121,27 @@ class Tokenizer:
         for _, block, tokens in self._cut_blocks(strdecode(sentence), self._search_tokens, HMM):
             yield from strings_of(block, tokens)
 
-    def lcut(self, sentence: str | bytes, *args: Any, **kwargs: Any) -> list[str]:
+    def lcut(self, *args: Any, **kwargs: Any) -> list[str]:
         """`cut`, as a list."""
-        # On a title, each call in Python takes a few percent of the time.
-        shortcut = None if args or kwargs else (self._loaded or self._load()).shortcut
-        if shortcut is not None and (words := shortcut.split_with_spaces(sentence)):
-            return words
-        if args or kwargs or type(sentence) is not str or len(sentence) > STRETCH:
-            return list(self.cut(sentence, *args, **kwargs))
-        return strings_of(sentence, self._tokens(sentence, True))
+        if len(args) == 1 and not kwargs:  # on a title, each step in Python takes a percent or two
+            text, shortcut = args[0], (self._loaded or self._load()).shortcut
+            if shortcut is not None and (words := shortcut.split_with_spaces(text)):
+                return words
+            if type(text) is str and len(text) <= STRETCH:
+                return strings_of(text, self._tokens(text, True))
+        return list(self.cut(*args, **kwargs))
 
-    def lcut_for_search(self, sentence: str | bytes, *args: Any, **kwargs: Any) -> list[str]:
+    def lcut_for_search(self, *args: Any, **kwargs: Any) -> list[str]:
         """`cut_for_search`, as a list."""
-        segmenter = self._loaded or self._load()
-        shortcut = None if args or kwargs else segmenter.shortcut
-        if shortcut is not None and (
-            words := shortcut.split_for_search(sentence, segmenter.compiled_words)
-        ):
-            return words
-        if args or kwargs or type(sentence) is not str or len(sentence) > STRETCH:
-            return list(self.cut_for_search(sentence, *args, **kwargs))
-        return strings_of(sentence, self._search_tokens(sentence, True))
+        if len(args) == 1 and not kwargs:
+            text, segmenter = args[0], self._loaded or self._load()
+            if (shortcut := segmenter.shortcut) is not None and (
+                words := shortcut.split_for_search(text, segmenter.compiled_words)
+            ):
+                return words
+            if type(text) is str and len(text) <= STRETCH:
+                return strings_of(text, self._search_tokens(text, True))
+        return list(self.cut_for_search(*args, **kwargs))
 
     def tokenize(
         self, unicode_sentence: str, mode: str = "default", HMM: bool = True
