@@ -1,7 +1,7 @@
 /* Paragraphs, fenced code and the markers of lines. text/markup.py has the rules. */
 #include "sketch.h"
 
-enum { MAX_CODE = 1 << 16, MAX_FENCE = 6, MAX_LABEL = 24 };
+enum { MAX_CODE = 1 << 16, MAX_FENCE = 6, MAX_QUOTED = 16, MAX_LABEL = 24 };
 
 #define MAY_BE_COLON(type, codes)                                                                  \
     (IS_WITHIN(type, *(codes), ':', 1) + (sizeof(type) > 1) * IS_WITHIN(type, *(codes), 0xFF1A, 1))
@@ -9,11 +9,18 @@ enum { MAX_CODE = 1 << 16, MAX_FENCE = 6, MAX_LABEL = 24 };
 MATCHER(match_line_ends, IS_LINE_END)
 MATCHER(match_colons, MAY_BE_COLON)
 
+INLINE size_t skip_margin(const Paragraph *paragraph, size_t index) {
+    while (kind_at(paragraph, index) == ' ' || kind_at(paragraph, index) == '>') index++;
+    return index;
+}
+
 /* The end of the fence that closes the one at `start`, or 0. */
 static size_t code_end(const Paragraph *whole, size_t start, bool is_under_text) {
-    char symbol = kind_at(whole, start);
-    if (symbol != '`' && symbol != '~') return 0;
-    size_t fence = skip_all(whole, start, symbol) - start, index = start + fence;
+    bool is_quoted = kind_at(whole, start) == '>';
+    size_t opening = is_quoted ? skip_margin(whole, start) : start;
+    char symbol = kind_at(whole, opening);
+    if ((symbol != '`' && symbol != '~') || opening - start > MAX_QUOTED) return 0;
+    size_t index = skip_all(whole, opening, symbol), fence = index - opening;
     if (fence < 3 || fence > MAX_FENCE) return 0;
     if (is_under_text && symbol == '~' && is_line_end(kind_at(whole, skip_all(whole, index, ' '))))
         return 0;
@@ -24,7 +31,13 @@ static size_t code_end(const Paragraph *whole, size_t start, bool is_under_text)
     Scan scan = {0};
     while ((index = scan_from(&scan, match_line_ends, near.text, index)) < near.text.length) {
         if (!is_line_end(kind_at(&near, index++))) continue;
-        size_t first = skip_all(&near, index, ' '), end = skip_all(&near, first, symbol);
+        size_t first = skip_all(&near, index, ' ');
+        if (is_quoted) {
+            char kind = kind_at(&near, first);
+            if (kind != '>' && !is_line_end(kind)) return 0;
+            first = skip_margin(&near, first);
+        }
+        size_t end = skip_all(&near, first, symbol);
         if (end - first < fence) continue;
         char after = kind_at(&near, skip_all(&near, end, ' '));
         return !after || is_space(after) ? end : 0;
@@ -120,9 +133,7 @@ static Marker read_marker(const Paragraph *line, size_t *index) {
 
 Line line_of(const Paragraph *paragraph, size_t start, size_t end) {
     const Paragraph line = prefix_of(paragraph, end);
-    size_t body = start;
-    while (kind_at(&line, body) == ' ' || kind_at(&line, body) == '>') body++;
-    size_t indent = body - start;
+    size_t body = skip_margin(&line, start), indent = body - start;
     Marker marker = read_marker(&line, &body);
     if (marker == HEADING || marker == BULLET) {
         size_t after = skip_all(&line, body, ' ');

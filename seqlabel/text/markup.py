@@ -77,10 +77,11 @@ _LIKE = {
 }
 _NOT_SPACE = re.compile(rb"[^ rnp]")
 _LINE_END = re.compile(rb"[rnp]")
-_BLOCK_END = re.compile(rb"(?:rn|r(?!n)|n) *[rnp]|p|(?P<fence>[rn] *(?=```|~~~))")
-_OPENING_FENCE = re.compile(rb"(`{3,6})[^`rnp]*(?=[rn])|(~{3,6})[^~rnp]*(?=[rn])")
-_UNFINISHED_FENCE = re.compile(rb"(?:``?|~~?|`{3,6}[^`rnp]*|~{3,6}[^~rnp]*)$")
-_LATER_FENCE = re.compile(rb"[rn] *(?=[`~])")
+_QUOTED = rb"(?:>[ >]{0,15})?"  # the marks of a quotation, before a fence
+_BLOCK_END = re.compile(rb"(?:rn|r(?!n)|n) *[rnp]|p|(?P<fence>[rn] *(?=%b(?:```|~~~)))" % _QUOTED)
+_OPENING_FENCE = re.compile(_QUOTED + rb"(?:(`{3,6})[^`rnp]*|(~{3,6})[^~rnp]*)(?=[rn])")
+_UNFINISHED_FENCE = re.compile(_QUOTED + rb"(?:`{0,2}|~~?|`{3,6}[^`rnp]*|~{3,6}[^~rnp]*)$")
+_LATER_FENCE = re.compile(rb"[rn] *(?=[`~>])")
 _INDENT = re.compile(rb"[ >]*")
 _MARKER = re.compile(
     rb"""(?P<RULE> (?P<symbol>[-=~*_\#^+`]) (?P=symbol)+ $ )
@@ -150,7 +151,7 @@ def finished_blocks(
     found, end = list(blocks(sketch, split_lines)), len(sketch)
     if is_whole:
         return found, (end, end)
-    if not split_lines and (b"`" in sketch or b"~" in sketch):
+    if not split_lines and any(symbol in sketch for symbol in b"`~>"):
         fences = (fence for block in found for fence in _open_fences(sketch, block))
         if (end := next(fences, end)) < len(sketch):
             found = list(blocks(sketch[:end]))
@@ -187,14 +188,18 @@ def _code_end(sketch: bytes, start: int, is_under_text: bool) -> int:
 
 
 def _opening(sketch: bytes, start: int, is_under_text: bool) -> re.Match[bytes] | None:
+    """Match the line of a fence. Bare tildes under text are an underline."""
     opening = _OPENING_FENCE.match(sketch, start)
-    is_underline = is_under_text and opening and opening[0].rstrip() == opening[2]  # bare tildes
+    is_underline = is_under_text and opening and opening[0].lstrip(b" >").rstrip() == opening[2]
     return None if is_underline else opening
 
 
 def _closing(sketch: bytes, opening: re.Match[bytes]) -> re.Match[bytes] | None:
-    """Find the next line that begins with the same fence. It closes the code if that is all."""
-    pattern = re.compile(rb"[rn] *(%b+)(?P<alone> *(?:[rnp]|$))?" % (opening[1] or opening[2]))
+    """Find the next line that begins with the same fence. It closes the code if that is all.
+    Within a quotation, stop too at a line that is not quoted."""
+    fence = rb"(%b+)(?P<alone> *(?:[rnp]|$))?" % (opening[1] or opening[2])
+    line = rb"(?:>[ >]*%b|[^ >rn])" % fence if opening[0].startswith(b">") else fence
+    pattern = re.compile(rb"[rn] *" + line)
     return pattern.search(sketch, opening.end(), opening.start() + MAX_CODE)
 
 

@@ -80,6 +80,12 @@ def test_a_document_is_cut_by_its_structure(engine, name):
     assert seqlabel.load(name).split("".join(pieces)) == [each.strip() for each in pieces]
 
 
+def test_a_fence_within_a_quotation_is_one_span(engine):
+    split, code = seqlabel.load("sentences").split, "> ```sh\n> oil. Then\n>\n> wipe\n> ```"
+    assert split(f"> Run this:\n{code}\n> It is dry.") == ["> Run this:", code, "> It is dry."]
+    assert split("> ```\n\nIt rained. We left.\n\n> ```")[1:3] == ["It rained.", "We left."]
+
+
 def test_a_marker_stays_with_its_item(model):
     for number in range(1, 100):
         assert len(model.split(f"{number}. Payment of Fees.")) == 1

@@ -51,7 +51,10 @@ def test_fences_are_those_of_commonmark(parts):
     assert [each for each in blocks(text) if each.startswith("code ")] == expected
 
 
-@given(st.lists(st.sampled_from(["text", "", "```py", "```", " ````", "~~~", "~~~c", "``` `"])))
+_FENCES = ["```py", "```", " ````", "~~~", "~~~c", "``` `", "> ```", ">> ~~~c", "> ~~~"]
+
+
+@given(st.lists(st.sampled_from(["text", "", "> text", ">", *_FENCES])))
 def test_a_finished_block_stays_as_it_is(lines):
     sketch = sketch_of("\n".join(lines))
     whole = list(markup.blocks(sketch))

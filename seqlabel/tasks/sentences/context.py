@@ -83,7 +83,7 @@ class Context:
         for count in range(last // self._step * self._step, 0, -self._step)[:_TRIES]:
             unit = paragraph[ends[count - 1] : ends[count]].lstrip()
             start = ends[count] - len(unit)
-            is_safe = unit and kinds[start] not in b"`~" and self._is_outside_runs(classes, start)
+            is_safe = unit and kinds[start] not in b"`~>" and self._is_outside_runs(classes, start)
             if is_safe and not any(opened < start <= closed for opened, closed in pairs):
                 return start
         return 0
