@@ -125,14 +125,17 @@ class Kernel(Protocol):
         sketch: bytes = b"",
         screen: bytes = b"",
         margin: float = 0.0,
+        marked_margin: float = 0.0,
+        blend: float = 0.0,
         least_unmarked: float = 0.0,
         /,
     ) -> Splitter:
         """A network of token templates, on the windows of `text.windows` at possible ends.
 
         With the table of `text.markup` as `sketch`, the gaps are those of structure. The weights of
-        a `screen` settle those whose log-odds reach `margin` either way, as `Windows.margins` has
-        it. A gap with no end mark is dropped if its log-odds are below `least_unmarked`.
+        a `screen` settle those whose log-odds reach `margin` either way, or `marked_margin` after
+        an end mark, and have the share `blend` in the log-odds of the others. A gap with no end
+        mark is dropped if its log-odds are below `least_unmarked`.
         """
 
     def DenseLayer(

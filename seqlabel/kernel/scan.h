@@ -12,8 +12,16 @@
 
 enum { STRIDE = 64 };
 
-/* It takes the fields of a Text, which then travel in registers. Call it through `matches`. */
-typedef void Matcher(const void *data, int width, size_t length, size_t index, uint64_t *bits);
+/* The bits that were last worked out, for the characters before `end`. It starts as zeros. */
+typedef struct {
+    size_t end;
+    uint64_t bits;
+} Scan;
+
+/* Scans from `index` to the first stride with a match, or that reaches `stop`. It takes the fields
+ * of a Text, which then travel in registers. */
+typedef void Matcher(const void *data, int width, size_t length, size_t index, size_t stop,
+                     Scan *scan);
 
 /* The first of eight bytes is the lowest. */
 INLINE uint64_t eight_bytes(const uint8_t *at) {
@@ -42,9 +50,11 @@ INLINE uint64_t bits_of(const uint8_t flags[STRIDE]) {
 
 /* The last stride of a text is moved back to lie within it. Only a short text is copied. */
 #define MATCH(type, TEST)                                                                          \
-    {                                                                                              \
+    do {                                                                                           \
         const type *codes = (const type *)data + index;                                            \
         type padded[STRIDE + 1];                                                                   \
+        uint8_t flags[STRIDE];                                                                     \
+        uint64_t last = 0, back = 0, is_moved = false;                                             \
         size_t left = length - index;                                                              \
         if (length <= STRIDE) {                                                                    \
             for (size_t at = 0; at <= STRIDE; at++) padded[at] = 'a';                              \
@@ -56,29 +66,31 @@ INLINE uint64_t bits_of(const uint8_t flags[STRIDE]) {
             is_moved = true;                                                                       \
         }                                                                                          \
         for (size_t at = 0; at < STRIDE; at++) flags[at] = (uint8_t)TEST(type, codes + at);        \
-    }
+        bits = bits_of(flags) >> back >> is_moved | last;                                          \
+        index += STRIDE;                                                                           \
+    } while (!bits && index < stop);
 
 /* Defines a matcher. TEST gets a pointer to a character, may read the next one too, and gives 0 or
  * 1. Past the text's end it reads the letter a, at which it must give 0. */
 #define MATCHER(name, TEST)                                                                        \
-    VERSIONED(name, (const void *data, int width, size_t length, size_t index, uint64_t *bits),    \
-              (data, width, length, index, bits)) {                                                \
-        uint8_t flags[STRIDE];                                                                     \
-        uint64_t last = 0, back = 0, is_moved = false;                                             \
+    VERSIONED(name,                                                                                \
+              (const void *data, int width, size_t length, size_t index, size_t stop, Scan *scan), \
+              (data, width, length, index, stop, scan)) {                                          \
+        uint64_t bits;                                                                             \
         if (width == 1)                                                                            \
             MATCH(uint8_t, TEST)                                                                   \
         else if (width == 2)                                                                       \
             MATCH(uint16_t, TEST)                                                                  \
         else                                                                                       \
             MATCH(uint32_t, TEST)                                                                  \
-        *bits = bits_of(flags) >> back >> is_moved | last;                                         \
+        *scan = (Scan){index, bits};                                                               \
     }
 
 /* A bit for each of the STRIDE characters from `index` on, the lowest first. */
 INLINE uint64_t matches(Matcher *matcher, Text text, size_t index) {
-    uint64_t bits;
-    matcher(text.data, text.width, text.length, index, &bits);
-    return bits;
+    Scan scan;
+    matcher(text.data, text.width, text.length, index, 0, &scan);
+    return scan.bits;
 }
 
 #if defined(__GNUC__)
@@ -93,16 +105,13 @@ INLINE size_t highest_bit(uint64_t bits) {
 INLINE size_t lowest_bit(uint64_t bits) { return highest_bit(bits & (0 - bits)); }
 #endif
 
-/* The bits that were last worked out, for the characters before `end`. It starts as zeros. */
-typedef struct {
-    size_t end;
-    uint64_t bits;
-} Scan;
-
 /* The first match from `index` on, or else the text's length. A scan never goes back. */
 INLINE size_t scan_from(Scan *scan, Matcher *matcher, Text text, size_t index) {
     for (; index < text.length; index = scan->end) {
-        if (index >= scan->end) *scan = (Scan){index + STRIDE, matches(matcher, text, index)};
+        if (index >= scan->end) {
+            matcher(text.data, text.width, text.length, index, text.length, scan);
+            index = scan->end - STRIDE;
+        }
         uint64_t bits = scan->bits >> (index + STRIDE - scan->end);
         if (bits) return index + lowest_bit(bits);
     }

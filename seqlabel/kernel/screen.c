@@ -42,7 +42,9 @@ INLINE uint64_t packed(int first, int second, int third, int fourth) {
     return (uint32_t)(first | second << 8 | third << 16 | fourth << 24);
 }
 
-INLINE int sum_weights(const Paragraph *paragraph, const int8_t *weights, size_t gap) {
+/* `following` keeps the line after the last line end, which the next one need not read again. */
+INLINE int sum_weights(const Paragraph *paragraph, const int8_t *weights, size_t gap,
+                       Line *following) {
     static const int bits[FIELDS] = {13, 13, 13, 16, 16};
     size_t spaced = gap + (kind_at(paragraph, gap) == ' '), next = spaced;
     if (is_space(kind_at(paragraph, next)))
@@ -57,10 +59,11 @@ INLINE int sum_weights(const Paragraph *paragraph, const int8_t *weights, size_t
 
     int markers = 0;
     size_t offset = gap;
-    Line following;
-    if (next > spaced && next_line(paragraph, gap, &following)) {
-        Line line = line_to(paragraph, gap);
-        markers = 16 * (int)line.marker + (int)following.marker;
+    if (next > spaced) {
+        bool is_known = following->end == gap && gap - following->start < MAX_LINE;
+        Line line = is_known ? *following : line_to(paragraph, gap);
+        next_line(paragraph, gap, following);
+        markers = 16 * (int)line.marker + (int)following->marker;
         offset -= line.start;
     }
     const uint64_t fields[FIELDS] = {
@@ -78,8 +81,9 @@ INLINE int sum_weights(const Paragraph *paragraph, const int8_t *weights, size_t
 
 INLINE void weigh(const Paragraph *paragraph, const int8_t *weights, const size_t *gaps,
                   size_t count, double *odds) {
+    Line following = {0};
     for (size_t index = 0; index < count; index++)
-        odds[index] = sum_weights(paragraph, weights, gaps[index]) / (double)SCALE;
+        odds[index] = sum_weights(paragraph, weights, gaps[index], &following) / (double)SCALE;
 }
 
 void screen_gaps(const Paragraph *paragraph, const int8_t *weights, const size_t *gaps,

@@ -8,8 +8,9 @@ typedef struct {
     PyObject *arguments; /* keeps the tables alive */
     const char *classes;
     Geometry geometry;
-    const int8_t *screen;          /* NULL where the network weighs every gap */
-    double margin, least_unmarked; /* log-odds */
+    const int8_t *screen;              /* NULL where the network weighs every gap */
+    double margins[2], least_unmarked; /* log-odds; the margins without an end mark and with one */
+    double blend;
 } SplitterObject;
 
 /* A stretch of a paragraph up to a gap, or up to its end, where the odds are infinite. */
@@ -29,8 +30,6 @@ static bool reserve(Pieces *pieces, size_t more) {
     if (items) *pieces = (Pieces){items, pieces->count, 2 * (pieces->count + more)};
     return items;
 }
-
-static const double MARKED_MARGIN = 1.5; /* as in text/windows.py */
 
 /* The gaps of a paragraph in order, of both kinds. */
 typedef struct {
@@ -75,11 +74,10 @@ static bool fill(const SplitterObject *self, const Paragraph *paragraph, Gaps *g
         else
             memset(odds, 0, count * sizeof *odds);
 
-        const double margins[] = {self->margin, MARKED_MARGIN * self->margin};
         const double least[] = {
             least_odds > self->least_unmarked ? least_odds : self->least_unmarked, least_odds};
         for (size_t index = 0; index < count; index++) {
-            bool is_doubtful = fabs(odds[index]) < margins[is_marked[index]];
+            bool is_doubtful = fabs(odds[index]) < self->margins[is_marked[index]];
             batch->doubtful[batch->doubtful_count] = batch->gaps[batch->count] = found[index];
             batch->places[batch->doubtful_count] = batch->count;
             batch->odds[batch->count] = odds[index];
@@ -93,7 +91,7 @@ static bool fill(const SplitterObject *self, const Paragraph *paragraph, Gaps *g
 }
 
 static bool cut_block(const SplitterObject *self, Text text, Block block, double least_odds,
-                      int16_t *sums, Pieces *pieces) {
+                      int16_t **sums, Pieces *pieces) {
     text.data = (const char *)text.data + block.start * (size_t)text.width;
     text.length = block.end - block.start;
     const Paragraph paragraph = {text, self->classes}, sketched = {text, self->geometry.sketch};
@@ -113,11 +111,17 @@ static bool cut_block(const SplitterObject *self, Text text, Block block, double
             batch.count++;
         }
         double odds[BLOCK];
-        if (batch.doubtful_count)
-            network_weigh_gaps(self->network, &paragraph, self->geometry, batch.doubtful,
-                               batch.doubtful_count, sums, odds);
-        for (size_t index = 0; index < batch.doubtful_count; index++)
-            batch.odds[batch.places[index]] = odds[index];
+        if (batch.doubtful_count) {
+            const Network *network = self->network;
+            if (!*sums) *sums = malloc(BLOCK / network->size * network->hidden * sizeof **sums);
+            if (!*sums) return false;
+            network_weigh_gaps(network, &paragraph, self->geometry, batch.doubtful,
+                               batch.doubtful_count, *sums, odds);
+        }
+        for (size_t index = 0; index < batch.doubtful_count; index++) {
+            double *own = batch.odds + batch.places[index];
+            *own = (1 - self->blend) * odds[index] + self->blend * *own;
+        }
         if (!reserve(pieces, batch.count)) return false;
         for (size_t index = 0; index < batch.count; index++) {
             if (batch.odds[index] < batch.least[index]) continue;
@@ -131,35 +135,38 @@ static bool cut_block(const SplitterObject *self, Text text, Block block, double
 }
 
 /* The arguments are a text, whether lines end paragraphs, and the least log-odds to cut at. */
-static bool cut(const SplitterObject *self, PyObject *arguments, PyObject **string,
+static bool cut(const SplitterObject *self, PyObject *const *arguments, Py_ssize_t count,
                 Pieces *pieces) {
-    int split_lines;
-    double least_odds;
-    if (!PyArg_ParseTuple(arguments, "Upd", string, &split_lines, &least_odds)) return false;
-    const Network *network = self->network;
-    Text text = text_of(*string);
+    if (count != 3 || !PyUnicode_Check(arguments[0]) || !PyBool_Check(arguments[1])) {
+        PyErr_SetString(PyExc_TypeError, "expected a str, a bool and a float");
+        return false;
+    }
+    bool split_lines = arguments[1] == Py_True;
+    double least_odds = PyFloat_AsDouble(arguments[2]);
+    if (least_odds == -1 && PyErr_Occurred()) return false;
+    Text text = text_of(arguments[0]);
     const Paragraph whole = {text, self->geometry.sketch ? self->geometry.sketch : self->classes};
 
     PyThreadState *thread = text.length >= 16 * LONG_TEXT ? PyEval_SaveThread() : NULL;
-    int16_t *sums = malloc(BLOCK / network->size * network->hidden * sizeof *sums);
-    bool has_memory = sums;
+    int16_t *sums = NULL;
+    bool has_memory = true;
     for (Block block = {0}; has_memory && next_block(&whole, split_lines, &block);)
-        has_memory = cut_block(self, text, block, least_odds, sums, pieces);
+        has_memory = cut_block(self, text, block, least_odds, &sums, pieces);
     free(sums);
     if (thread) PyEval_RestoreThread(thread);
     if (!has_memory) PyErr_NoMemory();
     return has_memory;
 }
 
-static PyObject *split(PyObject *self, PyObject *arguments) {
+static PyObject *split(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
     Pieces pieces = {0};
-    PyObject *string, *list = NULL;
-    if (cut((SplitterObject *)self, arguments, &string, &pieces))
+    PyObject *list = NULL;
+    if (cut((SplitterObject *)self, arguments, count, &pieces))
         list = PyList_New((Py_ssize_t)pieces.count);
     for (size_t index = 0; list && index < pieces.count; index++) {
         Piece piece = pieces.items[index];
         PyObject *sentence =
-            PyUnicode_Substring(string, (Py_ssize_t)piece.start, (Py_ssize_t)piece.end);
+            PyUnicode_Substring(arguments[0], (Py_ssize_t)piece.start, (Py_ssize_t)piece.end);
         if (sentence)
             PyList_SET_ITEM(list, (Py_ssize_t)index, sentence);
         else
@@ -169,20 +176,20 @@ static PyObject *split(PyObject *self, PyObject *arguments) {
     return list;
 }
 
-static PyObject *list_pieces(PyObject *self, PyObject *arguments) {
+static PyObject *list_pieces(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
     Pieces pieces = {0};
-    PyObject *string, *records = NULL;
-    if (cut((SplitterObject *)self, arguments, &string, &pieces))
+    PyObject *records = NULL;
+    if (cut((SplitterObject *)self, arguments, count, &pieces))
         records = PyBytes_FromStringAndSize((char *)pieces.items,
                                             (Py_ssize_t)(pieces.count * sizeof(Piece)));
     free(pieces.items);
     return records;
 }
 
-static PyObject *list_records(PyObject *self, PyObject *arguments) {
+static PyObject *list_records(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
     Pieces pieces = {0};
-    PyObject *string, *bytes = NULL;
-    if (cut((SplitterObject *)self, arguments, &string, &pieces))
+    PyObject *bytes = NULL;
+    if (cut((SplitterObject *)self, arguments, count, &pieces))
         bytes = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(pieces.count * sizeof(Record)));
     for (size_t index = 0; bytes && index < pieces.count; index++) {
         Piece piece = pieces.items[index];
@@ -199,10 +206,10 @@ static PyObject *splitter_new(PyTypeObject *type, PyObject *arguments,
     const char *classes, *sketch = NULL, *screen = NULL;
     Py_ssize_t class_count, sketch_count = 0, screen_count = 0, before;
     int has_opener;
-    double margin = 0, least_unmarked = 0;
-    if (!PyArg_ParseTuple(arguments, "O!y#np|y#y#dd", &NetworkType, &object, &classes, &class_count,
-                          &before, &has_opener, &sketch, &sketch_count, &screen, &screen_count,
-                          &margin, &least_unmarked))
+    double margin = 0, marked_margin = 0, blend = 0, least_unmarked = 0;
+    if (!PyArg_ParseTuple(arguments, "O!y#np|y#y#dddd", &NetworkType, &object, &classes,
+                          &class_count, &before, &has_opener, &sketch, &sketch_count, &screen,
+                          &screen_count, &margin, &marked_margin, &blend, &least_unmarked))
         return NULL;
     const Network *network = &((NetworkObject *)object)->network;
     if (!require(class_count == CLASSIFIED && (!sketch_count || sketch_count == CLASSIFIED),
@@ -220,7 +227,9 @@ static PyObject *splitter_new(PyTypeObject *type, PyObject *arguments,
         self->classes = classes;
         self->geometry = (Geometry){(size_t)before, has_opener, sketch_count ? sketch : NULL};
         self->screen = screen_count ? (const int8_t *)screen : NULL;
-        self->margin = screen_count ? margin : INFINITY;
+        self->margins[false] = screen_count ? margin : INFINITY;
+        self->margins[true] = screen_count ? marked_margin : INFINITY;
+        self->blend = screen_count ? blend : 0;
         self->least_unmarked = least_unmarked;
     }
     return (PyObject *)self;
@@ -232,9 +241,9 @@ static void splitter_dealloc(PyObject *self) {
 }
 
 static PyMethodDef splitter_methods[] = {
-    {"split", split, METH_VARARGS, NULL},
-    {"pieces", list_pieces, METH_VARARGS, NULL},
-    {"records", list_records, METH_VARARGS, NULL},
+    {"split", FAST_CALL(split), METH_FASTCALL, NULL},
+    {"pieces", FAST_CALL(list_pieces), METH_FASTCALL, NULL},
+    {"records", FAST_CALL(list_records), METH_FASTCALL, NULL},
     {0},
 };
 

@@ -67,8 +67,10 @@ INLINE void look_up(const Network *network, Text text, int width, const Token *t
 
 void look_up_tokens(const Network *network, Text text, const Token *tokens, size_t count,
                     uint32_t ids[][BLOCK]) {
-    if (text.width == 1) /* the commonest width gets loops of its own */
+    if (text.width == 1) /* the common widths get loops of their own */
         look_up(network, text, 1, tokens, count, ids);
+    else if (text.width == 2)
+        look_up(network, text, 2, tokens, count, ids);
     else
         look_up(network, text, text.width, tokens, count, ids);
 }

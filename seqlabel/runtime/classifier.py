@@ -66,7 +66,8 @@ class Classifier(ABC):
             return self._logits(windows)
         odds = self.screen.odds(windows.screen_keys())
         is_doubtful = np.abs(odds) < windows.margins
-        odds[is_doubtful] = self._logits(windows.only(is_doubtful))
+        blend, own = self.options.blend, self._logits(windows.only(is_doubtful))
+        odds[is_doubtful] = (1 - blend) * own + blend * odds[is_doubtful]
         return odds
 
 
@@ -172,6 +173,8 @@ class CompiledClassifier(NumpyClassifier):
             markup.sketch_table() if options.has_structure else b"",
             self.screen.weights.tobytes() if self.screen else b"",
             options.screen,
+            options.marked_screen * options.screen,
+            options.blend,
             options.min_unmarked,
         )
 

@@ -22,7 +22,6 @@ from seqlabel.text.units import Units, code_points
 
 EDGE = "\0"  # the unit that a window sees past a paragraph's ends
 STRUCTURE = "structure"  # the gaps after end marks, and those of `layout.unmarked_gaps` too
-MARKED_MARGIN = 1.5  # a factor of `screen` after an end mark, where the network knows far more
 
 FINDERS: dict[str, Callable[[Ints, bytes], Iterator[int]]] = {
     "ends": gaps.possible_ends,
@@ -40,6 +39,8 @@ class WindowOptions:
     after: int = between(0, 127, default=3)
     opener: bool = False  # also the unit before a quote or bracket that has just closed
     screen: float = between(0.0, 30.0, default=0.0)  # the logit at which a screen settles a gap
+    marked_screen: float = between(0.1, 10.0, default=1.5)  # its factor after an end mark
+    blend: float = between(0.0, 1.0, default=0.0)  # the screen's share of the other gaps' logits
     min_unmarked: float = between(-30.0, 30.0, default=-1.5)  # the least logit with no end mark
     sequence: bool = False  # the encoder reads runs of units, and a window is only their margin
 
@@ -135,7 +136,7 @@ class Windows:
     @property
     def margins(self) -> Floats:
         """[gap]: how far from 0 a screen's logit must be to settle it."""
-        return np.where(self.is_marked, MARKED_MARGIN, 1.0) * self.options.screen
+        return np.where(self.is_marked, self.options.marked_screen, 1.0) * self.options.screen
 
     def screen_keys(self) -> Ints:
         return screen.keys_of(self.codes, self.bounds, self.gaps)

@@ -18,7 +18,7 @@ from seqlabel.training.data import TrainingData
 
 # These options change how a network is trained, but not what its weights mean.
 _FREE_TO_CHANGE = {"dropout", "min_count", "folds", "at", "threshold", "beta", "augment"}
-_FREE_TO_CHANGE |= {"screen", "min_unmarked", "speech"}
+_FREE_TO_CHANGE |= {"screen", "marked_screen", "blend", "min_unmarked", "speech"}
 _FREE_TO_CHANGE |= {"vectors", "frozen", "rate", "max_vectors", "labels", "column", "absent"}
 _FREE_TO_CHANGE |= {"fields", "beam", "temperature", "bfloat16", "inner_dropout"}
 

@@ -169,13 +169,13 @@ def _sentences(draw):
     network = draw.network([HASHED, PREFIX, SHAPE, LAYOUT], 2, size)
     before, opener = draw.size(1 + draw.below(size)), draw.below(2)
     screen = draw.of([b"", draw.ints(np.int8, 3 * 2**13 + 2**17, low=-20, high=20).tobytes()])
-    structure = draw.of([(), (markup.sketch_table(), screen, draw.of(_ODD), draw.of(_ODD))])
+    structure = draw.of([(), (markup.sketch_table(), screen, *(draw.of(_ODD) for _ in range(4)))])
     splitter = native.Splitter(network, gaps.character_classes(), before, opener, *structure)
     text = draw.text(PROSE_PIECES + MARKUP_PIECES)
-    found = splitter.split(text, draw.below(2), draw.of(_ODD))
+    found = splitter.split(text, bool(draw.below(2)), draw.of(_ODD))
     assert "".join("".join(found).split()) == "".join(text.split())
-    strings_of(text, splitter.records(text, draw.below(2), draw.of(_ODD)))
-    splitter.pieces(text, draw.below(2), draw.of(_ODD))
+    strings_of(text, splitter.records(text, bool(draw.below(2)), draw.of(_ODD)))
+    splitter.pieces(text, bool(draw.below(2)), draw.of(_ODD))
 
 
 def _text(draw):

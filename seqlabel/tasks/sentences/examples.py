@@ -63,7 +63,8 @@ class SentenceExamples(Examples):
         old, new = map(SentencePredictor.options_of, (base, recipe))
         if old.has_structure == new.has_structure:
             return {}
-        kept = ("unit", "at", "before", "after", "opener", "screen", "min_unmarked")
+        kept: tuple[str, ...] = ("unit", "at", "before", "after", "opener")
+        kept += ("screen", "marked_screen", "blend", "min_unmarked")
         return {f"task.{key}": getattr(old, key) for key in kept} | {
             "embedders": base.table()["embedders"],
             "encoder.hidden": base.encoder.options["hidden"],
