@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import seqlabel
-from benchmarks import cache, corpora, sentence_training
+from benchmarks import cache, corpora
 from benchmarks import sentence_corpora as data
 from benchmarks.bundle import bundle
 from benchmarks.chinese import models as chinese
 from benchmarks.english import models as english
 from benchmarks.model_sources import SOURCES, stamped
 from benchmarks.segmenters.models import open_model, pku_model
+from benchmarks.sentence_models import speech_splitter, splitter
 from benchmarks.tagged_corpora import pretrained, splits
 from benchmarks.teachers import TEACHERS
 from seqlabel.metrics.spans import overall
@@ -188,20 +189,12 @@ def build_open_chinese(name: str, folder: Path) -> None:
 
 
 def build_splitter(name: str, folder: Path) -> None:
-    train, dev = sentence_training.files(name, folder)
-    settings = card_of(MODELS[name]) | pretrained("sentences-structure", "en", ["token"])
-    model = trained(name, "sentences-structure", folder, train=train, dev=dev, settings=settings)
+    model = splitter(name, folder, card_of(MODELS[name]))
     save(name, model, seqlabel.evaluate(model, data.gold("wsj", "test")))
 
 
 def build_speech(name: str, folder: Path) -> None:
-    """Train for two epochs on short pieces of text, and then for one on long pieces."""
-    train, dev = sentence_training.files(name, folder)
-    first = {"training.epochs": 2, "training.max_length": 64}
-    start = trained(name, name, folder, train=train, dev=dev, settings=first)
-    train, dev = sentence_training.files(f"{name}-tuning", folder)
-    settings = card_of(MODELS[name]) | {"training.epochs": 1, "embedders.token.dropout": 0.06}
-    model = trained(name, name, folder, train=train, dev=dev, init=start, settings=settings)
+    model = speech_splitter(name, folder, card_of(MODELS[name]))
     save(name, model, seqlabel.evaluate(model, data.gold("gum", "test")))
 
 

@@ -87,12 +87,12 @@ SOURCES = {
     "sentences": by_role(
         train="brown ewt gum europarl genia craft-open wescience gsd",
         raw=f"{_EN_RAW} {_ZH_RAW} en-raw-open zh-raw-open documents",
-        vectors="wiki-raw",
+        vectors="en-words",
     ),
     "sentences-open": by_role(
         train="ewt gum-open wescience craft-open gsd",
         raw=f"{_EN_RAW} {_ZH_OPEN} en-raw-open zh-raw-open documents",
-        vectors="wiki-raw",
+        vectors="en-words",
     ),
     "sentences-speech": by_role(
         train="ewt gum-open wescience gsd",

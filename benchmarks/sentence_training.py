@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import random
 import re
 import zlib
 from collections.abc import Iterable, Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from benchmarks import corpora, documents, hard_sets
 from benchmarks import sentence_corpora as data
+from benchmarks import sentence_variants as variants
 from seqlabel.corpus.lines import read_lines
 from seqlabel.corpus.snippets import Paragraph
 
@@ -16,12 +18,12 @@ from seqlabel.corpus.snippets import Paragraph
 NON_COMMERCIAL = ("15917436", "16221973", "16870721")
 
 # How often each corpus is seen. Every copy is augmented and laid out in another way.
-OPEN_GOLD = {"ewt": 4, "gum-open": 3, "wescience": 2, "craft": 1, "gsdsimp": 4}
-GOLD = {"brown": 1.5, "ewt": 4, "gum": 3, "europarl": 0.2, "genia": 0.5, "craft": 1}
-GOLD |= {"wescience": 2, "gsdsimp": 4}
+OPEN_GOLD = {"ewt": 6, "gum-open": 6, "wescience": 3, "craft": 1, "gsdsimp": 3}
+GOLD = {"brown": 2.5, "ewt": 6, "gum": 6, "europarl": 0.2, "genia": 0.5, "craft": 1}
+GOLD |= {"wescience": 3, "gsdsimp": 3}
 # The share of each file. Those that overlap the held-out documents are left out.
 OPEN_RAW = {
-    "wiki-raw/paragraphs": 0.5,
+    "wiki-raw/paragraphs": 0.4,
     "arxiv-raw/abstracts": 0.4,
     "arxiv-raw/fulltext": 1,
     "arxiv-raw/references": 1,
@@ -43,55 +45,64 @@ OPEN_RAW = {
     "zh-raw-open/everyday": 0.5,
 }
 RAW = OPEN_RAW | {"zh-raw/general": 1, "zh-raw/news": 0.2}
-SPEECH_GOLD = {"gum-open": 2, "ewt": 1, "wescience": 1, "gsdsimp": 2}
+SPEECH_GOLD = {"gum-open": 1, "ewt": 1, "wescience": 1, "gsdsimp": 1}
 SPEECH_RAW = {
-    "wiki-raw/paragraphs": 0.3,
+    "wiki-raw/paragraphs": 0.7,
+    "arxiv-raw/abstracts": 0.2,
     "en-raw-open/business-calls": 1,
     "en-raw-open/business-textbook": 1,
     "en-raw-open/fiction-children": 1,
     "en-raw-open/fiction-sf": 1,
     "en-raw-open/forums": 1,
     "en-raw-open/government-blog": 1,
-    "en-raw-open/government-press": 0.3,
+    "en-raw-open/government-press": 0.5,
+    "en-raw-open/news-events": 0.1,
     "en-raw-open/news-wikinews": 1,
+    "en-raw-open/tech-articles": 1,
+    "en-raw-open/tech-blogs": 0.6,
     "zh-raw/stories": 1,
     "zh-raw/wikipedia": 1,
-    "zh-raw-open/dialogue": 0.4,
-    "zh-raw-open/fiction": 0.4,
+    "zh-raw-open/counselling": 0.3,
+    "zh-raw-open/dialogue": 0.5,
+    "zh-raw-open/fiction": 0.6,
     "zh-raw-open/news": 1,
-    "zh-raw-open/wikipedia": 0.4,
+    "zh-raw-open/tech-blogs": 0.35,
+    "zh-raw-open/wikipedia": 1,
 }
 # The model of speech goes on for an epoch on this, in which the gold weighs more.
-TUNING_RAW = {name: 0.3 * share for name, share in SPEECH_RAW.items()}
-TUNING_RAW |= {
-    "en-raw-open/business-calls": 0.6,
-    "zh-raw/wikipedia": 1,
-    "zh-raw-open/wikipedia": 0.2,
-}
+TUNING_GOLD = SPEECH_GOLD | {"gum-open": 2, "wescience": 0.3, "gsdsimp": 2}
+TUNING_RAW = {name: 0.1 * share for name, share in SPEECH_RAW.items()}
+# The later lines are Common Voice's prompts, of which many are clauses that were given a full stop.
+_LAST_LINES = {"zh-raw-open/wikipedia": 40_714}
+_RUN = 5  # lines of Chinese that run on in a transcript, as most lines are one sentence
 _DEV = {*GOLD, *OPEN_GOLD} - {"europarl"}  # whose labels are another splitter's
 _SPEECH_DEV = {"gum-open", "gsdsimp"}
 DATA = {
     "sentences": (GOLD, RAW),
     "sentences-open": (OPEN_GOLD, OPEN_RAW),
     "sentences-speech": (SPEECH_GOLD, SPEECH_RAW),
-    "sentences-speech-tuning": (SPEECH_GOLD, TUNING_RAW),
+    "sentences-speech-tuning": (TUNING_GOLD, TUNING_RAW),
 }
 
 
 def files(model: str, folder: Path, scale: float = 1.0) -> tuple[list[Path], list[Path]]:
     """Write a model's training files and dev files. `scale` thins the text that has no labels."""
     gold, raw = DATA[model]
+    is_speech = "speech" in model
     train = [
         _write_gold(folder / f"{name}.txt", _repeated(gold_paragraphs(name, "train"), times))
         for name, times in gold.items()
     ]
-    train += [_write_raw(folder, name, share * scale) for name, share in raw.items()]
-    if gold is not SPEECH_GOLD:
+    for name, share in raw.items():
+        run = _RUN if is_speech and name.startswith("zh-raw-open") else 1
+        train.append(_write_raw(folder, name, share * scale, run))
+    if not is_speech:
         train.append(documents.write_corpus(folder / "documents.jsonl", "train", 0.7 * scale))
+        train.append(_write_variants(folder / "variants.jsonl"))
     dev = [
         _write_gold(folder / f"{name}-dev.txt", gold_paragraphs(name, "dev"))
         for name in gold
-        if name in (_SPEECH_DEV if gold is SPEECH_GOLD else _DEV)
+        if name in (_SPEECH_DEV if is_speech else _DEV)
     ]
     return train, dev
 
@@ -129,12 +140,33 @@ def _write_gold(path: Path, paragraphs: Iterable[Paragraph]) -> Path:
     return path
 
 
-def _write_raw(folder: Path, name: str, share: float) -> Path:
-    """Write a sample of a raw corpus, without the paragraphs of the hard sets."""
+def _write_variants(path: Path) -> Path:
+    draw = random.Random(0)
+    english = [*gold_paragraphs("gum-open", "train"), *gold_paragraphs("wescience", "train")]
+    stories = [*_raw_lines("zh-raw/stories"), *_raw_lines("zh-raw-open/fiction")]
+    news = ("news-wikinews", "news-events", "government-press")
+    paragraphs = itertools.chain(
+        variants.dialogues(stories, 5000, draw),
+        variants.abbreviated_names([s for n in news for s in _raw_lines(f"en-raw-open/{n}")]),
+        variants.bilingual(english, gold_paragraphs("gsdsimp", "train"), 1500, draw),
+        variants.measures(english, 2500, draw),
+    )
+    path.write_text("".join(json.dumps({"sentences": each}) + "\n" for each in paragraphs), "utf-8")
+    return path
+
+
+def _raw_lines(name: str) -> Iterator[str]:
+    """Yield the paragraphs of a raw corpus, without those of the hard sets."""
     source, excluded = f"{name}.txt.xz", hard_sets.lines()
-    lines = enumerate(read_lines(corpora.folder() / source, "utf-8"), 1)
-    kept = (line for number, line in lines if line and (source, number) not in excluded)
+    lines = itertools.islice(read_lines(corpora.folder() / source, "utf-8"), _LAST_LINES.get(name))
+    return (line for at, line in enumerate(lines, 1) if line and (source, at) not in excluded)
+
+
+def _write_raw(folder: Path, name: str, share: float, run: int) -> Path:
+    """Write a sample of a raw corpus, with `run` lines to a paragraph."""
+    texts = list(sample(_raw_lines(name), share))
+    runs = (texts[at : at + run] for at in range(0, len(texts), run))
     path = folder / f"{name.replace('/', '-')}.jsonl"
-    records = (json.dumps({"text": text, "blocks": [text]}) + "\n" for text in sample(kept, share))
+    records = (json.dumps({"text": "".join(each), "blocks": each}) + "\n" for each in runs)
     path.write_text("".join(records), "utf-8")
     return path

@@ -86,6 +86,16 @@ def test_a_fence_within_a_quotation_is_one_span(engine):
     assert split("> ```\n\nIt rained. We left.\n\n> ```")[1:3] == ["It rained.", "We left."]
 
 
+@pytest.mark.parametrize("name", ["sentences", "sentences-open"])
+@pytest.mark.parametrize(
+    "pieces",
+    [["See Fig. 2.", " 很清楚。"], ["他喊： “快走！ ”", "大家都跑了。"]],
+    ids=["mixed", "spaced"],
+)
+def test_chinese_after_a_reference_or_a_spaced_quote(name, pieces):
+    assert seqlabel.load(name).split("".join(pieces)) == [each.strip() for each in pieces]
+
+
 def test_a_marker_stays_with_its_item(model):
     for number in range(1, 100):
         assert len(model.split(f"{number}. Payment of Fees.")) == 1
@@ -328,14 +338,14 @@ def test_no_sentence_ends_inside_a_grapheme(engine):
 def test_quotations_can_be_kept_whole(engine):
     model = seqlabel.load("sentences")
     text = 'She said, "It rained. We left." He nodded. (It was cold. It was late.)'
-    text += " 他说：“好。走吧。”对。"
+    text += " 他说：“好。走吧。”大家都笑了。"
     assert len(model.split(text)) == 8
     assert model.with_options(keep_quotes=True).split(text) == [
         'She said, "It rained. We left."',
         "He nodded.",
         "(It was cold. It was late.)",
         "他说：“好。走吧。”",
-        "对。",
+        "大家都笑了。",
     ]
     assert len(model.with_options(keep_quotes=True).split('"It rained. We left.\n\nYes. No."')) == 4
 
@@ -360,7 +370,7 @@ def test_a_model_that_knows_no_structure_can_be_adapted(files):
 
 def test_the_recipe_without_structure_adapts_a_model_that_has_it(files, model):
     adapted = train(files["train"], recipe="sentences-fast", init=model)
-    assert adapted.split("# Tools\nOil the saw.") == ["# Tools", "Oil the saw."]
+    assert adapted.split("## Install\nRun the script.") == ["## Install", "Run the script."]
 
 
 @pytest.mark.parametrize("recipe", ["sentences-speech", "sentences-transcripts"])

@@ -105,7 +105,8 @@ class SentencePredictor(SpanPredictor):
 
     @classmethod
     def allowed_transitions(cls, recipe: Recipe) -> Bools:
-        return cls.options_of(recipe).allowed_transitions
+        options: SentenceOptions = cls.options_of(recipe)
+        return options.allowed_transitions
 
     def split(self, text: str) -> list[str]:
         if self._splitter:
