@@ -1,6 +1,7 @@
 """Turns the outcomes of a study's runs into means, gains and their intervals."""
 
 import itertools
+import math
 import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from seqlabel.errors import OptionError, suggest
-from seqlabel.metrics.bootstrap import Counts, estimate_from, resampled
+from seqlabel.metrics.bootstrap import Counts, Estimate, estimate_from, resampled
 from seqlabel.studies.plan import Condition, Plan
 from seqlabel.studies.records import RUNS, Outcome
 from seqlabel.studies.scoring import RECALLS
@@ -32,7 +33,8 @@ class StudyResults:
             {"condition": table.condition, "test": table.test, "share": row.share}
             | {"variant": row.variant, "seeds": row.seeds, "parameters": row.parameters}
             | {"score": table.score, "baseline": baseline}
-            | {**found._asdict(), "p": found.p if baseline else None}
+            | {key: None if math.isnan(each) else each for key, each in found._asdict().items()}
+            | ({} if baseline else {"p": None})
             for table in self.tables
             for row in table.rows
             for baseline, found in {"": row.score, **row.gains}.items()
@@ -84,6 +86,8 @@ def _tables(condition: Condition, outcomes: Sequence[Outcome]) -> Iterator[Score
 
     def table(title: str, counts: Sequence[Counts], is_resampled: bool = True) -> ScoreTable:
         rows = list(_rows(outcomes, counts, condition.baselines))
+        if not is_resampled and rows[0].seeds == 1:
+            rows = list(map(_without_intervals, rows))
         names = condition.name, outcomes[0].test, title
         return ScoreTable(*names, condition.baselines, rows, is_resampled)
 
@@ -120,3 +124,13 @@ def _rows(
         gains = {each: estimate_from(scores[:, own], other) for each, other in others.items()}
         score = estimate_from(scores[:, own], scores[:, []])
         yield Row(share, variant, len(own), examples, parameters, score, gains)
+
+
+def _without_intervals(row: Row) -> Row:
+    """Return a row in which nothing varies, so that its gains are not taken for certain."""
+
+    def bare(found: Estimate) -> Estimate:
+        return Estimate(found.value, math.nan, math.nan, math.nan)
+
+    gains = {name: bare(each) for name, each in row.gains.items()}
+    return row._replace(score=bare(row.score), gains=gains)

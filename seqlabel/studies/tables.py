@@ -1,5 +1,6 @@
 """A study's tables, and how they are written in Markdown, LaTeX and HTML."""
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -47,6 +48,8 @@ class ScoreTable(NamedTuple):
     @property
     def caption(self) -> str:
         seeds = self.rows[0].seeds
+        if seeds == 1 and not self.is_resampled:
+            return f"{self.title}. One seed and no counts to resample, so there are no intervals."
         if seeds == 1:
             return (
                 f"{self.title}. One seed, so the intervals leave out the variation between seeds."
@@ -62,6 +65,8 @@ class ScoreTable(NamedTuple):
 
         def figures(found: Estimate, sign: str = "") -> str:
             value, low, high = (f"{each:{sign}.2f}".replace("-", minus) for each in found[:3])
+            if math.isnan(found.low):
+                return value
             if sign and not found.low <= 0 <= found.high:
                 value = bold % value
             return f"{value} " + interval % f"({low} to {high})"

@@ -73,6 +73,17 @@ def test_each_row_is_what_its_model_scores_and_the_summary_is_their_mean(done):
     assert first["value"] - first["low"] > 5 * abs(scores[0] - scores[1]) > 0
 
 
+def test_one_seed_gives_no_interval_to_a_score_that_has_no_counts(done, tmp_path):
+    arguments, folder, _ = done
+    output = shutil.copytree(folder, tmp_path / "out")
+    results = seqlabel.study(**arguments, output=output, settings={"seeds": 1})
+    has_interval = {(row["score"], row["low"] is not None) for row in results.summary}
+    assert {("f1", True), ("precision", False)} <= has_interval
+    assert ("precision", True) not in has_interval
+    table = results.markdown().partition("precision on")[2].partition("Means over")[0]
+    assert not any(mark in table for mark in ("**", "(", "nan"))
+
+
 def test_a_matched_variant_is_within_half_a_step_of_its_target(done):
     runs = done[2].runs
     for target, own in zip(runs[:2], runs[2:], strict=True):
