@@ -29,6 +29,8 @@ def as_svg(table: ScoreTable) -> str:
             4.5 + 2.6 * len(baselines), max(1 + 0.2 * len(table.rows), 2.6 * has_shares)
         )
         first, *others = picture.subplots(1, 1 + len(baselines), squeeze=False)[0]
+        for panel in others[1:]:  # so that the gains over different baselines compare
+            panel.sharex(others[0])
         labels = [f"{share_name(row.share)}: " * has_shares + row.variant for row in table.rows]
         own = [colours[row.variant] for row in table.rows]
         if has_shares:
@@ -40,7 +42,6 @@ def as_svg(table: ScoreTable) -> str:
             is_labelled = has_shares and panel is others[0]
             gains = [row.gains.get(baseline) for row in table.rows]
             _intervals(panel, gains, own, labels if is_labelled else [""] * len(labels))
-            panel.sharex(others[0])  # so that the gains over different baselines compare
             panel.axvline(0, color="grey", linewidth=0.8)
             panel.set_xlabel(as_field(f"gain over {baseline}"))
         picture.savefig(
