@@ -96,7 +96,8 @@ SOURCES = {
     ),
     "sentences-speech": by_role(
         train="ewt gum-open wescience gsd",
-        raw="wiki-raw zh-wikipedia zh-stories en-raw-open zh-raw-open",
+        raw="wiki-raw arxiv-abstracts zh-wikipedia zh-stories en-raw-open zh-raw-open",
+        vectors=f"en-words bert-base-uncased {_BERT}",
     ),
     "zh-pos": by_role(
         train="pd1998",

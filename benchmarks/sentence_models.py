@@ -23,10 +23,10 @@ _SPREAD = 0.25  # the standard deviation of the vectors that a network starts fr
 def splitter(name: str, folder: Path, card: dict[str, Any]) -> seqlabel.Model:
     settings = card | {"embedders.token.vectors": _word_vectors()}
     model = _trained(name, "sentences-documents", folder, settings)
-    return _succeeding(cautious(model), "sentences-structure", "sentences-documents")
+    return _succeeding(_cautious(model), "sentences-structure", "sentences-documents")
 
 
-def cautious(model: seqlabel.Model) -> seqlabel.Model:
+def _cautious(model: seqlabel.Model) -> seqlabel.Model:
     """Raise the threshold. The dev scores stay level, and text of other domains gets fewer false
     cuts, as after an initial."""
     table = model.data.recipe.table()
@@ -36,24 +36,14 @@ def cautious(model: seqlabel.Model) -> seqlabel.Model:
 
 def speech_splitter(name: str, folder: Path, card: dict[str, Any]) -> seqlabel.Model:
     """Train for two epochs on all the text, and then for one in which the gold weighs more."""
-    first = {
+    counts = {"embedders.token.min_count": 25, "embedders.suffix.min_count": 50}
+    first = counts | {
         "embedders.token.vectors": _speech_vectors(),
-        "embedders.token.min_count": 25,
-        "embedders.suffix.min_count": 50,
         "training.epochs": 2,
         "training.batch_units": 4096,
     }
     start = _trained(name, "sentences-transcripts", folder, first)
-    return tuned_for_speech(start, folder, card)
-
-
-def tuned_for_speech(start: seqlabel.Model, folder: Path, card: dict[str, Any]) -> seqlabel.Model:
-    settings = card | {
-        "embedders.token.min_count": 25,
-        "embedders.suffix.min_count": 50,
-        "embedders.token.dropout": 0.06,
-        "training.epochs": 1,
-    }
+    settings = card | counts | {"embedders.token.dropout": 0.06, "training.epochs": 1}
     model = _trained("sentences-speech-tuning", "sentences-transcripts", folder, settings, start)
     return _succeeding(model, "sentences-speech", "sentences-transcripts")
 

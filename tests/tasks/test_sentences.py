@@ -112,7 +112,7 @@ def test_the_bundled_model_of_speech(engine):
     ]
     assert model.split(" ".join(english)) == english
     assert [each.lower() for each in model.split("\n".join(english).upper())] == english
-    chinese = ["这座桥建于明代全长三百米", "他毕业后回到家乡当了一名教师"]
+    chinese = ["这座桥建于明代全长三百米是当地最古老的石桥", "张明毕业后回到家乡当了一名教师"]
     assert model.split("".join(chinese)) == chinese
 
     @given(prose)
@@ -385,6 +385,12 @@ def test_a_model_of_speech_learns_from_punctuated_text(files, recipe):
         m.predictor.boundary_logits(text)[1] for m in (model, model.with_options(device="cpu"))
     )
     assert ours == pytest.approx(exact, abs=0.1)
+
+
+def test_the_former_recipe_of_speech_adapts_the_bundled_model(files):
+    settings = {"training.epochs": 1, "training.epoch_examples": 8, "training.min_batches": 2}
+    model = train(files["test"], settings, "sentences-speech", init="sentences-speech")
+    assert model.predictor.options.pauses
 
 
 def test_pauses_are_only_for_speech():
