@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 import seqlabel
 from benchmarks import corpora, measure
-from benchmarks.chinese import gold, lac
+from benchmarks.chinese import gold, hard, lac
 from benchmarks.chinese.gold import Sentence
 from benchmarks.tagged_corpora import splits
 from seqlabel.corpus.lines import read_lines
@@ -24,12 +24,13 @@ _LABELS = ("PER", "LOC", "ORG")
 
 def answers(sentences: Sequence[Sentence]) -> Iterator[tuple[str, list[list[Segment]]]]:
     """Yield each system's names, at offsets that leave out spaces."""
-    texts, inputs = [each.squeezed for each in sentences], gold.inputs_of(sentences)
+    texts = [each.text for each in sentences]
     for name in MODELS:
-        found = seqlabel.load(name).table([each.text for each in sentences]).spans()
+        found = seqlabel.load(name).table(texts).spans()
         yield f"`{name}`", [*map(_unspaced, sentences, found)]
-    yield "the open teacher", gold.teacher().label(inputs)[0]
-    words = lac.tagger().words(texts, inputs.tags)
+    for name, teacher in (("its teacher", hard.teacher()), ("the assistant", hard.assistant())):
+        yield name, teacher.label(inputs := teacher.inputs(texts))[0]
+    words = lac.tagger().words([each.squeezed for each in sentences], inputs.tags)
     yield "LAC", [[word for word in own if word.label in _LABELS] for own in words]
 
 
@@ -60,7 +61,8 @@ def parts_of_speech() -> None:
     for name, path in (("gsdsimp", splits("gsdsimp").test), ("ud-zh-hk", hong_kong)):
         sentences = gold.read(path, "pos")
         words = [(s.squeezed[a:b], label) for s in sentences for a, b, label in s.segments]
-        tags = gold.teacher().label(gold.inputs_of(sentences), [word for word, _ in words])[1]
+        inputs = gold.teacher().inputs([each.text for each in sentences])
+        tags = gold.teacher().label(inputs, [word for word, _ in words])[1]
         right = sum(tag == label for tag, (_, label) in zip(tags, words, strict=True))
         ours = seqlabel.evaluate("zh-pos-open", path)["accuracy"]
         measure.row(name, ours, 100 * right / len(words))

@@ -127,6 +127,7 @@ SOURCES = {
     ),
     "zh-roles": by_role(
         train="up-zh gsd",
+        raw="zh-wikipedia zh-raw-open",
         teacher=_BERT,
         segmenter=f"{_ZH_OPEN} tatoeba zh-written lac gcdt-open medical-forum {_WORD_LISTS}",
     ),

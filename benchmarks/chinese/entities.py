@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 import seqlabel
-from benchmarks.chinese import gold, labels, names
+from benchmarks.chinese import gold, hard, labels, names
 from benchmarks.chinese.gold import Sentence
 from benchmarks.chinese.labels import Taught
 from benchmarks.chinese.packing import packed, write_lines
@@ -27,14 +27,16 @@ Groups = Sequence[Sequence[Sentence]]  # a corpus, in groups of sentences that s
 
 # Changes to `entities-fast`.
 _OPEN = {
-    "encoder.size": 9,
-    "encoder.hidden": 160,
+    "encoder.size": 11,
+    "encoder.hidden": 192,
     "encoder.dropout": 0.1,
     "embedders.bigram.min_count": 12,
     "embedders.bigram.dropout": 0.4,
     "embedders.lexicon.labels": 3,
     "embedders.lexicon.dropout": 0.15,
     "training.epochs": 3,
+    "training.optimiser": "muon",
+    "training.learning_rate": 0.007,
     "training.batch_units": 3072,
     "training.swapped_names": 0.3,
     "training.tolerance": 2.0,  # dev is small
@@ -42,26 +44,41 @@ _OPEN = {
 _TUNING = {
     "embedders.char.min_count": 10**6,  # no vocabulary grows
     "embedders.bigram.min_count": 10**6,
+    "training.tolerance": 100.0,
+}
+# The mean of a plain and a noisy tuning is better than either.
+_PLAIN = {
     "training.epochs": 1,
-    "training.init_learning_rate": 0.0012,
+    "training.init_learning_rate": 0.002,
     "training.swapped_names": 0.0,
     "training.name_lists": [],
-    "training.tolerance": 100.0,
+}
+_NOISY = {
+    "embedders.char.dropout": 0.12,
+    "embedders.bigram.dropout": 0.6,
+    "encoder.dropout": 0.2,
+    "training.epochs": 2,
+    "training.init_learning_rate": 0.003,
+    "training.swapped_names": 1.0,
 }
 
 
 def open_model(folder: Path, settings: dict[str, Any]) -> seqlabel.Model:
     """Train `zh-entities-open`."""
     own, draw = splits("uner-zh"), random.Random(0)
+    deeply = {each.text: each for each in hard.taught()}
+    hardest = [[Sentence(text, corrected(each))] for text, each in deeply.items()]
     taught = [
         [Sentence(each.text, found)]
-        for name, sentences in labels.taught().items()
+        for name, sentences in labels.taught(hard.assistant()).items()
         for each in sentences
+        if each.text not in deeply
         if (found := corrected(each)) or draw.random() < (0.25 if "wikipedia" in name else 0.55)
     ]
     # A sentence's copies lie together, so that they are in one fold of the lexicon.
     repeated = [[each] * 4 for each in gold.read(own.train, "entities")]
-    lines = map(_tagged, _mixed(taught, repeated, [[s] for s in names.written_sentences(14_000)]))
+    written = [[each] for each in names.written_sentences(14_000)]
+    lines = map(_tagged, _mixed(taught, hardest, repeated, written))
     sources = {
         "words": names.jieba_words(),
         "modern": names.modern_words(),
@@ -78,11 +95,11 @@ def open_model(folder: Path, settings: dict[str, Any]) -> seqlabel.Model:
         progress=True,
     )
     assert own.dev
-    return _tuned(model.data, [taught[::4], [each[:3] for each in repeated]], own.dev, folder)
+    return _tuned(model.data, [hardest, [each[:3] for each in repeated]], own.dev, folder)
 
 
 def _tuned(data: ModelData, corpora: list[Groups], dev: Path, folder: Path) -> seqlabel.Model:
-    """Go on for an epoch, on some corpora and on written sentences whose companies are new.
+    """Go on training, on some corpora and on written sentences whose companies are new.
 
     Meanwhile the lexicon forgets its training names. The network has seen most of the text, and
     would otherwise learn that every name is in the lexicon.
@@ -91,16 +108,14 @@ def _tuned(data: ModelData, corpora: list[Groups], dev: Path, folder: Path) -> s
     unlearnt = Lexicon(lexicon.options, Trie(words.parents, words.codes, words.values >> 8 << 8))
     start = dataclasses.replace(data, features={**data.features, "lexicon": unlearnt})
     written = [[each] for each in names.with_new_brands(names.written_sentences(18_000))]
-    tuned = seqlabel.train(
-        data.recipe.table(),
-        train=write_lines(folder / "tuning.txt", map(_tagged, _mixed(*corpora, written))),
-        dev=dev,
-        init=seqlabel.Model(start),
-        settings=_TUNING,
-        device="cpu",
-        progress=True,
+    train = write_lines(folder / "tuning.txt", map(_tagged, _mixed(*corpora, written)))
+    run = {"train": train, "dev": dev, "init": seqlabel.Model(start), "device": "cpu"}
+    plain, noisy = (
+        seqlabel.train(data.recipe.table(), settings=_TUNING | own, progress=True, **run).data
+        for own in (_PLAIN, _NOISY)
     )
-    model = seqlabel.Model(packed(dataclasses.replace(data, weights=tuned.data.weights)))
+    weights = {name: (own + noisy.weights[name]) / 2 for name, own in plain.weights.items()}
+    model = seqlabel.Model(packed(dataclasses.replace(data, weights=weights)))
     card = {**data.card, "scores": {"dev": overall(seqlabel.evaluate(model, dev))}}
     return seqlabel.Model(dataclasses.replace(model.data, card=card))
 
@@ -141,7 +156,9 @@ def corrected(sentence: Taught) -> list[Segment]:
 def usual_labels() -> dict[str, str]:
     """Return the label of each name that the open teacher gave it thrice or more, and mostly."""
     counts = collections.defaultdict(collections.Counter)
-    for each in (each for sentences in labels.taught().values() for each in sentences):
+    for each in (
+        each for sentences in labels.taught(gold.teacher()).values() for each in sentences
+    ):
         for start, end, label in each.names:
             counts[each.text.replace(" ", "")[start:end]][label] += 1
     commonest = ((name, *own.most_common(1)[0], own.total()) for name, own in counts.items())

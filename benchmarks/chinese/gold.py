@@ -1,22 +1,21 @@
-"""The gold corpora as the teacher reads them, and the teacher that they make."""
+"""The gold corpora as a teacher reads them, and the teachers that they make."""
 
 import functools
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
 
 from benchmarks import cache
-from benchmarks.chinese.teacher import Inputs, Teacher
+from benchmarks.chinese.teacher import Teacher
 from benchmarks.tagged_corpora import splits
 from seqlabel.store.atomic import replacing
 from seqlabel.tasks import TASKS
 from seqlabel.text.tags import Segment
 
-_EPOCHS = 9
 _LOOSE_SPACE = re.compile(r"(?<![A-Za-z])\s+|\s+(?![A-Za-z])")
 
 
@@ -45,20 +44,22 @@ def read(path: Path | None, task: str) -> list[Sentence]:
     return sentences
 
 
-def inputs_of(sentences: Iterable[Sentence]) -> Inputs:
-    return Inputs.of([each.text for each in sentences])
-
-
 @functools.cache
 def teacher() -> Teacher:
-    """Return the teacher of Universal NER's names and of UPOS, which share their sentences."""
+    """Return the teacher of parts of speech, which learns from the gold alone."""
+    return trained("gold", 9)
+
+
+def trained(
+    name: str, epochs: int, further: Sequence[Sentence] = (), deep: bool = False
+) -> Teacher:
+    """Return a teacher of Universal NER's names and of UPOS, which share their sentences."""
     torch.manual_seed(0)
-    network = Teacher()
-    if not (path := cache.path_for("teacher-uner-zh", _EPOCHS, ".pt")).exists():
-        sentences = read(splits("uner-zh").train, "entities")
-        words = {each.text: each.segments for each in read(splits("gsdsimp").train, "pos")}
-        gold = [each.segments for each in sentences], [words.get(s.text, ()) for s in sentences]
-        network.learn(inputs_of(sentences), *gold, _EPOCHS)
+    network = Teacher(name, deep=deep)
+    if not (path := cache.path_for(f"teacher-{name}", epochs, ".pt")).exists():
+        texts, names = zip(*read(splits("uner-zh").train, "entities"), *further, strict=True)
+        words = dict(read(splits("gsdsimp").train, "pos"))
+        network.learn(network.inputs(texts), names, [words.get(each, ()) for each in texts], epochs)
         with replacing(path) as stream:
             torch.save(network.state_dict(), stream)
     network.load_state_dict(torch.load(path))

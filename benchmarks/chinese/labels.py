@@ -1,4 +1,4 @@
-"""The raw text, as LAC and the teacher label it."""
+"""The raw text, as LAC and a teacher label it."""
 
 import functools
 import itertools
@@ -7,10 +7,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 import seqlabel
 from benchmarks import cache, corpora
 from benchmarks.chinese import gold, lac
-from benchmarks.chinese.teacher import Inputs
+from benchmarks.chinese.teacher import Teacher
 from benchmarks.tagged_corpora import splits
 from seqlabel.text.tags import Segment
 
@@ -20,7 +22,7 @@ _OPEN |= {"social": 150, "medicine": 120, "science": 70, "law": 80, "fiction": 7
 _OPEN |= {"counselling": 40, "everyday": 40, "reviews": 40, "tech-docs": 40}
 _SHARES = {f"zh-raw-open/{name}": size for name, size in _OPEN.items()}
 _SHARES |= {"zh-raw/wikipedia": 400, "zh-raw/stories": 70}
-_CHUNK = 200_000  # characters that are labelled and cached at once
+_CHUNK = 100_000  # characters that are labelled and cached at once
 _SENTENCE = re.compile(r"[^。！？；]+[。！？；]*[”’」』）]*")
 _CLAUSE = re.compile(r".{1,120}(?:$|[，,;：])|.{1,120}")
 
@@ -36,16 +38,20 @@ class Taught(NamedTuple):
 
 
 @functools.cache
-def taught() -> dict[str, list[Taught]]:
-    """Return the labelled sentences of each file, less any that dev or test has."""
-    files: dict[str, list[Taught]] = {}
-    tested = {each.text for path in splits("uner-zh")[1:] for each in gold.read(path, "entities")}
-    for name, thousands in _SHARES.items():
-        for texts in _chunks(_sentences(name), 1000 * thousands):
-            rows = cache.result("taught-uner-zh", texts, functools.partial(_label, texts))
-            own = (each for each in map(_restored, texts, rows) if each.text not in tested)
-            files.setdefault(name, []).extend(own)
-    return files
+def taught(teacher: Teacher) -> dict[str, list[Taught]]:
+    """Return the labelled sentences of each file."""
+    return {
+        name: list(read(_first(sentences(name), 1000 * thousands), teacher))
+        for name, thousands in _SHARES.items()
+    }
+
+
+def read(texts: Sequence[str], teacher: Teacher) -> Iterator[Taught]:
+    chunks = np.cumsum([len(text) for text in texts]) // _CHUNK
+    for _, members in itertools.groupby(range(len(texts)), chunks.__getitem__):
+        own = [texts[index] for index in members]
+        label = functools.partial(_label, own, teacher)
+        yield from map(_restored, own, cache.result("taught", [teacher.name, own], label))
 
 
 def _restored(text: str, row: list[Any]) -> Taught:
@@ -53,20 +59,21 @@ def _restored(text: str, row: list[Any]) -> Taught:
     return Taught(text, [*map(Segment._make, names)], [*map(Segment._make, by_lac)], words, upos)
 
 
-def _label(texts: Sequence[str]) -> list[Any]:
-    inputs = Inputs.of(texts)
+def _label(texts: Sequence[str], teacher: Teacher) -> list[Any]:
+    inputs = teacher.inputs(texts)
     by_lac = lac.tagger().words([text.replace(" ", "") for text in texts], inputs.tags)
     table = seqlabel.load("zh-words-open").table(texts)
     words = [[word.replace(" ", "") for word in own] for own in table.strings()]
-    names, upos = gold.teacher().label(inputs, [word for own in words for word in own])
+    names, upos = teacher.label(inputs, [word for own in words for word in own])
     tags = iter(upos)
     by_text = (list(itertools.islice(tags, len(own))) for own in words)
     return list(zip(names, by_lac, words, by_text, strict=True))
 
 
-def _sentences(name: str) -> Iterator[str]:
-    """Yield a file's distinct sentences, a paragraph at a time and in random order."""
-    paragraphs, seen = corpora.raw_lines(*name.split("/")), set()
+def sentences(name: str) -> Iterator[str]:
+    """Yield a file's distinct sentences, by paragraph in random order, less dev and test."""
+    paragraphs = corpora.raw_lines(*name.split("/"))
+    seen = {each.text for path in splits("uner-zh")[1:] for each in gold.read(path, "entities")}
     random.Random(0).shuffle(paragraphs)
     for sentence in (each for line in paragraphs for each in _SENTENCE.findall(line)):
         for piece in map(gold.tidied, _CLAUSE.findall(sentence)):
@@ -75,15 +82,10 @@ def _sentences(name: str) -> Iterator[str]:
                 yield piece
 
 
-def _chunks(texts: Iterable[str], characters: int) -> Iterator[list[str]]:
-    chunk, total = [], 0
+def _first(texts: Iterable[str], characters: int) -> list[str]:
+    chosen = []
     for text in texts:
-        chunk.append(text)
-        before, total = total, total + len(text)
-        if total >= characters:
+        chosen.append(text)
+        if (characters := characters - len(text)) <= 0:
             break
-        if total // _CHUNK > before // _CHUNK:
-            yield chunk
-            chunk = []
-    if chunk:
-        yield chunk
+    return chosen

@@ -28,8 +28,8 @@ TAGGERS = {
         "uner-zh",
         "Chinese names of people, places and organisations, in Han or Latin letters. Trained and "
         "tested on Universal NER's GSDSimp (Mayhew et al. 2024), which is Wikipedia. Also trained "
-        "on open text that was model-labelled by a teacher built on Baidu's LAC, and on "
-        "model-written sentences of news and chat. NOTICE.md gives the credit.",
+        "on open text that was model-labelled by teachers built on bert-base-chinese and Baidu's "
+        "LAC, and on model-written sentences of news and chat. NOTICE.md gives the credit.",
     ),
 }
 # These teach today's words to a model that has learnt from the newspapers of the 1990s.

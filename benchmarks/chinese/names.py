@@ -23,7 +23,7 @@ _DOUBTFUL, _RARE, _COMMON, _HOMONYM, _CERTAIN = 1, 10, 100, 1000, 10_000
 _LEGAL_FORM = re.compile(
     r",? (Inc|Corp|Corporation|Co|Company|Ltd|Limited|plc|Holdings?|Group)\b.*"
 )
-_ENDS_OF_DRUGS = "林芬平坦汀唑素星韦松嗪定宁酮胺啶利尔普隆特明洛辛因"
+_ENDS_OF_DRUGS = "林芬平坦汀唑素星韦松嗪定宁酮胺啶利尔普隆特明洛辛因尼肽抗净班"
 _NAMELESS = re.findall(
     r"\w+",
     "公司 该公司 这家企业 多家企业 对方 厂商 平台 官方 集团 银行 车企 我们 他们 供应商 投资方 "
@@ -169,8 +169,8 @@ def written_sentences(count: int) -> list[Sentence]:
     others = {
         "drug": drugs,
         "firm": firms,
-        "person": strangers()["PER"],
-        "place": strangers()["LOC"],
+        "person": strangers()["PER"] + latin()["PER"][:1200],
+        "place": strangers()["LOC"] + draw.sample(latin()["LOC"], 900),
     }
     for frame in draw.choices(frames, k=count):
         text, segments = "", []

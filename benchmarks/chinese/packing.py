@@ -1,4 +1,4 @@
-"""Writes the files that a model is trained on, and makes the model's own file compress well."""
+"""Writes the files that a model is trained on, and adjusts the finished model's weights."""
 
 import dataclasses
 from collections.abc import Iterable
@@ -14,6 +14,13 @@ _STEPS = 6  # to a table's standard deviation, roughly
 def write_lines(path: Path, lines: Iterable[str]) -> Path:
     path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
     return path
+
+
+def leaning(data: ModelData, bias: float) -> ModelData:
+    """Lower the score of the tag O, so that a model finds more names."""
+    biases = data.weights["output.bias"].copy()
+    biases[0] -= bias
+    return dataclasses.replace(data, weights={**data.weights, "output.bias": biases})
 
 
 def packed(data: ModelData) -> ModelData:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 import seqlabel
-from benchmarks.chinese import labels, names
+from benchmarks.chinese import gold, labels, names
 from benchmarks.chinese.entities import corrected, usual_labels
 from benchmarks.chinese.labels import Taught
 from benchmarks.chinese.packing import packed, write_lines
@@ -59,7 +59,7 @@ def open_model(folder: Path, settings: dict[str, Any]) -> seqlabel.Model:
     """Train `zh-pos-open`. Wikipedia, the gold's kind of text, mostly teaches UPOS."""
     coarse = seqlabel.load("zh-words-open").with_options(grain="coarse")
     lines: list[str] = []
-    for name, every in labels.taught().items():
+    for name, every in labels.taught(gold.teacher()).items():
         sentences = every[:48_000]
         for_upos = sentences[: int(len(sentences) * (0.7 if "wikipedia" in name else 0.25))]
         lines += (_slashed(each.words, each.upos) for each in for_upos)
@@ -67,17 +67,17 @@ def open_model(folder: Path, settings: dict[str, Any]) -> seqlabel.Model:
         for each, own in zip(rest, coarse.table([s.text for s in rest]).strings(), strict=True):
             words = [word.replace(" ", "") for word in own]
             lines.append(_slashed(words, _jieba_tags(each, words)))
-    gold = splits("gsdsimp")
+    treebank = splits("gsdsimp")
     model = seqlabel.train(
         "pos-fast",
-        train=[write_lines(folder / "model-labelled.txt", lines), *[gold.train] * 4],
-        dev=gold.dev,
+        train=[write_lines(folder / "model-labelled.txt", lines), *[treebank.train] * 4],
+        dev=treebank.dev,
         settings=_OPEN | settings,
         device="cpu",
         progress=True,
     )
     # Only the gold's words count as known in OOV figures.
-    words = {word for each in read_segmented(gold.train).sentences for word in each.words}
+    words = {word for each in read_segmented(treebank.train).sentences for word in each.words}
     data = dataclasses.replace(model.data, vocabulary="\n".join(sorted(words)).encode())
     return seqlabel.Model(modernised(data))
 

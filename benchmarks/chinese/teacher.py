@@ -2,7 +2,8 @@
 
 LAC brings what it learnt from far more text than any gold corpus has, the lists bring three million
 words, and BERT's first table brings the characters. The gold says where its standard draws the
-lines. The teacher is too large to ship, and reads many times as fast as BERT.
+lines. The teacher is too large to ship, and reads many times as fast as BERT. The deep teacher
+also reads the states of BERT's middle layers.
 """
 
 import functools
@@ -17,10 +18,12 @@ from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn import functional
 
+from benchmarks import precision, states
 from benchmarks.chinese import lac
+from benchmarks.precision import FAST
 from benchmarks.segmenters import lists
 from benchmarks.segmenters.lac import SCALE
-from seqlabel.arrays import Bools, Ints, offsets_of
+from seqlabel.arrays import Bools, Floats, Ints, offsets_of
 from seqlabel.chain.chain import Chain
 from seqlabel.chain.viterbi import viterbi
 from seqlabel.features.token import kinds_of
@@ -35,7 +38,7 @@ from seqlabel.text.upos import UNIVERSAL
 NAMES = Tagset(["LOC", "ORG", "PER"], "BIOES")
 UPOS = UNIVERSAL.split()
 _BERT = "google-bert/bert-base-chinese"
-_HIDDEN, _CHARACTER = 128, 128
+_HIDDEN, _CHARACTER, _FROM_BERT = 128, 128, 256
 _WORDS = 6000  # the commonest have a vector each
 _CASED = Normaliser.keeping_case()
 
@@ -51,15 +54,7 @@ class Inputs(NamedTuple):
     states: Ints
     tags: Ints
     opens_token: Bools
-
-    @classmethod
-    def of(cls, texts: Sequence[str]) -> "Inputs":
-        squeezed = ["".join(text.split()) for text in texts]
-        raw, lengths = code_points("".join(squeezed)), np.array(list(map(len, squeezed)))
-        units = lists.NORMALISER.units(raw, lengths)
-        marks = marking.view(protect("\n".join(texts)))
-        known = kinds_of(_CASED.table[raw]), marks[marks != marking.SPACE], lists.facts_of(units)
-        return cls(lengths, units.normalised, *known, *lac.tagger().read(squeezed))
+    by_bert: Floats | None  # its states, which only the deep teacher reads
 
 
 class Batch(NamedTuple):
@@ -70,12 +65,16 @@ class Batch(NamedTuple):
 
 
 class Teacher(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, name: str, *, deep: bool = False) -> None:
         super().__init__()
+        self.name = name  # under which its weights and labels are cached
+        self.bert = states.Projection(_FROM_BERT) if deep else None
         self.read = nn.Linear(lac.WIDTH + _CHARACTER, 128)
         self.weigh = nn.Linear(lists.SLOTS * len(lists.FACTS), 64)
         self.tags, self.kinds = nn.Embedding(2 * lac.TAGS, 48), nn.Embedding(5, 16)
-        self.recurrence = nn.LSTM(256, _HIDDEN, bidirectional=True, batch_first=True)
+        self.recurrence = nn.LSTM(
+            256 + deep * _FROM_BERT, _HIDDEN, bidirectional=True, batch_first=True
+        )
         self.names = nn.Linear(2 * _HIDDEN, len(NAMES))
         self.crf = CRF(len(NAMES), batch_first=True)
         self.register_buffer("keys", torch.zeros(_WORDS, dtype=torch.int64))  # sorted
@@ -83,6 +82,15 @@ class Teacher(nn.Module):
         self.upos = nn.Sequential(nn.Linear(3 * 128, 128), nn.ReLU(), nn.Linear(128, len(UPOS)))
         for table in (self.tags, self.kinds, self.words):
             nn.init.normal_(table.weight, std=0.2)
+
+    def inputs(self, texts: Sequence[str]) -> Inputs:
+        squeezed = ["".join(text.split()) for text in texts]
+        raw, lengths = code_points("".join(squeezed)), np.array(list(map(len, squeezed)))
+        units = lists.NORMALISER.units(raw, lengths)
+        marks = marking.view(protect("\n".join(texts)))
+        known = kinds_of(_CASED.table[raw]), marks[marks != marking.SPACE], lists.facts_of(units)
+        by_bert = states.character_states(texts) if self.bert else None
+        return Inputs(lengths, units.normalised, *known, *lac.tagger().read(squeezed), by_bert)
 
     def learn(
         self,
@@ -100,6 +108,8 @@ class Teacher(nn.Module):
         if sizes.any():
             keys, counts = np.unique(_keys(inputs, sizes.nonzero()[0], sizes), return_counts=True)
             self.keys[:] = torch.from_numpy(np.sort(keys[np.argsort(-counts)[:_WORDS]]))
+        if self.bert:
+            self.bert.fit(inputs.by_bert[::10])
         random = np.random.default_rng(0)
         batches = [each for _ in range(epochs) for each in _batches(inputs.lengths, 800, random)]
         optimiser = torch.optim.AdamW(self.parameters(), weight_decay=0.1, fused=True)
@@ -150,13 +160,16 @@ class Teacher(nn.Module):
         rows, characters = _character_vectors()
         known = torch.from_numpy(inputs.states[flat]) / SCALE, characters[rows[inputs.codes[flat]]]
         tags = torch.from_numpy(2 * inputs.tags[flat] + inputs.opens_token[flat])
-        with torch.autocast("cpu", torch.bfloat16):
+        with precision.autocast():
             parts = [
-                self.read(self._thinned(torch.cat(known, 1).bfloat16(), 0.15)),
-                self.weigh(torch.from_numpy(lists.unpacked(inputs.facts[flat])).bfloat16()),
-                self.tags(tags).bfloat16(),
-                self.kinds(torch.from_numpy(inputs.kinds[flat]).long()).bfloat16(),
+                self.read(self._thinned(torch.cat(known, 1).to(FAST), 0.15)),
+                self.weigh(torch.from_numpy(lists.unpacked(inputs.facts[flat])).to(FAST)),
+                self.tags(tags).to(FAST),
+                self.kinds(torch.from_numpy(inputs.kinds[flat]).long()).to(FAST),
             ]
+            if self.bert:
+                own = self.bert.standardised(torch.from_numpy(inputs.by_bert[flat]))
+                parts.append(self.bert(self._thinned(own, 0.15)))
             vectors = self._thinned(torch.cat(parts, 1), 0.2).view(*batch.places.shape, -1)
             hidden = self.recurrence(vectors)[0]
         return self._thinned(hidden.flatten(0, 1), 0.25).view(hidden.shape).float()
@@ -172,9 +185,9 @@ class Teacher(nn.Module):
         ids = torch.searchsorted(self.keys, keys).clamp(max=_WORDS - 1)
         is_known = (self.keys[ids] == keys) & (torch.rand(len(keys)) >= 0.15 * self.training)
         ends = torch.from_numpy(np.column_stack([firsts, firsts + sizes[starts] - 1]))
-        with torch.autocast("cpu", torch.bfloat16):
+        with precision.autocast():
             own = self.ends(functional.embedding(ends, hidden.flatten(0, 1)).flatten(1))
-            own = torch.cat([own, self.words(ids.where(is_known, _WORDS)).bfloat16()], 1)
+            own = torch.cat([own, self.words(ids.where(is_known, _WORDS)).to(FAST)], 1)
             window = torch.cat([own.roll(1, 0), own, own.roll(-1, 0)], 1)
             return starts, self.upos(self._thinned(window, 0.15)).float()
 

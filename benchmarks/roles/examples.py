@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks import corpora
 from benchmarks.roles import text
-from benchmarks.roles.states import states
+from benchmarks.states import token_states
 from seqlabel.arrays import Floats, Ints
 from seqlabel.corpus.formats import conllu
 from seqlabel.corpus.labelled import Labelled
@@ -69,10 +69,11 @@ def syntax_labels(language: str) -> tuple[list[str], list[str]]:
 
 def unlabelled(language: str, sentences: Sequence[Sequence[str]]) -> list[Example]:
     cuts = np.cumsum([len(each) for each in sentences])[:-1]
+    states = np.split(token_states(language, sentences), cuts)
     none = np.zeros(0, np.int64)
     return [
         Example(tokens, own, np.full((len(own), 3), UNKNOWN), np.zeros(len(own)), none, none, none)
-        for tokens, own in zip(sentences, np.split(states(language, sentences), cuts), strict=True)
+        for tokens, own in zip(sentences, states, strict=True)
     ]
 
 

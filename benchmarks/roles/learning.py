@@ -15,7 +15,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from benchmarks import precision
 from benchmarks.roles.examples import UNKNOWN, Example, syntax_labels
+from benchmarks.roles.muon import Muon
 from seqlabel.arrays import Floats, Ints
 from seqlabel.chain import Chain, viterbi
 from seqlabel.features.predicate import Distance
@@ -73,8 +75,8 @@ class Tagger(nn.Module):
         tags = torch.zeros(0, self.head.output.out_features)
         if len(sentences):
             places, is_parsed = (_joined(batch, name) for name in ("predicates", "is_parsed"))
-            distances = self.distances(steps).bfloat16().index_select(0, places)
-            distances = distances + (is_parsed[:, None, None] * self.parsed).bfloat16()
+            distances = self.distances(steps).to(precision.FAST).index_select(0, places)
+            distances = distances + (is_parsed[:, None, None] * self.parsed).to(precision.FAST)
             hidden = self.head(states, lengths, sentences, places, distances)
             tags = self.head.output(_unpadded(hidden, mask[sentences]))
         syntax = tuple(_unpadded(each, mask) for each in (pos, relations, heads))
@@ -101,7 +103,7 @@ class Tagger(nn.Module):
     def predictions(self, examples: Sequence[Example]) -> Iterator[tuple[list[Example], Outputs]]:
         self.eval()
         for batch in batches_of(examples):
-            with torch.autocast("cpu", torch.bfloat16):
+            with precision.autocast():
                 found = self(batch)
             yield batch, found
 
@@ -170,13 +172,12 @@ def falling(examples: Callable[[], Sequence[Example]], epochs: int, rate: float)
 
 
 def train(tagger: Tagger, epochs: Sequence[Epoch], path: Path, report: Callable[[], float]) -> None:
-    """Train, or go on from the checkpoint at `path`. Muon, on the matrices, is there to learn in
-    fewer steps than Adam."""
+    """Train, or go on from the checkpoint at `path`."""
     layers = (each for each in tagger.modules() if isinstance(each, nn.LSTM | nn.Linear))
     matrices = [w for each in layers for w in each.parameters() if w.dim() == 2 and len(w) > 1]
     rest = [each for each in tagger.parameters() if not any(each is w for w in matrices)]
     optimisers = [
-        torch.optim.Muon(matrices, weight_decay=0.05, ns_steps=3, adjust_lr_fn="match_rms_adamw"),
+        Muon(matrices),
         torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.01, fused=True),
     ]
     done, parts = 0, [tagger, *optimisers]
@@ -191,7 +192,7 @@ def train(tagger: Tagger, epochs: Sequence[Epoch], path: Path, report: Callable[
         tagger.train()
         for step, batch in enumerate(shuffler.sample(batches, len(batches))):
             rate = np.interp(step, [0, len(batches)], [epoch.first_rate, epoch.last_rate])
-            with torch.autocast("cpu", torch.bfloat16):
+            with precision.autocast():
                 loss = tagger.loss(batch, tagger(batch))
             (loss / _BATCH).backward()
             nn.utils.clip_grad_norm_(matrices, 5.0)

@@ -1,13 +1,12 @@
 """Builds a role labeller. The transformer's states, the teacher and the student are cached.
 
-As a command, sets the English student beside its teacher.
+As a command, sets each student beside its teacher.
 """
 
 import dataclasses
 import functools
 import itertools
 
-import numpy as np
 import torch
 
 import seqlabel
@@ -23,10 +22,10 @@ from seqlabel.text.tags import Tagset
 
 # The learning rate at the ends of the first epochs, and the further ones in which it falls to 0.
 RATES = {"en": (0.006, 0.006, 0.006, 0.006, 0.005, 0.004), "zh": (0.006, 0.006, 0.005, 0.005)}
-FALLING = {"en": 9, "zh": 5}
+FALLING = {"en": 9, "zh": 4}
 CHOICES = {"en": (-0.2, 0.0), "zh": (0.0, 0.15)}  # for `Student.model_data`
-_RAW = 5000  # sentences
-_GOLD = 0.5  # its share in the targets of gold frames
+_RAW = {"en": 5000, "zh": 20_000}  # sentences
+_PARSED = {"en": 0.0, "zh": 0.25}  # the share of their frames that are as if read off a tree
 
 
 def tagset_of(language: str) -> Tagset:
@@ -35,26 +34,35 @@ def tagset_of(language: str) -> Tagset:
     return Tagset(sorted(labels), "BIO")
 
 
-def lessons(tagset: Tagset, gold: list[Example], dev: list[Example]) -> list[Example]:
-    """Return English sentences, gold and raw, with the teacher's probabilities."""
-    master = teacher.trained("en", gold, dev, tagset)
-    raw = master.with_predicates(examples.unlabelled("en", text.raw()[:_RAW]))
-    distinct = [dataclasses.replace(each, predicates=np.unique(each.predicates)) for each in gold]
-    pairs = zip(master.with_frames(distinct), gold, strict=True)
-    return [blended(*pair, _GOLD) for pair in pairs] + master.with_frames(raw)
+@functools.cache
+def gold_and_dev(language: str) -> tuple[list[Example], list[Example]]:
+    tagset = tagset_of(language)
+    return examples.gold(language, "train", tagset), examples.gold(language, "dev", tagset)
+
+
+@functools.cache
+def teacher_of(language: str) -> teacher.Teacher:
+    return teacher.trained(language, *gold_and_dev(language), tagset_of(language))
+
+
+@functools.cache
+def lessons(language: str) -> list[Example]:
+    """Return sentences, gold and raw, with the teacher's probabilities."""
+    master, (gold, _) = teacher_of(language), gold_and_dev(language)
+    raw = examples.unlabelled(language, text.raw(language)[: _RAW[language]])
+    raw = master.with_frames(master.with_predicates(raw, _PARSED[language]))
+    return [*map(blended, master.with_frames(gold), gold), *raw]
 
 
 def student_of(language: str) -> Student:
-    """Train on the gold. In English, the epochs of the falling rate are on the lessons."""
-    tagset, rates = tagset_of(language), RATES[language]
-    gold, dev = (examples.gold(language, split, tagset) for split in ("train", "dev"))
+    """Train on the gold at a steady rate, and on the lessons as the rate falls."""
+    tagset, rates, (gold, dev) = tagset_of(language), RATES[language], gold_and_dev(language)
     torch.manual_seed(0)
-    student = Student(language, gold, tagset)
-    last = functools.cache(lambda: lessons(tagset, gold, dev) if language == "en" else gold)
+    student = Student(language, gold if language == "en" else lessons(language), tagset)
     epochs = [Epoch(lambda: gold, *pair) for pair in itertools.pairwise(rates)]
-    epochs += falling(last, FALLING[language], rates[-1])
+    epochs += falling(functools.partial(lessons, language), FALLING[language], rates[-1])
     path = cache.path_for(f"{language}-roles-student", [], ".pt")
-    train(student, epochs, path, lambda: dev_f1(student, dev[::3], tagset))
+    train(student, epochs, path, lambda: dev_f1(student, dev, tagset))
     return student
 
 
@@ -75,8 +83,7 @@ def with_card(data: ModelData, language: str, description: str) -> seqlabel.Mode
 
 
 if __name__ == "__main__":
-    tags = tagset_of("en")
-    train_set, dev_set = (examples.gold("en", split, tags) for split in ("train", "dev"))
-    taggers = teacher.trained("en", train_set, dev_set, tags), student_of("en")
     measure.heading("dev F1, with no bias and no limit on core roles", "teacher", "student")
-    measure.row("`en-roles`", *(dev_f1(each, dev_set, tags) for each in taggers))
+    for name in RATES:
+        taggers, dev_set = (teacher_of(name), student_of(name)), gold_and_dev(name)[1]
+        measure.row(f"`{name}-roles`", *(dev_f1(one, dev_set, tagset_of(name)) for one in taggers))

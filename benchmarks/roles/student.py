@@ -127,11 +127,7 @@ def _coarse(weights: Floats) -> Floats:
     return (np.rint(weights.astype(np.float32) / step) * step + 0.0).astype(np.float16)
 
 
-def blended(taught: Example, gold: Example, share: float) -> Example:
-    """Return an example whose probabilities of tags are mixed with a `share` of the gold."""
-    tags = taught.tags.astype(np.float32)
-    for row, own in zip(
-        np.searchsorted(taught.predicates, gold.predicates), gold.tags, strict=True
-    ):
-        tags[row] += share * (np.eye(tags.shape[2])[own] - tags[row])
+def blended(taught: Example, gold: Example) -> Example:
+    """Return an example whose probabilities of tags are half those of the gold."""
+    tags = (taught.tags + np.eye(taught.tags.shape[2])[gold.tags]) / 2
     return dataclasses.replace(taught, tags=tags.astype(np.float16))

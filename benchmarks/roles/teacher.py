@@ -1,4 +1,4 @@
-"""The English teacher: a BiLSTM and a head of roles on a frozen transformer's states."""
+"""The teacher: a BiLSTM and a head of roles on a frozen transformer's states."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -19,45 +19,44 @@ from benchmarks.roles.learning import (
     padded,
     train,
 )
+from benchmarks.states import Projection
 from seqlabel.nn.encoders.recurrent import BiLstm
 from seqlabel.nn.networks.roles import RoleHead
 from seqlabel.runtime.dense.recurrent import BiLstmOptions
 from seqlabel.text.tags import Tagset
 
-_EPOCHS = 4
+_EPOCHS = {"en": 4, "zh": 11}
 
 
 class Teacher(Tagger):
     def __init__(self, language: str, examples: Sequence[Example], tagset: Tagset) -> None:
-        sample = torch.from_numpy(np.concatenate([each.states for each in examples[::10]])).float()
-        options = BiLstmOptions(hidden=128, dropout=0.1)
         super().__init__(language, 256, RoleHead(256, 128, 64, len(tagset)))
-        self.register_buffer("mean", sample.mean(0).bfloat16())
-        self.register_buffer("deviation", sample.std(0).bfloat16())
-        self.projection = torch.nn.Linear(sample.shape[1], 256)
-        self.encoder = BiLstm(options, 256, len(tagset))
+        self.projection = Projection(256)
+        self.projection.fit(np.concatenate([each.states for each in examples[::10]]))
+        self.encoder = BiLstm(BiLstmOptions(hidden=128, dropout=0.1), 256, len(tagset))
 
     def encode(self, batch: Sequence[Example], lengths: Tensor) -> Tensor:
-        states = padded([each.states for each in batch], lengths).bfloat16()
-        vectors = self.projection((states - self.mean) / self.deviation * 0.5)
+        states = padded([each.states for each in batch], lengths)
+        vectors = self.projection(self.projection.standardised(states))
         return self.encoder(vectors, lengths) + 0.3 * vectors
 
-    def with_predicates(self, examples: Sequence[Example]) -> list[Example]:
+    def with_predicates(self, examples: Sequence[Example], parsed_share: float) -> list[Example]:
         """Return raw sentences with the predicates and the syntax that the teacher finds."""
-        labelled = []
+        labelled, random = [], np.random.default_rng(0)
         for batch, found in self.predictions(examples):
             lengths = [len(each.tokens) for each in batch]
             syntax = torch.stack([each.argmax(1) for each in found.syntax], 1).split(lengths)
             chances = found.is_predicate.float().sigmoid().split(lengths)
             for each, own, chance in zip(batch, syntax, chances, strict=True):
                 places = np.flatnonzero(chance > 0.5)
-                fields = own.numpy(), chance.numpy(), places, each.tags, np.zeros_like(places)
+                is_parsed = random.binomial(1, parsed_share, len(places))
+                fields = own.numpy(), chance.numpy(), places, each.tags, is_parsed
                 labelled.append(Example(each.tokens, each.states, *fields))
         return labelled
 
     def with_frames(self, examples: Sequence[Example]) -> list[Example]:
         """Return the examples, in order, with the teacher's probabilities of tags."""
-        copies = [dataclasses.replace(each, is_parsed=0 * each.predicates) for each in examples]
+        copies = [dataclasses.replace(each) for each in examples]
         for batch, found in self.predictions(copies):
             scores, lengths = found.tags.float().numpy(), frame_lengths(batch)
             chances = marginals(scores, lengths) if len(scores) else scores
@@ -72,7 +71,7 @@ def trained(
 ) -> Teacher:
     torch.manual_seed(0)
     teacher = Teacher(language, gold, tagset)
-    path = cache.path_for(f"{language}-roles-teacher", _EPOCHS, ".pt")
-    epochs = falling(lambda: gold, _EPOCHS, 0.005)
-    train(teacher, epochs, path, lambda: dev_f1(teacher, dev[::3], tagset))
+    path = cache.path_for(f"{language}-roles-teacher", _EPOCHS[language], ".pt")
+    epochs = falling(lambda: gold, _EPOCHS[language], 0.005)
+    train(teacher, epochs, path, lambda: dev_f1(teacher, dev, tagset))
     return teacher

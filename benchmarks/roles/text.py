@@ -12,7 +12,7 @@ from seqlabel.tasks import TASKS
 from seqlabel.text import english
 
 GOLD = {"en": "propbank", "zh": "up-zh"}
-# The raw sentences that are taken from each file.
+# The English sentences that are taken from each file.
 _RAW = {
     "forums": 8000,
     "tech-blogs": 2200,
@@ -32,19 +32,31 @@ def gold(language: str, split: str) -> list[Labelled]:
     return list(TASKS["roles"].examples.read(path, None, None, {}).sentences)
 
 
-def raw() -> list[list[str]]:
-    """Return English sentences of many kinds in random order, none of which dev or test has."""
+def raw(language: str) -> list[list[str]]:
+    """Return sentences of many kinds in random order, none of which dev or test has."""
 
     def choose() -> list[list[str]]:
-        seen = {"".join(each.tokens) for split in ("dev", "test") for each in gold("en", split)}
-        chosen = []
-        for name, count in _RAW.items():
-            fresh = (each for each in _sentences(name) if "".join(each) not in seen)
-            chosen += itertools.islice(fresh, count)
+        chosen = list(_english() if language == "en" else _chinese())
         random.Random(0).shuffle(chosen)
         return chosen
 
-    return cache.result("en-roles-raw", _RAW, choose)
+    return cache.result(f"{language}-roles-raw", _RAW, choose)
+
+
+def _chinese() -> Iterator[list[str]]:
+    """Yield the sentences that the deep teacher of names reads, and so share their states."""
+    from benchmarks.chinese import hard  # English needs none of its packages
+
+    splitter = seqlabel.load("zh-words-open")
+    for own in hard.sentences().values():
+        yield from (each for each in splitter.table(own).strings() if len(each) >= _SHORTEST)
+
+
+def _english() -> Iterator[list[str]]:
+    seen = {"".join(each.tokens) for split in ("dev", "test") for each in gold("en", split)}
+    for name, count in _RAW.items():
+        fresh = (each for each in _sentences(name) if "".join(each) not in seen)
+        yield from itertools.islice(fresh, count)
 
 
 def _sentences(name: str) -> Iterator[list[str]]:

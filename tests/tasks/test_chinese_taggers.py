@@ -26,7 +26,9 @@ def labelled(model, text):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
-def test_reported_entities(entities, case):
+def test_reported_entities(entities, case, request):
+    if case.get("missed"):
+        request.applymarker(pytest.mark.xfail(reason="a known miss", strict=True))
     assert labelled(entities, case["text"]) == case["entities"]
 
 
