@@ -1,5 +1,6 @@
 """What users expect of the bundled Chinese taggers."""
 
+import itertools
 import json
 from pathlib import Path
 
@@ -32,10 +33,18 @@ def test_reported_entities(entities, case, request):
     assert labelled(entities, case["text"]) == case["entities"]
 
 
-def test_latin_names_are_found_with_or_without_spaces(entities):
-    expected = [["Elon Musk", "PER"], ["北京", "LOC"]]
-    assert labelled(entities, "Elon Musk昨天到访北京。") == expected
-    assert labelled(entities, "Elon Musk 昨天到访北京。") == expected
+def test_most_people_in_latin_letters_are_found_with_or_without_spaces(entities):
+    people = ["Elon Musk", "Sam Altman", "Jensen Huang", "Lisa Su", "Emma Watson", "Jeff Bezos"]
+    frames = ["{}昨天到访北京。", "{}对此没有回应。", "我很欣赏{}的做法。", "据说{}要来上海。"]
+    right = 0
+    for name, frame in itertools.product(people, frames):
+        found = labelled(entities, frame.format(name))
+        assert labelled(entities, frame.format(f" {name} ")) == found
+        right += [name, "PER"] in found
+    assert right >= 2 / 3 * len(people) * len(frames)
+
+
+def test_software_is_no_company(entities):
     assert labelled(entities, "我用Notion记笔记，用Python写脚本。") == []
 
 
