@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import functools
+import itertools
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -156,9 +157,7 @@ def corrected(sentence: Taught) -> list[Segment]:
 def usual_labels() -> dict[str, str]:
     """Return the label of each name that the open teacher gave it thrice or more, and mostly."""
     counts = collections.defaultdict(collections.Counter)
-    for each in (
-        each for sentences in labels.taught(gold.teacher()).values() for each in sentences
-    ):
+    for each in itertools.chain(*labels.taught(gold.teacher()).values()):
         for start, end, label in each.names:
             counts[each.text.replace(" ", "")[start:end]][label] += 1
     commonest = ((name, *own.most_common(1)[0], own.total()) for name, own in counts.items())

@@ -73,13 +73,18 @@ def _label(texts: Sequence[str], teacher: Teacher) -> list[Any]:
 def sentences(name: str) -> Iterator[str]:
     """Yield a file's distinct sentences, by paragraph in random order, less dev and test."""
     paragraphs = corpora.raw_lines(*name.split("/"))
-    seen = {each.text for path in splits("uner-zh")[1:] for each in gold.read(path, "entities")}
+    seen = set(_tested())
     random.Random(0).shuffle(paragraphs)
     for sentence in (each for line in paragraphs for each in _SENTENCE.findall(line)):
         for piece in map(gold.tidied, _CLAUSE.findall(sentence)):
             if piece not in seen and re.search("[一-鿿]", piece):
                 seen.add(piece)
                 yield piece
+
+
+@functools.cache
+def _tested() -> list[str]:
+    return [each.text for path in splits("uner-zh")[1:] for each in gold.read(path, "entities")]
 
 
 def _first(texts: Iterable[str], characters: int) -> list[str]:

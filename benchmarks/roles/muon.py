@@ -8,9 +8,9 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor
 
-from seqlabel.training.optimisers import orthogonalised
+from seqlabel.training.optimisers import muon_step
 
-_MOMENTUM, _DECAY = 0.95, 0.05
+_DECAY = 0.05
 
 
 class Muon(torch.optim.Optimizer):
@@ -22,7 +22,4 @@ class Muon(torch.optim.Optimizer):
         (group,) = self.param_groups
         for matrix in (each for each in group["params"] if each.grad is not None):
             mean = self.state[matrix].setdefault("mean", torch.zeros_like(matrix))
-            direction = matrix.grad.lerp(mean.lerp_(matrix.grad, 1 - _MOMENTUM), _MOMENTUM)
-            size = 0.2 * max(matrix.shape) ** 0.5  # that of AdamW's step, so they share a rate
-            matrix.mul_(1 - group["lr"] * _DECAY)
-            matrix.sub_(orthogonalised(direction), alpha=group["lr"] * size)
+            muon_step(matrix, matrix.grad, mean, group["lr"], _DECAY)

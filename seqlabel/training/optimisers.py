@@ -84,10 +84,7 @@ class Optimiser:
             adamw(weights, gradients, means, squares, [], steps, fused=True, **shared)
         elif kind == "muon":
             for weight, gradient, momentum in zip(weights, gradients, moments[0], strict=True):
-                momentum.lerp_(gradient, 1 - _MUON_MOMENTUM)
-                update = orthogonalised(gradient.lerp(momentum, _MUON_MOMENTUM))
-                size = _ADAM_RMS * max(weight.shape) ** 0.5
-                weight.mul_(1 - rate * decay).sub_(update, alpha=rate * size)
+                muon_step(weight, gradient, momentum, rate, decay)
         elif kind == "adagrad":
             sums, steps = moments
             shared |= {"lr_decay": 0, "eps": 1e-10}
@@ -95,6 +92,16 @@ class Optimiser:
         else:
             shared |= {"momentum": 0, "dampening": 0, "nesterov": False}
             sgd(weights, gradients, [None] * len(weights), fused=True, **shared)
+
+
+def muon_step(
+    weight: Tensor, gradient: Tensor, momentum: Tensor, rate: float, decay: float
+) -> None:
+    """Update a matrix and its momentum in place, by Muon."""
+    momentum.lerp_(gradient, 1 - _MUON_MOMENTUM)
+    update = orthogonalised(gradient.lerp(momentum, _MUON_MOMENTUM))
+    size = _ADAM_RMS * max(weight.shape) ** 0.5
+    weight.mul_(1 - rate * decay).sub_(update, alpha=rate * size)
 
 
 def orthogonalised(matrix: Tensor, steps: int = 4) -> Tensor:
