@@ -23,6 +23,7 @@ _CLAUSE = re.compile(
     re.VERBOSE,
 )
 _WORD = re.compile(r"\S+")
+_PLAIN = re.compile("[!-~]*")  # each of these is a grapheme
 _SPACES = re.compile(r"\s*")
 
 
@@ -88,6 +89,8 @@ def _word_ends(text: str, start: int, end: int) -> list[int]:
 
 
 def _grapheme_ends(text: str, start: int, end: int) -> list[int]:
+    if _PLAIN.fullmatch(text, start, end):  # as a long URL is
+        return list(range(start + 1, end))
     graphemes = _grapheme().finditer(text[start:end])
     ends = (start + each.end() for each in graphemes if not each[0][-1].isspace())
     return [at for at in ends if at < end]
