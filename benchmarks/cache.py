@@ -3,10 +3,12 @@
 Delete the folder to measure afresh, as after a change to the code.
 """
 
+import contextlib
 import hashlib
 import json
+import sqlite3
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +38,23 @@ def result(name: str, key: object, compute: Callable[[], Any]) -> Any:
         with replacing(path) as stream:
             stream.write(content)
     return json.loads(path.read_bytes())
+
+
+def rows(
+    path: Path, keys: Sequence[Any], compute: Callable[[list[Any]], Iterable[Mapping[str, bytes]]]
+) -> Iterator[bytes]:
+    """Yield the value of each key. `compute` takes the keys that are new, and yields their values
+    by `str(key)`, a batch at a time."""
+    with contextlib.closing(sqlite3.connect(path, timeout=60)) as kept:
+        kept.execute("CREATE TABLE IF NOT EXISTS states (pieces TEXT PRIMARY KEY, states BLOB)")
+        known = {key for (key,) in kept.execute("SELECT pieces FROM states")}
+        new = {str(key): key for key in keys if str(key) not in known}
+        for batch in compute(list(new.values())) if new else ():
+            with kept:
+                kept.executemany("REPLACE INTO states VALUES (?, ?)", batch.items())
+        for key in keys:
+            ((value,),) = kept.execute("SELECT states FROM states WHERE pieces = ?", [str(key)])
+            yield value
 
 
 def vectors(text: str, unit: str, **settings: Any) -> str:

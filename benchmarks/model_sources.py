@@ -49,7 +49,6 @@ CORPORA = KNOWN | {
     "zh-written": Source("model-written Chinese text", OPEN, "MIT"),
     "zh-lexicon": Source("open Chinese word lists", OPEN, _MIXED),
     "cutword": Source("cutword's dictionaries", OPEN, "Apache-2.0"),
-    "roberta": Source("roberta-base", OPEN, "MIT"),
     "lac": Source("Baidu's LAC", OPEN, "Apache-2.0"),
     "uner-zh": Source("Universal NER's annotation of GSDSimp", OPEN, _SHARE_ALIKE),
     "gcdt-open": Source("GCDT's Wikipedia and Wikinews texts", OPEN, _MIXED),
@@ -137,13 +136,16 @@ SOURCES = {
     "en-entities": by_role(
         train="btc wnut17 wikigold redocred gum-open",
         dev="uner-en-ewt",
-        raw="ewt en-raw-open",
+        raw="ewt en-raw-open wiki-raw",
         teacher="spacy-trf",
         lexicon="names-open",
         vectors="en-words",
     ),
     "en-roles": by_role(
-        train="propbank-ewt ewt", raw="en-raw-open", teacher="roberta", vectors="bert-base-uncased"
+        train="propbank-ewt ewt",
+        raw="en-raw-open wiki-raw",
+        teacher="spacy-trf",
+        vectors="bert-base-uncased",
     ),
 }
 

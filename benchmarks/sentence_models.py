@@ -9,7 +9,7 @@ import torch
 
 import seqlabel
 from benchmarks import cache, sentence_training
-from benchmarks.roles.student import piece_vectors, principal_axes
+from benchmarks.reduced_vectors import piece_vectors, principal_axes
 from seqlabel.store.recipe import Recipe
 from seqlabel.vectors.files import load_vectors
 from seqlabel.vectors.vectors import Vectors

@@ -17,10 +17,10 @@ from benchmarks.chinese.teacher import Teacher
 from benchmarks.tagged_corpora import splits
 
 # Thousands of characters to take of each file.
-_OPEN = {"wikipedia": 560, "finance": 90, "news": 40, "tech-blogs": 50, "dialogue": 30}
+_OPEN = {"wikipedia": 1560, "finance": 130, "news": 70, "tech-blogs": 80, "dialogue": 30}
 _OPEN |= {"social": 30, "medicine": 15}
 _SHARES = {f"zh-raw-open/{name}": size for name, size in _OPEN.items()}
-_SHARES["zh-raw/wikipedia"] = 140
+_SHARES["zh-raw/wikipedia"] = 440
 _BOLDNESS = 1.0  # with which the model also names what it nearly takes for a name
 _MOST_DOUBT = 2.0  # that counts in a sentence: a list of names has no context to learn from
 _SHORT = 15  # characters added to each length, so that fragments are not favoured

@@ -30,6 +30,7 @@ _NAMELESS = re.findall(
     "母公司 子公司 竞争对手 监管部门 有关部门 学校 球队 媒体 该机构 这家店 老东家 新公司 大厂 "
     "外企 国企 政府 当局",
 )
+_ENGLISH_SPEAKING = ("United States", "United Kingdom", "Canada", "Australia", "New Zealand")
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
@@ -85,19 +86,32 @@ def _proper_nouns() -> dict[str, int]:
 
 
 @functools.cache
+def _latin_rows(name: str) -> list[list[str]]:
+    """Return the rows of one of the lists of `names-open` whose names are a plain word or two."""
+    lines = read_lines(corpora.folder() / f"names-open/{name}.tsv.xz")
+    rows = (line.split("\t") for line in lines)
+    bare = ([_LEGAL_FORM.sub("", first), *rest] for first, *rest in rows)
+    return [row for row in bare if re.fullmatch(r"[A-Z][A-Za-z]{2,}( [A-Za-z]+)?", row[0])]
+
+
+@functools.cache
 def latin() -> dict[str, list[str]]:
-    """Return companies, people and cities in Latin letters, by label."""
+    """Return companies, people and cities in Latin letters, by label. A given name or a surname is
+    drawn the more often, the more countries list it."""
+    draw, given, surnames = random.Random(0).choice, _latin_rows("given"), _latin_rows("surnames")
+    people = [f"{draw(given)[0]} {draw(surnames)[0]}" for _ in range(4000)]
+    firms, cities = ({row[0] for row in _latin_rows(name)} for name in ("companies", "cities"))
+    return {"ORG": sorted(firms), "PER": people, "LOC": sorted(cities)}
 
-    def column(name: str) -> list[str]:
-        lines = read_lines(corpora.folder() / f"names-open/{name}.tsv.xz")
-        names = {_LEGAL_FORM.sub("", line.partition("\t")[0]) for line in lines}
-        return sorted(
-            each for each in names if re.fullmatch(r"[A-Z][A-Za-z]{2,}( [A-Za-z]+)?", each)
-        )
 
-    draw, given, surnames = random.Random(0), column("given"), column("surnames")
-    people = [f"{draw.choice(given)} {draw.choice(surnames)}" for _ in range(4000)]
-    return {"ORG": column("companies"), "PER": people, "LOC": column("cities")}
+def _common_latin() -> Iterator[tuple[str, tuple[int, str]]]:
+    """Yield entries for the cities of some countries whose names Chinese often leaves in English,
+    and for the surnames and given names that several countries list."""
+    cities = (city for city, _, country in _latin_rows("cities") if country in _ENGLISH_SPEAKING)
+    yield from ((city.replace(" ", ""), (_RARE, "ns")) for city in cities if len(city) > 4)
+    for name, band in (("surnames", _DOUBTFUL), ("given", _COMMON)):
+        counts = collections.Counter(row[0].replace(" ", "") for row in _latin_rows(name))
+        yield from ((word, (band, "nrt")) for word, count in counts.items() if count > 3)
 
 
 def lexicon() -> Iterator[str]:
@@ -130,6 +144,7 @@ def modern_words() -> Iterator[str]:
     known = ((w, n, tags.get(tag, "l")) for w, n, tag in lists.entries("cutword") if len(w) < 5)
     entries |= {word: (count, tag) for word, count, tag in known if count > 1 or tag == "nz"}
     entries |= {w: (_COMMON, "nr") for w, _, kind in lists.entries("thuocl") if kind == "person"}
+    entries |= _common_latin()
     return (f"{word} {count} {tag}" for word, (count, tag) in entries.items())
 
 
@@ -144,7 +159,7 @@ def strangers() -> dict[str, list[str]]:
         "ORG": draw.sample([w for w, *_ in lists.entries("namemoe-companies") if len(w) > 2], 1000),
         "LOC": draw.sample([word for word, *_ in lists.entries("china-divisions")], 1500),
     }
-    sizes = {"PER": 900, "ORG": 1800, "LOC": 300}
+    sizes = {"PER": 1500, "ORG": 1800, "LOC": 300}
     return {
         label: names + draw.sample(typed[label], 3000) + draw.sample(latin()[label], sizes[label])
         for label, names in own.items()
@@ -166,11 +181,12 @@ def written_sentences(count: int) -> list[Sentence]:
     firms += draw.sample([word for word in typed_by_lac()["PER"] if word[0] not in _SURNAMES], 400)
     medical = (word for word, _, kind in lists.entries("thuocl") if kind == "medical")
     drugs = [word for word in medical if 2 < len(word) < 6 and word[-1] in _ENDS_OF_DRUGS]
+    towns = draw.sample([word for word, (_, tag) in _common_latin() if tag == "ns"], 900)
     others = {
         "drug": drugs,
         "firm": firms,
-        "person": strangers()["PER"] + latin()["PER"][:1200],
-        "place": strangers()["LOC"] + draw.sample(latin()["LOC"], 900),
+        "person": strangers()["PER"] + latin()["PER"],
+        "place": strangers()["LOC"] + draw.sample(latin()["LOC"], 900) + towns,
     }
     for frame in draw.choices(frames, k=count):
         text, segments = "", []

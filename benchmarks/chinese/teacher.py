@@ -18,9 +18,10 @@ from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn import functional
 
-from benchmarks import precision, states
-from benchmarks.chinese import lac
+from benchmarks import precision
+from benchmarks.chinese import bert, lac
 from benchmarks.precision import FAST
+from benchmarks.projection import Projection
 from benchmarks.segmenters import lists
 from benchmarks.segmenters.lac import SCALE
 from seqlabel.arrays import Bools, Floats, Ints, offsets_of
@@ -37,7 +38,6 @@ from seqlabel.text.upos import UNIVERSAL
 
 NAMES = Tagset(["LOC", "ORG", "PER"], "BIOES")
 UPOS = UNIVERSAL.split()
-_BERT = "google-bert/bert-base-chinese"
 _HIDDEN, _CHARACTER, _FROM_BERT = 128, 128, 256
 _WORDS = 6000  # the commonest have a vector each
 _CASED = Normaliser.keeping_case()
@@ -68,7 +68,7 @@ class Teacher(nn.Module):
     def __init__(self, name: str, *, deep: bool = False) -> None:
         super().__init__()
         self.name = name  # under which its weights and labels are cached
-        self.bert = states.Projection(_FROM_BERT) if deep else None
+        self.bert = Projection(_FROM_BERT) if deep else None
         self.read = nn.Linear(lac.WIDTH + _CHARACTER, 128)
         self.weigh = nn.Linear(lists.SLOTS * len(lists.FACTS), 64)
         self.tags, self.kinds = nn.Embedding(2 * lac.TAGS, 48), nn.Embedding(5, 16)
@@ -89,7 +89,7 @@ class Teacher(nn.Module):
         units = lists.NORMALISER.units(raw, lengths)
         marks = marking.view(protect("\n".join(texts)))
         known = kinds_of(_CASED.table[raw]), marks[marks != marking.SPACE], lists.facts_of(units)
-        by_bert = states.character_states(texts) if self.bert else None
+        by_bert = bert.character_states(texts) if self.bert else None
         return Inputs(lengths, units.normalised, *known, *lac.tagger().read(squeezed), by_bert)
 
     def learn(
@@ -217,9 +217,9 @@ def _batches(lengths: Ints, size: int, random: np.random.Generator) -> list[Batc
 @functools.cache
 def _character_vectors() -> tuple[Ints, Tensor]:
     """Return each code point's row, and the principal components of BERT's characters."""
-    pieces = Path(hf_hub_download(_BERT, "vocab.txt")).read_text(encoding="utf-8").split("\n")
+    pieces = Path(hf_hub_download(bert.BERT, "vocab.txt")).read_text(encoding="utf-8").split("\n")
     single = [number for number, piece in enumerate(pieces) if len(piece) == 1]
-    with safe_open(hf_hub_download(_BERT, "model.safetensors"), "pt") as weights:
+    with safe_open(hf_hub_download(bert.BERT, "model.safetensors"), "pt") as weights:
         table = weights.get_tensor("bert.embeddings.word_embeddings.weight")[single]
     table = functional.normalize(table - table.mean(0))
     table = table @ torch.linalg.eigh(table.T @ table)[1].flip(1)[:, :_CHARACTER]

@@ -9,16 +9,15 @@ import numpy as np
 import torch
 
 from benchmarks import cache
-from benchmarks.english import gold, names, teacher, text, web
+from benchmarks.english import gold, names, teacher, text, transformer, web
 from benchmarks.english.gold import Named
-from seqlabel.corpus.labelled import Labelled
-from seqlabel.text.tags import bio_of, segments_of
+from seqlabel.text.tags import bio_of
 
-RAW_SENTENCES = 7000
+_TAGGED = 7000  # raw sentences from which `en-pos` learns
 # The share of each corpus's sentences that are kept: of those with names, and of those without.
 SHARES = {
     "ewt": (1.0, 0.6),
-    "raw": (1.0, 1.0),
+    "raw": (1.0, 0.3),
     "gum": (1.0, 0.15),
     "btc": (1.0, 0.3),
     "wnut17": (1.0, 0.2),
@@ -27,18 +26,12 @@ SHARES = {
 }
 
 
-def taught(sentences: Sequence[Labelled]) -> Iterator[Named]:
-    """Yield the teacher's names, reconciled."""
-    for sentence, reading in zip(sentences, teacher.read(sentences), strict=True):
-        tokens = list(sentence.tokens)
-        yield tokens, gold.reconciled(tokens, segments_of(reading.tags))
-
-
 def named(corpus: str, split: str = "train") -> Iterable[Named]:
     if corpus == "ewt":
         return web.named(split)
     if corpus == "raw":
-        return taught(text.chosen(RAW_SENTENCES))
+        sentences = [*text.chosen(), *text.everyday()]
+        return zip(sentences, teacher.trained().names(sentences), strict=True)
     return ((tokens, gold.reconciled(tokens, spans)) for tokens, spans in gold.named(corpus, split))
 
 
@@ -49,18 +42,19 @@ def entities(corpus: str, split: str = "train") -> Path:
     return written(f"{corpus}-{split}-names", ((t, bio_of(spans, len(t))) for t, spans in kept))
 
 
-def taught_tags(sentences: Sequence[Labelled]) -> Iterator[list[str]]:
-    """Yield the parts of speech that a linear layer, trained on EWT, reads off the teacher."""
+def taught_tags(sentences: Sequence[Sequence[str]]) -> Iterator[list[str]]:
+    """Yield the parts of speech that a linear layer, trained on EWT, reads off the states."""
     labels, layer = _tag_reader()
-    for reading in teacher.read(sentences):
-        best = layer(torch.from_numpy(reading.states).float()).argmax(1)
+    for states in transformer.token_states(sentences):
+        best = layer(torch.tensor(states).float()).argmax(1)
         yield [labels[index] for index in best.tolist()]
 
 
 @functools.cache
 def _tag_reader() -> tuple[list[str], torch.nn.Module]:
-    sentences = web.asked("train")
-    states = torch.from_numpy(np.concatenate([each.states for each in teacher.read(sentences)]))
+    sentences = gold.tagged("ewt")
+    by_sentence = transformer.token_states([each.tokens for each in sentences])
+    states = torch.from_numpy(np.concatenate(list(by_sentence)))
     tags = [segment.label for each in sentences for segment in each.segments]
     labels, numbers = np.unique(tags, return_inverse=True)
     torch.manual_seed(0)
@@ -77,9 +71,8 @@ def _tag_reader() -> tuple[list[str], torch.nn.Module]:
 
 
 def raw_tags() -> Path:
-    sentences = text.chosen(RAW_SENTENCES)
-    tokens = (each.tokens for each in sentences)
-    return written("raw-train-tags", zip(tokens, taught_tags(sentences), strict=True))
+    sentences = text.chosen()[:_TAGGED]
+    return written("raw-train-tags", zip(sentences, taught_tags(sentences), strict=True))
 
 
 def name_lists() -> list[str]:

@@ -1,7 +1,7 @@
 """The open corpora of English names, reconciled to the conventions of Universal NER.
 
-A name has no title, article or possessive. Nationalities, products, works and user names are not
-names, and buildings are places.
+A name has no title, article or possessive. Nationalities, products, works, addresses on the net
+and user names are not names, and buildings are places.
 """
 
 import functools
@@ -37,6 +37,7 @@ _TITLES = re.compile(
 )
 _EDGES = re.compile(r"(?i)the|['’]s?|[\"“”,:(#-]")  # no name begins or ends with these
 _NATIONALITY = re.compile(r"[A-Z][a-z]{3,}(?:ese|ish|ians?)")
+_ADDRESS = re.compile(r"(?i)\S*(?:\w@\w|://|www\.)\S+")  # of e-mail or of a page
 _JOINERS = ("-", "de", "of", "for", "the", "&")  # within a name; the first two within a person's
 _MENTION = re.compile(r"\((\d+)-(\w+)[^()]*(\))?|(\d+)\)")
 FORM, UPOS, XPOS, HEAD, RELATION, MISC = 1, 3, 4, 6, 7, 9  # columns of CoNLL-U
@@ -92,7 +93,8 @@ def reconciled(tokens: Sequence[str], spans: Iterable[Segment]) -> list[Segment]
         is_title = (
             label == "PER" and _TITLES.fullmatch(tokens[end - 1]) and len(tokens[end - 1]) < 4
         )
-        if label and start < end and not (is_nationality or is_title):
+        is_address = any(map(_ADDRESS.fullmatch, tokens[start:end]))
+        if label and start < end and not (is_nationality or is_title or is_address):
             found.append(Segment(start, end, label))
     return found
 

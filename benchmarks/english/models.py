@@ -95,8 +95,8 @@ TAGGERS = {
         "uner",
         "English names of people, places and organisations, by the conventions of Universal NER "
         "(Mayhew et al. 2024), on whose EWT it was chosen and tested. Trained on open corpora of "
-        "tweets, Wikipedia and other genres, and on EWT's training part and recent open text, both "
-        "model-labelled by spaCy's en_core_web_trf. NOTICE.md gives the credit.",
+        "tweets, Wikipedia and other genres, and on EWT's training part and raw open text, both "
+        "model-labelled by teachers built on spaCy's en_core_web_trf. NOTICE.md gives the credit.",
         _names,
     ),
 }

@@ -1,10 +1,10 @@
-"""The bundled English taggers beside their teacher and spaCy's small model, on gold tokens."""
+"""The bundled English taggers beside their teacher and spaCy's models, on gold tokens."""
 
 from collections.abc import Iterator, Sequence
 
 import seqlabel
 from benchmarks import measure
-from benchmarks.english import corpus, gold
+from benchmarks.english import corpus, gold, teacher, transformer
 from seqlabel.corpus.labelled import Labelled
 from seqlabel.metrics.spans import score_segments
 from seqlabel.text.tags import Segment, segments_of
@@ -27,7 +27,13 @@ def by_student(sentences: Sequence[Labelled]) -> Iterator[list[Segment]]:
 
 
 def by_teacher(sentences: Sequence[Labelled]) -> Iterator[list[Segment]]:
-    return (spans for _, spans in corpus.taught(sentences))
+    return iter(teacher.trained().names([each.tokens for each in sentences]))
+
+
+def by_transformer(sentences: Sequence[Labelled]) -> Iterator[list[Segment]]:
+    readings = transformer.read([each.tokens for each in sentences])
+    for each, reading in zip(sentences, readings, strict=True):
+        yield gold.reconciled(each.tokens, segments_of(reading.tags))
 
 
 def by_small_model(sentences: Sequence[Labelled]) -> Iterator[list[Segment]]:
@@ -43,6 +49,7 @@ def entities() -> None:
     systems = {
         "`en-entities`": by_student,
         "its teacher": by_teacher,
+        "spaCy's transformer": by_transformer,
         "spaCy small": by_small_model,
     }
     measure.heading("test set", "by", *_SCORES)
@@ -59,7 +66,8 @@ def parts_of_speech() -> None:
     for name in ("ewt", "ctetex"):
         sentences = gold.tagged(name, "test")
         right = [segment.label for each in sentences for segment in each.segments]
-        answers = (tag(list(each.tokens)) for each in sentences), corpus.taught_tags(sentences)
+        tokens = [list(each.tokens) for each in sentences]
+        answers = map(tag, tokens), corpus.taught_tags(tokens)
         found = ([label for own in each for label in own] for each in answers)
         measure.row(name, *(100 * sum(map(str.__eq__, right, each)) / len(right) for each in found))
 

@@ -57,6 +57,13 @@ def inputs_of(words: list[str], rows: Ints, table: Floats) -> tuple[Floats, Floa
     return principal(both, 256), np.column_stack([np.log(rows + 100), *listed])
 
 
+def wide(folder: Path, width: int) -> Vectors:
+    """Return the plain principal components of the words' vectors, which no gold has shaped."""
+    words, rows = spellings(folder)
+    meanings, _ = inputs_of(words, rows, np.load(folder / "vectors", mmap_mode="r"))
+    return Vectors(words, SPREAD * principal(meanings, width))
+
+
 def principal(matrix: Floats, width: int) -> Floats:
     """Return the first principal components, scaled together to a mean variance of 1."""
     sample = matrix[: len(matrix) // 2 : 2]  # the commoner words count for more

@@ -1,32 +1,20 @@
-"""Labels the names in EWT's web text: the teacher's, corrected by the treebank's gold.
-
-A name has a proper noun, so the teacher is spared the sentences that have none.
-"""
+"""Labels the names in EWT's web text: the transformer's, corrected by the treebank's gold."""
 
 import collections
 import itertools
 from collections.abc import Iterator, Mapping
 
-from benchmarks.english import gold, teacher
+from benchmarks.english import gold, transformer
 from benchmarks.english.gold import FORM, HEAD, RELATION, UPOS, XPOS, Named, Row
-from seqlabel.corpus.labelled import Labelled
 from seqlabel.text.tags import Segment, segments_of, without_overlaps
 
-_SHORT = 3  # tokens, of a sentence that gives the teacher no context
-
-
-def asked(split: str) -> list[Labelled]:
-    """Return the sentences that the teacher reads, with their gold parts of speech."""
-    sentences = gold.tagged("ewt", split)
-    return [each for each in sentences if any(own.label == "PROPN" for own in each.segments)]
+_SHORT = 3  # tokens, of a sentence that gives the transformer no context
 
 
 def named(split: str) -> Iterator[Named]:
-    sentences, readings = gold.rows_of("ewt", split), teacher.read(asked(split))
-    answers = [
-        list(segments_of(next(readings).tags)) if any(map(_is_proper, rows)) else []
-        for rows in sentences
-    ]
+    sentences = gold.rows_of("ewt", split)
+    readings = transformer.read([[row[FORM] for row in rows] for rows in sentences])
+    answers = [segments_of(each.tags) for each in readings]
     usual = _usual_labels(sentences, answers)
     for rows, answer in zip(sentences, answers, strict=True):
         tokens, spans = [row[FORM] for row in rows], []
@@ -58,8 +46,8 @@ def _usual_labels(sentences: list[list[Row]], answers: list[list[Segment]]) -> d
 def _overlooked(
     rows: list[Row], answer: list[Segment], usual: Mapping[str, str]
 ) -> Iterator[Segment]:
-    """Yield the runs of proper nouns that the teacher left alone, but knows from elsewhere, or
-    that the tree shows to be a given name and a surname."""
+    """Yield the runs of proper nouns that the transformer left alone, but knows from elsewhere,
+    or that the tree shows to be a given name and a surname."""
     taken = {at for span in answer for at in range(span.start, span.end)}
     is_free = [_is_proper(row) and at not in taken for at, row in enumerate(rows)]
     for is_run, places in itertools.groupby(range(len(rows)), is_free.__getitem__):

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks import corpora
+from benchmarks.chinese import bert
+from benchmarks.english import transformer
 from benchmarks.roles import text
-from benchmarks.states import token_states
 from seqlabel.arrays import Floats, Ints
 from seqlabel.corpus.formats import conllu
 from seqlabel.corpus.labelled import Labelled
@@ -68,8 +69,7 @@ def syntax_labels(language: str) -> tuple[list[str], list[str]]:
 
 
 def unlabelled(language: str, sentences: Sequence[Sequence[str]]) -> list[Example]:
-    cuts = np.cumsum([len(each) for each in sentences])[:-1]
-    states = np.split(token_states(language, sentences), cuts)
+    states = (bert if language == "zh" else transformer).token_states(sentences)
     none = np.zeros(0, np.int64)
     return [
         Example(tokens, own, np.full((len(own), 3), UNKNOWN), np.zeros(len(own)), none, none, none)

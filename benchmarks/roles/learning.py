@@ -206,8 +206,16 @@ def train(tagger: Tagger, epochs: Sequence[Epoch], path: Path, report: Callable[
         print(f"epoch {number}: dev F1 {report():.2f} at {process_time():.0f} s", flush=True)
 
 
-def dev_f1(tagger: Tagger, examples: Sequence[Example], tagset: Tagset) -> float:
-    """Score the best legal paths, without the limit on core roles."""
+def mean_scores(
+    taggers: Sequence[Tagger], examples: Sequence[Example]
+) -> Iterator[tuple[list[Example], Tensor]]:
+    """Yield each batch with the mean of the taggers' scores [token of a frame, tag]."""
+    for answers in zip(*(each.predictions(examples) for each in taggers), strict=True):
+        yield answers[0][0], torch.stack([found.tags.float() for _, found in answers]).mean(0)
+
+
+def dev_f1(taggers: Sequence[Tagger], examples: Sequence[Example], tagset: Tagset) -> float:
+    """Score the best legal paths of some taggers together, without the limit on core roles."""
     names = [f"{place}-{label}" if label else place for place, label in tagset.numbers]
 
     def arguments(tags: Sequence[int]) -> list[Segment]:
@@ -219,8 +227,8 @@ def dev_f1(tagger: Tagger, examples: Sequence[Example], tagset: Tagset) -> float
 
     return score_segments(
         (arguments(expected), arguments(best(logits)))
-        for batch, found in tagger.predictions(examples)
-        for each, own in zip(batch, by_example(batch, found.tags.float()), strict=True)
+        for batch, scores in mean_scores(taggers, examples)
+        for each, own in zip(batch, by_example(batch, scores), strict=True)
         for expected, logits in zip(each.tags.tolist(), own, strict=True)
     )["f1"]
 

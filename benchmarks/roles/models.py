@@ -1,31 +1,43 @@
-"""Builds a role labeller. The transformer's states, the teacher and the student are cached.
+"""Builds a role labeller. The transformer's states, the teachers and the student are cached.
 
-As a command, sets each student beside its teacher.
+As a command, sets each student beside its teachers.
 """
 
 import dataclasses
 import functools
 import itertools
+from typing import NamedTuple
 
 import torch
 
 import seqlabel
 from benchmarks import cache, measure
-from benchmarks.roles import examples, teacher, text
+from benchmarks.roles import examples, lessons, teacher, text
 from benchmarks.roles.examples import Example
-from benchmarks.roles.learning import Epoch, dev_f1, falling, train
-from benchmarks.roles.student import RECIPES, Student, blended
+from benchmarks.roles.learning import Epoch, Tagger, dev_f1, falling, train
+from benchmarks.roles.student import RECIPES, Student
 from benchmarks.tagged_corpora import splits
 from seqlabel.metrics.spans import overall
 from seqlabel.store.model_data import ModelData
 from seqlabel.text.tags import Tagset
 
-# The learning rate at the ends of the first epochs, and the further ones in which it falls to 0.
-RATES = {"en": (0.006, 0.006, 0.006, 0.006, 0.005, 0.004), "zh": (0.006, 0.006, 0.005, 0.005)}
-FALLING = {"en": 9, "zh": 4}
-CHOICES = {"en": (-0.2, 0.0), "zh": (0.0, 0.15)}  # for `Student.model_data`
-_RAW = {"en": 5000, "zh": 20_000}  # sentences
-_PARSED = {"en": 0.0, "zh": 0.25}  # the share of their frames that are as if read off a tree
+
+class Course(NamedTuple):
+    """How a language's student is taught."""
+
+    gold_rates: tuple[float, ...]  # the learning rate at the edges of the epochs on the gold
+    epochs: int  # on the lessons, in which the rate falls to 0
+    raw: int  # sentences among them
+    parsed_share: float  # of their frames, which are as if read off a tree
+    further_epochs: int  # on all the raw sentences, as teachers and student label them together
+    choices: tuple[float, float]  # for `Student.model_data`
+
+
+COURSES = {
+    "en": Course((0.006, 0.006), 5, 50_000, 0.0, 0, (-0.2, 0.0)),
+    "zh": Course((0.006, 0.006, 0.005, 0.005), 4, 20_000, 0.25, 2, (0.0, 0.15)),
+}
+_FURTHER_RATE = 0.003
 
 
 def tagset_of(language: str) -> Tagset:
@@ -41,40 +53,46 @@ def gold_and_dev(language: str) -> tuple[list[Example], list[Example]]:
 
 
 @functools.cache
-def teacher_of(language: str) -> teacher.Teacher:
-    return teacher.trained(language, *gold_and_dev(language), tagset_of(language))
+def teachers_of(language: str) -> list[Tagger]:
+    data = *gold_and_dev(language), tagset_of(language)
+    return [teacher.trained(kind, language, *data) for kind in teacher.KINDS]
 
 
-@functools.cache
-def lessons(language: str) -> list[Example]:
-    """Return sentences, gold and raw, with the teacher's probabilities."""
-    master, (gold, _) = teacher_of(language), gold_and_dev(language)
-    raw = examples.unlabelled(language, text.raw(language)[: _RAW[language]])
-    raw = master.with_frames(master.with_predicates(raw, _PARSED[language]))
-    return [*map(blended, master.with_frames(gold), gold), *raw]
+def taught(language: str, raw: int | None, *helpers: Tagger) -> list[Example]:
+    """Return the gold and some raw sentences, as the teachers and any helpers label them."""
+    teachers, (gold, _) = [*teachers_of(language), *helpers], gold_and_dev(language)
+    sentences = examples.unlabelled(language, text.raw(language)[:raw])
+    sentences = lessons.with_predicates(teachers[0], sentences, COURSES[language].parsed_share)
+    known = map(lessons.blended, lessons.with_frames(teachers, gold), gold)
+    return [*known, *lessons.with_frames(teachers, sentences)]
 
 
 def student_of(language: str) -> Student:
     """Train on the gold at a steady rate, and on the lessons as the rate falls."""
-    tagset, rates, (gold, dev) = tagset_of(language), RATES[language], gold_and_dev(language)
+    tagset, course, (gold, dev) = tagset_of(language), COURSES[language], gold_and_dev(language)
+    first = taught(language, course.raw)
     torch.manual_seed(0)
-    student = Student(language, gold if language == "en" else lessons(language), tagset)
-    epochs = [Epoch(lambda: gold, *pair) for pair in itertools.pairwise(rates)]
-    epochs += falling(functools.partial(lessons, language), FALLING[language], rates[-1])
+    student = Student(language, first, tagset)
+    epochs = [Epoch(lambda: gold, *pair) for pair in itertools.pairwise(course.gold_rates)]
+    epochs += falling(lambda: first, course.epochs, course.gold_rates[-1])
+    further = functools.cache(lambda: taught(language, None, student))
+    epochs += falling(further, course.further_epochs, _FURTHER_RATE)
     path = cache.path_for(f"{language}-roles-student", [], ".pt")
-    train(student, epochs, path, lambda: dev_f1(student, dev, tagset))
+    train(student, epochs, path, lambda: dev_f1([student], dev, tagset))
     return student
 
 
 def role_model(language: str, description: str) -> seqlabel.Model:
-    return with_card(student_of(language).model_data(*CHOICES[language]), language, description)
+    data = student_of(language).model_data(*COURSES[language].choices)
+    return with_card(data, language, description)
 
 
 def with_card(data: ModelData, language: str, description: str) -> seqlabel.Model:
+    course = COURSES[language]
     dev = overall(seqlabel.evaluate(seqlabel.Model(data), splits(text.GOLD[language]).dev))
     card = {
         "description": description,
-        "epochs": len(RATES[language]) - 1 + FALLING[language],
+        "epochs": len(course.gold_rates) - 1 + course.epochs + course.further_epochs,
         "scores": {"dev": dev},
         "former_recipes": {"roles-bilstm": RECIPES[language]},
         "seqlabel": seqlabel.__version__,
@@ -83,7 +101,7 @@ def with_card(data: ModelData, language: str, description: str) -> seqlabel.Mode
 
 
 if __name__ == "__main__":
-    measure.heading("dev F1, with no bias and no limit on core roles", "teacher", "student")
-    for name in RATES:
-        taggers, dev_set = (teacher_of(name), student_of(name)), gold_and_dev(name)[1]
+    measure.heading("dev F1, with no bias and no limit on core roles", "teachers", "student")
+    for name in COURSES:
+        taggers, dev_set = (teachers_of(name), [student_of(name)]), gold_and_dev(name)[1]
         measure.row(f"`{name}-roles`", *(dev_f1(one, dev_set, tagset_of(name)) for one in taggers))

@@ -1,6 +1,5 @@
 """The student: the network of `roles-fast`, which also learns to give a transformer's states."""
 
-import dataclasses
 import random
 from collections.abc import Sequence
 from typing import Any
@@ -8,9 +7,8 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-from benchmarks import cache
+from benchmarks.reduced_vectors import piece_vectors, principal_axes
 from benchmarks.roles.examples import Example, syntax_labels
 from benchmarks.roles.learning import CPU, Outputs, Tagger
 from seqlabel.arrays import Floats
@@ -24,7 +22,6 @@ from seqlabel.training.embedders import InitialParts
 from seqlabel.training.learner import Learner
 from seqlabel.training.preparing import completed
 from seqlabel.training.process_group import ProcessGroup
-from seqlabel.vectors.vectors import Vectors
 
 RECIPES = {"en": "roles-fast", "zh": "roles-chinese"}
 _COMPONENTS = 96  # of the transformer's states, which the encoder also learns to give
@@ -35,28 +32,9 @@ def settings(language: str) -> dict[str, Any]:
     """Return the changes to the recipe."""
     if language == "en":
         vectors = piece_vectors("google-bert/bert-base-uncased", 80, 21_000)
-        return {"embedders.token.vectors": vectors, "embedders.token.min_count": 3}
+        return {"embedders.token.vectors": vectors, "embedders.token.min_count": 10}
     vectors = piece_vectors("google-bert/bert-base-chinese", 48, 8000)
     return {"embedders.char.vectors": vectors, "embedders.suffix.vectors": vectors}
-
-
-def piece_vectors(transformer: str, width: int, count: int) -> str:
-    """Return the path of the principal components of a transformer's first whole-word vectors."""
-    path = cache.path_for("piece-vectors", [transformer, width, count], ".safetensors")
-    if not path.exists():
-        from transformers import AutoModel, AutoTokenizer
-
-        ids = AutoTokenizer.from_pretrained(transformer).get_vocab()
-        names = [name for name in sorted(ids, key=ids.get) if name[1:2] != "#" and name[0] != "["]
-        table = AutoModel.from_pretrained(transformer, num_hidden_layers=0).get_input_embeddings()
-        rows = functional.normalize(table.weight.detach()[[ids[name] for name in names[:count]]])
-        reduced = (rows - rows.mean(0)) @ principal_axes(rows, width)
-        Vectors(names[:count], 0.3 * reduced / reduced.std()).save(path)
-    return str(path)
-
-
-def principal_axes(rows: Tensor, count: int) -> Tensor:
-    return torch.linalg.eigh(rows.T.cov()).eigenvectors[:, -count:]
 
 
 class Student(Tagger):
@@ -125,9 +103,3 @@ def _coarse(weights: Floats) -> Floats:
         return weights
     step = 2 ** np.floor(np.log2(weights.astype(np.float32).std() / 8))
     return (np.rint(weights.astype(np.float32) / step) * step + 0.0).astype(np.float16)
-
-
-def blended(taught: Example, gold: Example) -> Example:
-    """Return an example whose probabilities of tags are half those of the gold."""
-    tags = (taught.tags + np.eye(taught.tags.shape[2])[gold.tags]) / 2
-    return dataclasses.replace(taught, tags=tags.astype(np.float16))

@@ -1,77 +1,73 @@
-"""The teacher: a BiLSTM and a head of roles on a frozen transformer's states."""
+"""The teachers: a BiLSTM and a head of roles on a frozen transformer's states.
 
-import dataclasses
+A *lexical* one also has a vector for each word, since the number of a role depends on its verb.
+"""
+
+import collections
 from collections.abc import Sequence
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from benchmarks import cache
+from benchmarks.projection import Projection
 from benchmarks.roles.examples import Example
-from benchmarks.roles.learning import (
-    Tagger,
-    by_example,
-    dev_f1,
-    falling,
-    frame_lengths,
-    marginals,
-    padded,
-    train,
-)
-from benchmarks.states import Projection
+from benchmarks.roles.learning import Tagger, dev_f1, falling, padded, train
+from seqlabel.nn.encoders.base import dropout
 from seqlabel.nn.encoders.recurrent import BiLstm
 from seqlabel.nn.networks.roles import RoleHead
 from seqlabel.runtime.dense.recurrent import BiLstmOptions
 from seqlabel.text.tags import Tagset
 
-_EPOCHS = {"en": 4, "zh": 11}
+_EPOCHS = {"en": 6, "zh": 11}
+_WIDTH, _WORD = 256, 64
 
 
 class Teacher(Tagger):
     def __init__(self, language: str, examples: Sequence[Example], tagset: Tagset) -> None:
-        super().__init__(language, 256, RoleHead(256, 128, 64, len(tagset)))
-        self.projection = Projection(256)
+        super().__init__(language, _WIDTH, RoleHead(_WIDTH, 128, 64, len(tagset)))
+        self.projection = Projection(_WIDTH)
         self.projection.fit(np.concatenate([each.states for each in examples[::10]]))
-        self.encoder = BiLstm(BiLstmOptions(hidden=128, dropout=0.1), 256, len(tagset))
+        self.encoder = BiLstm(BiLstmOptions(hidden=_WIDTH // 2, dropout=0.1), _WIDTH, len(tagset))
 
     def encode(self, batch: Sequence[Example], lengths: Tensor) -> Tensor:
-        states = padded([each.states for each in batch], lengths)
-        vectors = self.projection(self.projection.standardised(states))
+        vectors = self.embed(batch, lengths)
         return self.encoder(vectors, lengths) + 0.3 * vectors
 
-    def with_predicates(self, examples: Sequence[Example], parsed_share: float) -> list[Example]:
-        """Return raw sentences with the predicates and the syntax that the teacher finds."""
-        labelled, random = [], np.random.default_rng(0)
-        for batch, found in self.predictions(examples):
-            lengths = [len(each.tokens) for each in batch]
-            syntax = torch.stack([each.argmax(1) for each in found.syntax], 1).split(lengths)
-            chances = found.is_predicate.float().sigmoid().split(lengths)
-            for each, own, chance in zip(batch, syntax, chances, strict=True):
-                places = np.flatnonzero(chance > 0.5)
-                is_parsed = random.binomial(1, parsed_share, len(places))
-                fields = own.numpy(), chance.numpy(), places, each.tags, is_parsed
-                labelled.append(Example(each.tokens, each.states, *fields))
-        return labelled
+    def embed(self, batch: Sequence[Example], lengths: Tensor) -> Tensor:
+        states = padded([each.states for each in batch], lengths)
+        return self.projection(self.projection.standardised(states))
 
-    def with_frames(self, examples: Sequence[Example]) -> list[Example]:
-        """Return the examples, in order, with the teacher's probabilities of tags."""
-        copies = [dataclasses.replace(each) for each in examples]
-        for batch, found in self.predictions(copies):
-            scores, lengths = found.tags.float().numpy(), frame_lengths(batch)
-            chances = marginals(scores, lengths) if len(scores) else scores
-            parts = by_example(batch, torch.from_numpy(chances).half())
-            for each, own in zip(batch, parts, strict=True):
-                each.tags = own.numpy()
-        return copies
+
+class LexicalTeacher(Teacher):
+    def __init__(self, language: str, examples: Sequence[Example], tagset: Tagset) -> None:
+        super().__init__(language, examples, tagset)
+        counts = collections.Counter(token.lower() for each in examples for token in each.tokens)
+        common = (word for word, count in counts.items() if count > 1)
+        self._ids = {word: number for number, word in enumerate(common, 1)}
+        self.words = nn.Sequential(
+            nn.Embedding(len(self._ids) + 1, _WORD), nn.Linear(_WORD, _WIDTH)
+        )
+        nn.init.normal_(self.words[0].weight, std=0.2)
+
+    def embed(self, batch: Sequence[Example], lengths: Tensor) -> Tensor:
+        rows = [np.array([self._ids.get(one.lower(), 0) for one in each.tokens]) for each in batch]
+        ids = padded(rows, lengths)
+        ids = ids * (torch.rand(ids.shape) >= 0.15 * self.training)
+        states = self.projection.standardised(padded([each.states for each in batch], lengths))
+        return self.projection(dropout(states, 0.25, self.training)) + self.words(ids)
+
+
+KINDS = {"lexical-teacher": LexicalTeacher, "teacher": Teacher}  # the first finds the predicates
 
 
 def trained(
-    language: str, gold: Sequence[Example], dev: Sequence[Example], tagset: Tagset
+    kind: str, language: str, gold: Sequence[Example], dev: Sequence[Example], tagset: Tagset
 ) -> Teacher:
     torch.manual_seed(0)
-    teacher = Teacher(language, gold, tagset)
-    path = cache.path_for(f"{language}-roles-teacher", _EPOCHS[language], ".pt")
+    teacher = KINDS[kind](language, gold, tagset)
+    path = cache.path_for(f"{language}-roles-{kind}", _EPOCHS[language], ".pt")
     epochs = falling(lambda: gold, _EPOCHS[language], 0.005)
-    train(teacher, epochs, path, lambda: dev_f1(teacher, dev, tagset))
+    train(teacher, epochs, path, lambda: dev_f1([teacher], dev, tagset))
     return teacher

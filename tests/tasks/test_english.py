@@ -60,6 +60,7 @@ def test_a_model_is_fine_tuned_by_the_recipe_that_it_once_had(recipe, name):
         ("Golden Gate Bridge", "FAC", ("Golden Gate Bridge", "LOC")),
         ("Slovenian", "LOC", None),
         ("Walkman", "PRODUCT", None),
+        ("help@example.org", "ORG", None),
     ],
 )
 def test_corpora_are_reconciled_to_universal_ner(monkeypatch, text, label, name):
