@@ -139,7 +139,7 @@ SOURCES = {
         raw="ewt en-raw-open wiki-raw",
         teacher="spacy-trf",
         lexicon="names-open",
-        vectors="en-words",
+        vectors="en-words en-meanings",
     ),
     "en-roles": by_role(
         train="propbank-ewt ewt",

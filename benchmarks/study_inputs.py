@@ -4,7 +4,6 @@ The arguments name them. Each study file says which it needs.
 """
 
 import functools
-import importlib.resources
 import random
 import sys
 import tempfile
@@ -24,14 +23,6 @@ def vectors(texts: list[str], unit: str, width: int, epochs: int, path: Path) ->
     files = [file for text in texts for file in corpora.raw_files(text)]
     settings = {"width": width, "window": 2, "epochs": epochs}
     seqlabel.pretrain("skipgram", unit=unit, train=files, output=path, settings=settings)
-
-
-def english_vectors(path: Path) -> None:
-    """Explosion's vectors, from the package `en_core_web_lg` 3.5.0, as wide as NCRF++'s GloVe."""
-    from benchmarks.english.vectors import wide  # the other inputs need no spaCy
-
-    package = importlib.resources.files("en_core_web_lg")
-    wide(Path(str(package), "en_core_web_lg-3.5.0", "vocab"), 100).save(path)
 
 
 def wikipedia(path: Path) -> None:
@@ -78,7 +69,6 @@ INPUTS = {
     "zh-raw-bigram-32.safetensors": functools.partial(vectors, _SMALL, "bigram", 32, 5),
     "zh-all-char-50.safetensors": functools.partial(vectors, _ALL, "char", 50, 3),
     "zh-all-bigram-32.safetensors": functools.partial(vectors, _ALL, "bigram", 32, 3),
-    "en-100.safetensors": english_vectors,
     "wikipedia.txt": wikipedia,
     "ranker.safetensors": ranker,
 }

@@ -5,13 +5,15 @@ import dataclasses
 import functools
 import itertools
 import random
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import seqlabel
+from benchmarks import corpora
 from benchmarks.chinese import gold, hard, labels, names
 from benchmarks.chinese.gold import Sentence
 from benchmarks.chinese.labels import Taught
@@ -62,6 +64,8 @@ _NOISY = {
     "training.init_learning_rate": 0.003,
     "training.swapped_names": 1.0,
 }
+# The start of a sentence, or some words within one. Only a first word has a capital.
+_PLAIN_ENGLISH = re.compile(r"(?:(?<=\. )[A-Z]|(?<=, )[a-z])[a-z]*(?: [a-z]+\b){2,9}")
 
 
 def open_model(folder: Path, settings: dict[str, Any]) -> seqlabel.Model:
@@ -99,8 +103,9 @@ def open_model(folder: Path, settings: dict[str, Any]) -> seqlabel.Model:
     return _tuned(model.data, [hardest, [each[:3] for each in repeated]], own.dev, folder)
 
 
-def _tuned(data: ModelData, corpora: list[Groups], dev: Path, folder: Path) -> seqlabel.Model:
-    """Go on training, on some corpora and on written sentences whose companies are new.
+def _tuned(data: ModelData, texts: list[Groups], dev: Path, folder: Path) -> seqlabel.Model:
+    """Go on training, on some corpora, on written sentences whose companies are new, and on
+    sentences that quote English.
 
     Meanwhile the lexicon forgets its training names. The network has seen most of the text, and
     would otherwise learn that every name is in the lexicon.
@@ -109,7 +114,8 @@ def _tuned(data: ModelData, corpora: list[Groups], dev: Path, folder: Path) -> s
     unlearnt = Lexicon(lexicon.options, Trie(words.parents, words.codes, words.values >> 8 << 8))
     start = dataclasses.replace(data, features={**data.features, "lexicon": unlearnt})
     written = [[each] for each in names.with_new_brands(names.written_sentences(18_000))]
-    train = write_lines(folder / "tuning.txt", map(_tagged, _mixed(*corpora, written)))
+    english = [[each] for each in with_english(group[0] for group in texts[0][::12])]
+    train = write_lines(folder / "tuning.txt", map(_tagged, _mixed(*texts, written, english)))
     run = {"train": train, "dev": dev, "init": seqlabel.Model(start), "device": "cpu"}
     plain, noisy = (
         seqlabel.train(data.recipe.table(), settings=_TUNING | own, progress=True, **run).data
@@ -119,6 +125,22 @@ def _tuned(data: ModelData, corpora: list[Groups], dev: Path, folder: Path) -> s
     model = seqlabel.Model(packed(dataclasses.replace(data, weights=weights)))
     card = {**data.card, "scores": {"dev": overall(seqlabel.evaluate(model, dev))}}
     return seqlabel.Model(dataclasses.replace(model.data, card=card))
+
+
+def with_english(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Put a few English words that are no name into each sentence, as technical writing does."""
+    draw, texts = random.Random(0), corpora.raw_lines("en-raw-open", "tech-*")
+    phrases = [phrase for text in texts for phrase in _PLAIN_ENGLISH.findall(text)]
+    for sentence in sentences:
+        text, phrase = sentence.squeezed, draw.choice(phrases).replace(" ", "")
+        inside = {at for start, end, _ in sentence.segments for at in range(start, end + 1)}
+        if places := [at for at in range(len(text)) if at not in inside]:
+            at, shift = draw.choice(places), len(phrase)
+            moved = [
+                Segment(start + shift * (start > at), end + shift * (start > at), label)
+                for start, end, label in sentence.segments
+            ]
+            yield Sentence(text[:at] + phrase + text[at:], moved)
 
 
 def modernised(data: ModelData) -> ModelData:
@@ -170,10 +192,10 @@ def _swaps(folder: Path) -> dict[str, list[str]]:
     return {"training.name_lists": [f"{label}={path}" for label, path in paths.items()]}
 
 
-def _mixed(*corpora: Groups) -> Iterator[Sentence]:
+def _mixed(*texts: Groups) -> Iterator[Sentence]:
     """Merge corpora evenly."""
-    places = np.concatenate([np.linspace(0, 1, len(each)) for each in corpora])
-    groups = [group for each in corpora for group in each]
+    places = np.concatenate([np.linspace(0, 1, len(each)) for each in texts])
+    groups = [group for each in texts for group in each]
     return (each for index in np.argsort(places, kind="stable") for each in groups[index])
 
 

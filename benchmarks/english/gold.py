@@ -81,7 +81,7 @@ def tagged(corpus: str, split: str = "train", column: int = UPOS) -> list[Labell
 def reconciled(tokens: Sequence[str], spans: Iterable[Segment]) -> list[Segment]:
     """Return the spans that are names by Universal NER's conventions, with its ends and labels."""
     found = []
-    for start, end, own in spans:
+    for start, end, own in _hyphenated(tokens, spans):
         label = LABELS.get(own)
         while start < end and _EDGES.fullmatch(tokens[start]):
             start += 1
@@ -97,6 +97,17 @@ def reconciled(tokens: Sequence[str], spans: Iterable[Segment]) -> list[Segment]
         if label and start < end and not (is_nationality or is_title or is_address):
             found.append(Segment(start, end, label))
     return found
+
+
+def _hyphenated(tokens: Sequence[str], spans: Iterable[Segment]) -> list[Segment]:
+    """Join an Arabic article to the name after its hyphen, where the two are labelled apart."""
+    joined: list[Segment] = []
+    for span in spans:
+        end = joined[-1].end if joined else 0
+        if end and [each.lower() for each in tokens[end - 1 : span.start]] == ["al", "-"]:
+            span = span._replace(start=joined.pop().start)
+        joined.append(span)
+    return joined
 
 
 def _is_nationality(word: str) -> bool:

@@ -62,12 +62,16 @@ def _rounded(weights: np.ndarray) -> np.ndarray:
 def _names() -> list[Stage]:
     """Train on everything, and then on the corpora that are nearest to the conventions."""
     files = {name: corpus.entities(name) for name in corpus.SHARES}
-    first = {"embedders.token.min_count": 4, "training.swapped_names": 0.8}
-    second = {"training.epochs": 2, "training.swapped_names": 0.2, "training.recased": 0.06}
-    return [
-        Stage(list(files.values()), first | {"training.name_lists": corpus.name_lists()}),
-        Stage([files[name] for name in ("ewt", "raw", "wikigold")], _SECOND | second),
-    ]
+    near = [files["ewt"], files["wikigold"]]
+    first = {
+        "embedders.token.min_count": 6,
+        "encoder.dropout": 0.2,
+        "training.epochs": 3,
+        "training.name_lists": corpus.name_lists(),
+        "training.swapped_names": 0.5,
+    }
+    second = {"training.epochs": 1, "training.swapped_names": 0.3, "training.recased": 0.06}
+    return [Stage([*files.values(), *near], first), Stage(sorted(near * 2), _SECOND | second)]
 
 
 def _tags() -> list[Stage]:

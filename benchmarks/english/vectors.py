@@ -1,8 +1,9 @@
-"""Rebuilds the bundled vectors `en-words`, from Explosion's vectors (CC0) and open gold.
+"""Rebuilds `en-words` and `en-meanings`, from Explosion's vectors (CC0) and open gold.
 
 Those are 300 wide, and differ by letter case. A small network learns from the gold what part of
 speech and what kind of name each vector stands for, and so says that of every word. Half of the
-width goes to its answers, and half to the principal components of what is left.
+width of `en-words` goes to its answers, and half to the principal components of what is left.
+`en-meanings` has the next components.
 """
 
 import argparse
@@ -21,10 +22,12 @@ from torch import nn
 from benchmarks.english import gold, names
 from seqlabel import bundled
 from seqlabel.arrays import Floats, Ints, unit_length
+from seqlabel.vectors.files import load_vectors
 from seqlabel.vectors.vectors import Vectors, rounded_archive
 
 WORDS = 110_000
 WIDTHS = {"tags": 8, "names": 6, "rest": 16}  # and two for how common each case is
+MEANINGS = 48  # the width of `en-meanings`
 SPREAD, STEP = 0.36, 0.125  # of the values
 _WORD = re.compile(r"[^\W\d_]{1,24}(?:[.&'-][^\W\d_]{1,2})*\.?|['’][a-z]{1,2}|[^\w\s]{1,3}|\d{1,4}")
 _ABSENT = 1_000_000  # the rank of a spelling that has no vector
@@ -55,13 +58,6 @@ def inputs_of(words: list[str], rows: Ints, table: Floats) -> tuple[Floats, Floa
     both = np.hstack([unit_length(table[column]) for column in pairs.T])
     listed = [[word in each for word in words] for each in names.listed_words()]
     return principal(both, 256), np.column_stack([np.log(rows + 100), *listed])
-
-
-def wide(folder: Path, width: int) -> Vectors:
-    """Return the plain principal components of the words' vectors, which no gold has shaped."""
-    words, rows = spellings(folder)
-    meanings, _ = inputs_of(words, rows, np.load(folder / "vectors", mmap_mode="r"))
-    return Vectors(words, SPREAD * principal(meanings, width))
 
 
 def principal(matrix: Floats, width: int) -> Floats:
@@ -130,13 +126,25 @@ def build(folder: Path) -> Vectors:
             facts[:, :2],
         ]
     )
-    explained = np.linalg.solve(answers.T @ answers, answers.T @ meanings)
-    rest = principal(meanings - answers @ explained, WIDTHS["rest"])
-    return Vectors(words, SPREAD * np.hstack([answers, rest]))
+    return Vectors(words, SPREAD * np.hstack([answers, _rest(meanings, answers, WIDTHS["rest"])]))
+
+
+def next_components(folder: Path, first: Vectors) -> Vectors:
+    words, rows = spellings(folder)
+    meanings, _ = inputs_of(words, rows, np.load(folder / "vectors", mmap_mode="r"))
+    return Vectors(words, SPREAD * _rest(meanings, first.matrix, MEANINGS))
+
+
+def _rest(meanings: Floats, known: Floats, width: int) -> Floats:
+    """Return the principal components of what `known` does not explain."""
+    explained = np.linalg.solve(known.T @ known, known.T @ meanings)
+    return principal(meanings - known @ explained, width)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("vocab", type=Path, help="that folder of spaCy's en_core_web_lg 3.5.0")
-    vectors = build(parser.parse_args().vocab)
-    rounded_archive(vectors, STEP).write(bundled.VECTORS / "en-words.safetensors")
+    vocab = parser.parse_args().vocab
+    rounded_archive(build(vocab), STEP).write(bundled.VECTORS / "en-words.safetensors")
+    rest = next_components(vocab, load_vectors("en-words"))
+    rounded_archive(rest, 2 * STEP).write(bundled.VECTORS / "en-meanings.safetensors")

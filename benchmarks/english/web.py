@@ -1,14 +1,19 @@
-"""Labels the names in EWT's web text: the transformer's, corrected by the treebank's gold."""
+"""Labels the names in EWT's web text: the transformer's, corrected by the treebank and a list."""
 
 import collections
+import functools
 import itertools
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from benchmarks.english import gold, transformer
 from benchmarks.english.gold import FORM, HEAD, RELATION, UPOS, XPOS, Named, Row
+from seqlabel.corpus.lines import read_lines
 from seqlabel.text.tags import Segment, segments_of, without_overlaps
 
 _SHORT = 3  # tokens, of a sentence that gives the transformer no context
+_LONGEST = 7  # tokens, of a listed name
+_AT_A_PLACE = ("at", "to", "in", "into", "near", "by")
 
 
 def named(split: str) -> Iterator[Named]:
@@ -22,8 +27,27 @@ def named(split: str) -> Iterator[Named]:
             if any(map(_is_proper, rows[span.start : span.end])):
                 known = usual.get(_key(rows, span)) if len(rows) <= _SHORT else None
                 spans += _parts(rows, _whole(rows, span._replace(label=known or span.label)))
-        spans.sort(key=lambda each: each.start - each.end)
-        yield tokens, sorted(without_overlaps(spans))
+        spans = sorted([*_listed(rows), *spans], key=lambda each: each.start - each.end)
+        yield tokens, sorted(each for each in without_overlaps(spans) if each.label != "-")
+
+
+@functools.cache
+def _corrections() -> dict[str, str]:
+    lines = read_lines(Path(__file__).with_name("corrections.txt"))
+    rows = (line.split("\t") for line in lines if "\t" in line)
+    return {name: label for label, names in rows for name in names.split("|")}
+
+
+def _listed(rows: list[Row]) -> Iterator[Segment]:
+    """Yield the listed names. Universal NER calls a shop a place where someone goes to it."""
+    for start, size in itertools.product(range(len(rows)), range(1, _LONGEST + 1)):
+        own = rows[start : (end := start + size)]
+        label = _corrections().get(" ".join(row[FORM] for row in own))
+        if label and end <= len(rows) and any(map(_is_proper, own)):
+            before = [row[FORM].lower() for row in rows[:start] if row[FORM].lower() != "the"]
+            if label == "SHOP":
+                label = "LOC" if before and before[-1] in _AT_A_PLACE else "ORG"
+            yield Segment(start, end, label)
 
 
 def _is_proper(row: Row) -> bool:

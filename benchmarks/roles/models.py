@@ -6,6 +6,7 @@ As a command, sets each student beside its teachers.
 import dataclasses
 import functools
 import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -29,12 +30,12 @@ class Course(NamedTuple):
     epochs: int  # on the lessons, in which the rate falls to 0
     raw: int  # sentences among them
     parsed_share: float  # of their frames, which are as if read off a tree
-    further_epochs: int  # on all the raw sentences, as teachers and student label them together
+    further_epochs: int  # on all the raw sentences, as the student and a teacher label them
     choices: tuple[float, float]  # for `Student.model_data`
 
 
 COURSES = {
-    "en": Course((0.006, 0.006), 5, 50_000, 0.0, 0, (-0.2, 0.0)),
+    "en": Course((0.006, 0.006), 8, 50_000, 0.0, 0, (-0.2, 0.0)),
     "zh": Course((0.006, 0.006, 0.005, 0.005), 4, 20_000, 0.25, 2, (0.0, 0.15)),
 }
 _FURTHER_RATE = 0.003
@@ -58,9 +59,9 @@ def teachers_of(language: str) -> list[Tagger]:
     return [teacher.trained(kind, language, *data) for kind in teacher.KINDS]
 
 
-def taught(language: str, raw: int | None, *helpers: Tagger) -> list[Example]:
-    """Return the gold and some raw sentences, as the teachers and any helpers label them."""
-    teachers, (gold, _) = [*teachers_of(language), *helpers], gold_and_dev(language)
+def taught(language: str, teachers: Sequence[Tagger], raw: int | None = None) -> list[Example]:
+    """Return the gold and some raw sentences, as some teachers label them."""
+    gold = gold_and_dev(language)[0]
     sentences = examples.unlabelled(language, text.raw(language)[:raw])
     sentences = lessons.with_predicates(teachers[0], sentences, COURSES[language].parsed_share)
     known = map(lessons.blended, lessons.with_frames(teachers, gold), gold)
@@ -70,12 +71,14 @@ def taught(language: str, raw: int | None, *helpers: Tagger) -> list[Example]:
 def student_of(language: str) -> Student:
     """Train on the gold at a steady rate, and on the lessons as the rate falls."""
     tagset, course, (gold, dev) = tagset_of(language), COURSES[language], gold_and_dev(language)
-    first = taught(language, course.raw)
+    raw = examples.unlabelled(language, text.raw(language)[: course.raw])
     torch.manual_seed(0)
-    student = Student(language, first, tagset)
+    student = Student(language, [*gold, *raw], tagset)
+    del raw
+    first = functools.cache(lambda: taught(language, teachers_of(language), course.raw))
     epochs = [Epoch(lambda: gold, *pair) for pair in itertools.pairwise(course.gold_rates)]
-    epochs += falling(lambda: first, course.epochs, course.gold_rates[-1])
-    further = functools.cache(lambda: taught(language, None, student))
+    epochs += falling(first, course.epochs, course.gold_rates[-1])
+    further = functools.cache(lambda: taught(language, [teachers_of(language)[0], student]))
     epochs += falling(further, course.further_epochs, _FURTHER_RATE)
     path = cache.path_for(f"{language}-roles-student", [], ".pt")
     train(student, epochs, path, lambda: dev_f1([student], dev, tagset))

@@ -68,7 +68,9 @@ def jieba_entries() -> Iterator[Entry]:
     package = PathFinder.find_spec("jieba")  # and not the layer that may be in its place
     if package is None or package.origin is None:
         raise MissingExtraError.of("jieba", "train")
-    return read_entries(Path(package.origin).with_name("dict.txt"))
+    # Each line has the same three fields, so the slower reader of users' lists is not needed.
+    fields = Path(package.origin).with_name("dict.txt").read_text(encoding="utf-8").split()
+    return map(Entry, fields[::3], map(int, fields[1::3]), fields[2::3])
 
 
 class _ListReader:

@@ -64,7 +64,9 @@ class Hashed(Feature):
         return WHOLE
 
     def encode(self, units: Units) -> Bags:
-        return Bags.of_one(self.look_up(hashes_of(units, self.length, self.is_prefix)))
+        if (affix := (self.length, self.is_prefix)) not in units.hashes:
+            units.hashes[affix] = hashes_of(units, *affix)
+        return Bags.of_one(self.look_up(units.hashes[affix]))
 
     def look_up(self, keys: Ints) -> Ints:
         known, values = self._sorted

@@ -62,6 +62,11 @@ class Units:
         return bounds[:-1] + (self.normalised[bounds[:-1]] == ord(" ")), bounds[1:]
 
     @functools.cached_property
+    def hashes(self) -> dict[tuple[int, bool], Ints]:
+        """Where features keep the tokens' hashes, since several tables may need the same ones."""
+        return {}
+
+    @functools.cached_property
     def distinct(self) -> tuple[list[str], Ints]:
         """The different units as they are written, and the number in that list of each unit."""
         if self.sizes is None:

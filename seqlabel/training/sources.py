@@ -24,6 +24,7 @@ KNOWN = {
     "cangjie": Source("Unihan", OPEN, "Unicode-DFS-2016"),
     "wubi": Source("pywubi's table"),
     "zh-chars": Source("bert-base-chinese", OPEN, "Apache-2.0"),
+    "en-meanings": Source("the vectors en-meanings", OPEN, "CC BY-SA 4.0; from Explosion's (CC0)"),
     "en-words": Source("the vectors en-words", OPEN, "CC BY-SA 4.0; from Explosion's (CC0)"),
     _NER: Source(_NER, RESEARCH, "MIT, but it learnt from the Reuters news of CoNLL-2003"),
     **{name: Source(name, OPEN, "Apache-2.0") for name in _BERTS},

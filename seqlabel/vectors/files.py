@@ -20,7 +20,7 @@ def load_vectors(
 ) -> Vectors:
     """Read word2vec's text or binary format, GloVe's, fastText's `.vec`, or seqlabel's own.
 
-    `en-words` and `zh-chars` name the bundled vectors of English words and Chinese characters.
+    `en-words`, `en-meanings` and `zh-chars` name the bundled vectors.
     With a `limit`, only the first so many are read: files list the commonest first.
     """
     if limit is not None and limit < 1:

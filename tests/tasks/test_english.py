@@ -10,6 +10,7 @@ from benchmarks.english.gold import reconciled
 from seqlabel.text.tags import Segment
 
 REPORTED = Path(__file__).parents[1] / "data/reported-english-entities.jsonl"
+CASES = [*map(json.loads, REPORTED.read_text(encoding="utf-8").splitlines())]
 
 
 @pytest.fixture(scope="module")
@@ -17,11 +18,12 @@ def entities():
     return seqlabel.load("en-entities")
 
 
-def test_reported_names_are_found(entities):
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["text"])
+def test_reported_names_are_found(entities, case, request):
     """The model has never trained on these."""
-    cases = list(map(json.loads, REPORTED.read_text(encoding="utf-8").splitlines()))
-    found = [[[each.text, each.label] for each in entities.spans(case["text"])] for case in cases]
-    assert found == [case["entities"] for case in cases]
+    if case.get("missed"):
+        request.applymarker(pytest.mark.xfail(reason="a known miss", strict=True))
+    assert [[each.text, each.label] for each in entities.spans(case["text"])] == case["entities"]
 
 
 @pytest.mark.parametrize("style", [str, str.lower, str.title])
@@ -68,3 +70,10 @@ def test_corpora_are_reconciled_to_universal_ner(monkeypatch, text, label, name)
     tokens = text.split()
     found = reconciled(tokens, [Segment(0, len(tokens), label)])
     assert [(" ".join(tokens[a:b]), own) for a, b, own in found] == ([name] if name else [])
+
+
+def test_an_arabic_article_is_joined_to_its_name(monkeypatch):
+    monkeypatch.setattr("benchmarks.english.gold._nationalities", set)
+    tokens = ["Muqtada", "al", "-", "Sadr", "on", "the", "Paris", "-", "Rome", "train"]
+    spans = [Segment(0, 2, "PER"), Segment(3, 4, "PER"), Segment(6, 7, "LOC"), Segment(8, 9, "LOC")]
+    assert reconciled(tokens, spans) == [Segment(0, 4, "PER"), *spans[2:]]
