@@ -120,7 +120,7 @@ TAGGERS = {
         "up-zh",
         "Chinese semantic roles of verbs, with English PropBank's labels. Trained on Universal "
         "Propositions 2.0 (IBM Research; Jindal et al. 2022), on the trees of UD Chinese GSD, and "
-        "on open text that was model-labelled by teachers on eight layers of bert-base-chinese, "
+        "on open text that was model-labelled by a teacher on eight layers of bert-base-chinese, "
         "whose states it also learnt to give. The labels of Universal Propositions, on which "
         "it is tested, were projected by a program, and lack most verbs and many "
         f"arguments. {_ROLES}",

@@ -6,7 +6,6 @@ As a command, sets each student beside its teachers.
 import dataclasses
 import functools
 import itertools
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -30,15 +29,13 @@ class Course(NamedTuple):
     epochs: int  # on the lessons, in which the rate falls to 0
     raw: int  # sentences among them
     parsed_share: float  # of their frames, which are as if read off a tree
-    further_epochs: int  # on all the raw sentences, as the student and a teacher label them
     choices: tuple[float, float]  # for `Student.model_data`
 
 
 COURSES = {
-    "en": Course((0.006, 0.006), 8, 50_000, 0.0, 0, (-0.2, 0.0)),
-    "zh": Course((0.006, 0.006, 0.005, 0.005), 4, 20_000, 0.25, 2, (0.0, 0.15)),
+    "en": Course((0.006, 0.006), 8, 50_000, 0.0, (-0.2, 0.0)),
+    "zh": Course((0.006, 0.006, 0.005, 0.005), 4, 20_000, 0.25, (0.0, 0.15)),
 }
-_FURTHER_RATE = 0.003
 
 
 def tagset_of(language: str) -> Tagset:
@@ -59,13 +56,12 @@ def teachers_of(language: str) -> list[Tagger]:
     return [teacher.trained(kind, language, *data) for kind in teacher.KINDS]
 
 
-def taught(language: str, teachers: Sequence[Tagger], raw: int | None = None) -> list[Example]:
-    """Return the gold and some raw sentences, as some teachers label them."""
-    gold = gold_and_dev(language)[0]
-    sentences = examples.unlabelled(language, text.raw(language)[:raw])
-    sentences = lessons.with_predicates(teachers[0], sentences, COURSES[language].parsed_share)
+def taught(language: str, raw: list[Example]) -> list[Example]:
+    """Return the gold and some raw sentences, as the teachers label them."""
+    teachers, (gold, _) = teachers_of(language), gold_and_dev(language)
+    raw = lessons.with_predicates(teachers[0], raw, COURSES[language].parsed_share)
     known = map(lessons.blended, lessons.with_frames(teachers, gold), gold)
-    return [*known, *lessons.with_frames(teachers, sentences)]
+    return [*known, *lessons.with_frames(teachers, raw)]
 
 
 def student_of(language: str) -> Student:
@@ -74,12 +70,9 @@ def student_of(language: str) -> Student:
     raw = examples.unlabelled(language, text.raw(language)[: course.raw])
     torch.manual_seed(0)
     student = Student(language, [*gold, *raw], tagset)
-    del raw
-    first = functools.cache(lambda: taught(language, teachers_of(language), course.raw))
+    labelled = functools.cache(lambda: taught(language, raw))
     epochs = [Epoch(lambda: gold, *pair) for pair in itertools.pairwise(course.gold_rates)]
-    epochs += falling(first, course.epochs, course.gold_rates[-1])
-    further = functools.cache(lambda: taught(language, [teachers_of(language)[0], student]))
-    epochs += falling(further, course.further_epochs, _FURTHER_RATE)
+    epochs += falling(labelled, course.epochs, course.gold_rates[-1])
     path = cache.path_for(f"{language}-roles-student", [], ".pt")
     train(student, epochs, path, lambda: dev_f1([student], dev, tagset))
     return student
@@ -95,7 +88,7 @@ def with_card(data: ModelData, language: str, description: str) -> seqlabel.Mode
     dev = overall(seqlabel.evaluate(seqlabel.Model(data), splits(text.GOLD[language]).dev))
     card = {
         "description": description,
-        "epochs": len(course.gold_rates) - 1 + course.epochs + course.further_epochs,
+        "epochs": len(course.gold_rates) - 1 + course.epochs,
         "scores": {"dev": dev},
         "former_recipes": {"roles-bilstm": RECIPES[language]},
         "seqlabel": seqlabel.__version__,
