@@ -48,6 +48,13 @@ def test_software_is_no_company(entities):
     assert labelled(entities, "我用Notion记笔记，用Python写脚本。") == []
 
 
+@pytest.mark.parametrize(
+    "text", ["运行时报错 Cannot find module in the current directory。", "The station was sold."]
+)
+def test_plain_english_is_no_name(entities, text):
+    assert labelled(entities, text) == []
+
+
 def test_context_tells_a_company_from_a_fruit(entities):
     assert labelled(entities, "苹果昨晚发布了新手机。") == [["苹果", "ORG"]]
     assert labelled(entities, "我今天买了两斤苹果。") == []
