@@ -120,7 +120,7 @@ SOURCES = {
     ),
     "zh-entities-open": by_role(
         train="uner-zh gsd",
-        raw=_ZH_NAMED,
+        raw=f"{_ZH_NAMED} en-raw-open",
         teacher=f"lac {_BERT}",
         lexicon=f"{_WORD_LISTS} names-open",
     ),
